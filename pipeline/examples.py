@@ -1,0 +1,63 @@
+"""The people and garments that the app offers without an upload."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.errors import InputError
+from pipeline.points import CATEGORIES, Category
+from pipeline.weights import shipped
+
+SETTING = "FITTING_ROOM_EXAMPLES"
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp")
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    """Its path in the folder, without the suffix."""
+    path: Path
+    category: Category | None = None
+
+    @property
+    def label(self) -> str:
+        words = self.path.stem.replace("-", " ").replace("_", " ")
+        return words[:1].upper() + words[1:]
+
+
+@dataclass(frozen=True)
+class Examples:
+    people: list[Example]
+    garments: list[Example]
+
+
+def find_examples(folder: Path | None = None) -> Examples:
+    """From a host's folder, or the one in the setting. Whichever of `people/` and `garments/` it lacks is built in.
+
+    A garment in a subfolder named after a category has that category.
+    """
+    folder = folder or Path(os.environ.get(SETTING) or shipped("examples")).expanduser()
+    people, garments = (_photos(folder / kind) for kind in ("people", "garments"))
+    if not people and not garments:
+        raise InputError(
+            f"{folder}: there are no examples in it. Put photos in its people/ or garments/ folder."
+        )
+    return Examples(
+        people or _photos(shipped("examples") / "people"),
+        garments or _photos(shipped("examples") / "garments"),
+    )
+
+
+def _photos(folder: Path) -> list[Example]:
+    paths = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+    )
+    named = {category: category for category in CATEGORIES}
+    return [
+        Example(
+            path.relative_to(folder).with_suffix("").as_posix(), path, named.get(path.parent.name.lower())
+        )
+        for path in paths
+    ]  # type: ignore[call-overload]

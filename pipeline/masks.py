@@ -1,0 +1,67 @@
+"""Operations on boolean masks and soft mattes."""
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, resize, size_of
+
+EXACT_BLUR = 3.0
+"""A wider blur than this, in pixels, is done on a smaller copy."""
+
+
+def grown(mask: Array, radius: float) -> Array:
+    """Dilate by a disc; a negative radius erodes."""
+    if radius < 0:
+        return ~grown(~mask, -radius)
+    if radius > 8:
+        return distance_to(mask) <= radius
+    width = 2 * round(radius) + 1
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))
+    return cv2.dilate(mask.view(np.uint8), disc).view(bool)
+
+
+def opened(mask: Array, radius: float) -> Array:
+    """The mask without whatever is thinner than a disc."""
+    return grown(grown(mask, -radius), radius)
+
+
+def distance_to(mask: Array) -> Array:
+    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 5)
+
+
+def blurred(values: Array, sigma: float) -> Array:
+    """Gaussian blur, as float32, in a time that does not grow with `sigma`."""
+    values = values.astype(np.float32, copy=False)
+    if sigma <= EXACT_BLUR:
+        return cv2.GaussianBlur(values, (0, 0), sigma)
+    width, height = size_of(values)
+    step = int(sigma / 1.5)
+    small = resize(values, (max(1, width // step), max(1, height // step)))
+    return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height))
+
+
+def islands(mask: Array) -> tuple[Array, Array]:
+    """Each pixel's island number, 0 outside the mask, and each island's area, 0 for number 0."""
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    areas = stats[:, cv2.CC_STAT_AREA].copy()
+    areas[0] = 0
+    return numbers, areas
+
+
+def large_islands(mask: Array, share: float = 1.0) -> Array:
+    """The islands with at least `share` of the largest one's area."""
+    numbers, areas = islands(mask)
+    return np.take(areas >= max(1, share * areas.max()), numbers)
+
+
+def touching(mask: Array, seed: Array) -> Array:
+    """The islands of `mask` that overlap `seed`."""
+    numbers, areas = islands(mask)
+    hit = np.zeros(len(areas), bool)
+    hit[numbers[seed & mask]] = True
+    return np.take(hit, numbers)
+
+
+def refined(matte: Array, photo: Array, radius: int) -> Array:
+    """Move a float32 matte's edges onto the photo's, by the guided filter (He et al. 2013)."""
+    return cv2.ximgproc.guidedFilter(photo, matte, radius, 60.0)

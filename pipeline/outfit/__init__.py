@@ -1,0 +1,1 @@
+"""Dressing: control points, styles, warps, layout and the picture."""

@@ -1,0 +1,95 @@
+"""A garment as it hangs on a body: meshes that carry its panels, and its control points (the paper's K)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pipeline.arrays import Array
+from pipeline.geometry import along, length, mix
+from pipeline.perception.body import Body
+from pipeline.perception.panels import Panel
+from pipeline.points import Category, Points
+
+CELL = 3
+"""A sheet's grids have this many steps to each cell of the mesh that is drawn."""
+FLATTENED = 0.68
+"""A tube of fabric, worn, is about this share of its width when laid flat."""
+SOLID = 1e3
+
+
+@dataclass(frozen=True)
+class Wear:
+    """How one garment is worn: the paper's Z, made continuous so that two ways can be blended, and edits."""
+
+    tuck: tuple[float, ...] | None = None
+    """How far the hem is drawn up to the waistband at the right side, right front, left front and
+    left side, each 0 to 1. None is as the person wore their own."""
+    open: float | None = None
+    """None opens outerwear when there is a new garment under it."""
+    pushed: float = 0.0
+    shift: tuple[float, float] = (0.0, 0.0)
+    """Of the whole garment, in shoulder widths."""
+    offsets: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """What a garment goes over."""
+
+    body: Body
+    widths: dict[str, Array]
+    """Pixels from the spine that the garments under it reach, at each level."""
+    waistline: Array
+    """The level of the waistband under it, from the wearer's right to their left."""
+    ease: float
+    """Pixels between it and all that."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Grids of the same rows and columns."""
+
+    panel: Panel
+    source: Array
+    """Places in the garment's picture."""
+    target: Array
+    """Where they go on the canvas."""
+    shade: Array
+    keep: Array
+    """Pixels from the line beyond which the fabric is hidden, negative there."""
+    pins: Points
+    """The control points that act on this sheet, in the garment's picture."""
+    joint: int | None = None
+    """The row of cells from which it may fold over the rows before."""
+
+
+@dataclass(frozen=True)
+class Drape:
+    category: Category
+    sheets: dict[str, Sheet]
+    points: Points
+    widths: dict[str, Array]
+    """Pixels from the spine at each level; 0 above and below it."""
+    waistline: Array | None = None
+
+
+def steps(start: float, end: float, cells: int) -> Array:
+    return np.linspace(start, end, CELL * cells + 1)
+
+
+def ribbon(rails: Array, rows: Array, columns: Array) -> Array:
+    """A grid over two or three rails. `rows` are shares of their points; `columns` run from -1 to 1 across."""
+    lines = [along(rail, rows, np.linspace(0, 1, len(rail)))[:, None] for rail in rails]
+    u = columns[..., None]
+    straight = mix(lines[0], lines[-1], (u + 1) / 2)
+    return straight if len(rails) == 2 else straight + (lines[1] - (lines[0] + lines[2]) / 2) * (1 - u**2)
+
+
+def wrapped(columns: Array, flat: bool) -> Array:
+    """Where a place across flat fabric is seen once it goes round a body: prints keep their width, sides recede."""
+    inside = np.clip(columns, -1, 1)
+    return columns + flat * (0.2 * inside * (1 - inside**2) - 0.4 * (columns - inside))
+
+
+def rail_widths(rails: Array) -> Array:
+    return length(rails[0] - rails[-1])

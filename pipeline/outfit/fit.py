@@ -1,0 +1,72 @@
+"""Drapes every garment of an outfit, innermost first, each over the ones before (section 3.3)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.arrays import Array
+from pipeline.geometry import sampled, smoothed
+from pipeline.outfit.bodice import Bodice
+from pipeline.outfit.bottoms import drape_bottom
+from pipeline.outfit.drape import Drape, Fitting, Wear
+from pipeline.outfit.edits import moved
+from pipeline.outfit.plan import Plan
+from pipeline.outfit.sleeves import drape_sleeve
+from pipeline.perception.body import LEVELS
+from pipeline.perception.garment import Garment
+from pipeline.perception.person import Person
+from pipeline.points import BOTTOMS, SIDES, Category
+
+EASE = {"trousers": 0.6, "skirt": 0.7, "top": 0.9, "dress": 0.7, "outerwear": 1.7}
+"""Centimetres between a garment and the body."""
+WIDEST_UNDER = 7.0
+"""How far a garment is pushed out, at most, by the person's own skirt or trousers."""
+
+
+def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
+    body = person.body
+    fitting = Fitting(body, _own_widths(person, plan), person.attire.waistline, 0.0)
+    drapes = {}
+    for category, garment in plan.garments.items():
+        wear = plan.wears[category]
+        drape = _drape(garment, replace(fitting, ease=EASE[category] * body.cm), wear, person.light.side)
+        moves = {name: np.array(offset) * body.unit for name, offset in wear.offsets.items()}
+        drapes[category] = moved(drape, garment, moves, body.cm)
+        widths = {side: np.maximum(fitting.widths[side], drape.widths[side]) for side in SIDES}
+        fitting = replace(fitting, widths=widths, waistline=_waistline(drape, drapes[category], fitting))
+    return drapes
+
+
+def _drape(garment: Garment, fitting: Fitting, wear: Wear, light: float) -> Drape:
+    if garment.category in BOTTOMS:
+        return drape_bottom(garment, fitting, wear, light)
+    drape = Bodice(garment, fitting, wear).drape(light)
+    for side in SIDES:
+        if f"{side}_sleeve" in garment.panels:
+            sheet, points = drape_sleeve(garment, side, drape.points, fitting, wear, light)
+            drape = replace(
+                drape, sheets=drape.sheets | {f"{side}_sleeve": sheet}, points=drape.points | points
+            )
+    return drape
+
+
+def _waistline(before: Drape, after: Drape, fitting: Fitting) -> Array:
+    """A tuck follows the waistband when that is moved."""
+    if before.waistline is None:
+        return fitting.waistline
+    names = ("right_waist", "waist_centre", "left_waist")
+    drops = [(after.points[name] - before.points[name])[1] / fitting.body.cm for name in names]
+    return before.waistline + np.interp(np.linspace(0, 2, len(before.waistline)), [0, 1, 2], drops)
+
+
+def _own_widths(person: Person, plan: Plan) -> dict[str, Array]:
+    body, lower = person.body, person.attire.lower
+    if lower is None or not plan.keeps(lower):
+        return dict.fromkeys(SIDES, np.zeros(len(LEVELS)))
+    widths = {}
+    for side, sign in SIDES.items():
+        reach = body.trunk.widths[side][:, None] + np.arange(-1, WIDEST_UNDER, 0.5) * body.cm
+        shown = sampled(lower.mask, body.trunk.place(LEVELS[:, None], sign * reach))
+        extra = np.cumprod(shown, axis=1).sum(1) * 0.5 * body.cm - body.cm
+        widths[side] = body.trunk.widths[side] + smoothed(np.maximum(extra, 0), 1.0)
+    return widths

@@ -1,0 +1,84 @@
+"""A look: the styles and offsets of a whole outfit, and the small file that stores them."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pipeline.errors import InputError
+from pipeline.outfit.styles import Offset, Stored, Style, built_in_styles, checked
+from pipeline.points import CATEGORIES, POINTS_OF, Category
+
+LARGEST_FILE = 200_000
+LookSource = str | os.PathLike[str] | Mapping[str, Any]
+Offsets = Mapping[str, Mapping[str, Sequence[float]]]
+
+
+class Look(Stored):
+    version: Literal[1]
+    styles: tuple[str, ...] = Field(default=(), max_length=50)
+    offsets: dict[Category, dict[str, Offset]] = Field(default_factory=dict)
+    own_styles: dict[str, Style] = Field(default_factory=dict)
+    """Styles that the user made. They travel with the look."""
+    models: dict[str, str] = Field(default_factory=dict)
+    """The weights that made the picture. Other weights give a slightly different one."""
+
+    def style(self, entry: str) -> tuple[str | None, Style]:
+        """The category, if it names one, and the style of an entry such as `top:front-tuck`."""
+        known = built_in_styles() | self.own_styles
+        category, _, name = entry.partition(":")
+        if entry in known:
+            return None, known[entry]
+        if name in known and category not in CATEGORIES:
+            raise InputError(f"There is no category {category!r}. Choose from {', '.join(CATEGORIES)}.")
+        if name not in known:
+            raise InputError(f"There is no style {name or entry!r}. Choose from {', '.join(known)}.")
+        return category, known[name]
+
+
+def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets | None) -> Look:
+    """A saved look, if any, with further styles after its own and offsets in place of its own."""
+    base = Look(version=1) if saved is None else read_look(saved)
+    styles = [styles] if isinstance(styles, str) else styles
+    given = checked(Look, {"version": 1, "styles": styles, "offsets": offsets or {}}, "The styles or offsets")
+    moved = {
+        name: base.offsets.get(name, {}) | given.offsets.get(name, {})
+        for name in base.offsets | given.offsets
+    }
+    look = base.model_copy(update={"styles": base.styles + given.styles, "offsets": moved})
+    for entry in look.styles:
+        look.style(entry)
+    edits = [
+        *moved.items(),
+        *((name, style.offsets) for style in look.own_styles.values() for name in style.fits),
+    ]
+    for category, points in edits:
+        if unknown := [name for name in points if name not in POINTS_OF[category]]:
+            raise InputError(
+                f"There is no point {unknown[0]!r} on {category}. Choose from {', '.join(POINTS_OF[category])}."
+            )
+    return look
+
+
+def read_look(source: LookSource) -> Look:
+    if isinstance(source, Mapping):
+        return checked(Look, source, "The look")
+    path = Path(source)
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(
+                f"{path.name}: it is over {LARGEST_FILE // 1000} kB, so it is not a look. Choose a look's .json file."
+            )
+        data = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path.name}: {error.strerror}. Check the path of the look.") from None
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path.name}: it is not JSON ({error}). Save the look again.") from None
+    return checked(Look, data, path.name)
+
+
+def write_look(look: Mapping[str, Any], path: Path) -> None:
+    path.write_text(json.dumps(look, indent=2) + "\n")

@@ -1,0 +1,103 @@
+"""Composites the layers, each with its contact shadow. Whatever none of them touches is left exactly as it was."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from pipeline.arrays import Array, size_of, to_picture, to_tensor
+from pipeline.geometry import Box, ramp
+from pipeline.masks import blurred
+from pipeline.outfit.clearing import Cleared
+from pipeline.outfit.layout import Fabric, Layer, Occluder
+from pipeline.outfit.warper import warp
+from pipeline.perception.person import Person
+from pipeline.points import CATEGORIES
+from pipeline.sprites import box_around
+
+SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
+"""The share of light lost right under an edge; its spread and drop in centimetres."""
+PHOTO, BODY = 0, 255
+"""In a map of owners, the background and the person. Garments are 1 + their place in `CATEGORIES`."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    canvas: Array
+    owners: Array
+    """uint8: whose pixel each is."""
+    repainted: Array
+    arms: Array
+
+
+def paint(person: Person, cleared: Cleared, layers: list[Layer], device: torch.device) -> Picture:
+    painter = _Painter(person, cleared, device)
+    for layer in layers:
+        if isinstance(layer, Fabric):
+            painter.fabric(layer)
+        else:
+            painter.occluder(layer)
+    canvas = to_picture(painter.picture)
+    np.copyto(canvas, person.figure.canvas, where=person.face[..., None])
+    return Picture(
+        canvas, painter.owners.cpu().numpy(), cleared.gone, cleared.arms["left"] | cleared.arms["right"]
+    )
+
+
+class _Painter:
+    def __init__(self, person: Person, cleared: Cleared, device: torch.device) -> None:
+        self.person, self.device, self.size = person, device, size_of(cleared.picture)
+        self.base = to_tensor(cleared.picture, device)
+        self.picture = self.base.clone()
+        self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
+        self.fabric_cover = torch.zeros_like(self.base[0])
+
+    def fabric(self, layer: Fabric) -> None:
+        for piece in warp(layer.sheet, self.size, self.person.light, self.device):
+            where, alpha = piece.box.slices, piece.alpha
+            if layer.only is not None:
+                alpha *= torch.from_numpy(layer.only[where]).to(self.device)
+            self._shadow(alpha, piece.box, layer.shadow, on_fabric_only=False)
+            self.picture[:, where[0], where[1]].lerp_(piece.colours, alpha)
+            self.fabric_cover[where].lerp_(alpha.new_ones(()), alpha)
+            self.owners[where].masked_fill_(alpha > 0.5, 1 + CATEGORIES.index(layer.category))
+
+    def occluder(self, layer: Occluder) -> None:
+        """Its edge is drawn a little inside the mask, where the old clothes' colour has not bled in."""
+        if not layer.mask.any():
+            return
+        box = box_around(layer.mask, 3)
+        where = box.slices
+        alpha = to_tensor(
+            ramp(blurred(layer.mask[where], max(0.8, 0.16 * self.person.body.cm)), 0.3, 0.9), self.device
+        )[0]
+        self._shadow(alpha, box, layer.shadow, on_fabric_only=True)
+        self.picture[:, where[0], where[1]].lerp_(self.base[:, where[0], where[1]], alpha)
+        self.fabric_cover[where].mul_(1 - alpha)
+        self.owners[where].masked_fill_(alpha > 0.5, BODY)
+
+    def _shadow(self, alpha: Tensor, box: Box, strength: float, on_fabric_only: bool) -> None:
+        """Darken the person, never the background, round and below an edge."""
+        cm = self.person.body.cm
+        step = max(1, int(SHADOW_WIDTH * cm / 1.5))
+        if not strength or min(alpha.shape) < step:
+            return
+        margin, sigma = round(3 * SHADOW_WIDTH * cm / step) + 1, SHADOW_WIDTH * cm / step
+        small = F.pad(F.avg_pool2d(alpha[None, None], step, ceil_mode=True), (margin,) * 4)
+        kernel = torch.exp(-0.5 * (torch.arange(-margin, margin + 1, device=self.device) / sigma) ** 2)
+        kernel /= kernel.sum()
+        small = F.conv2d(
+            F.conv2d(small, kernel[None, None, None], padding="same"),
+            kernel[None, None, :, None],
+            padding="same",
+        )
+        shadow = F.interpolate(F.relu(small - 0.02), scale_factor=step, mode="bilinear")[0, 0]
+        left = box.left - margin * step - round(0.6 * SHADOW_DROP * cm * self.person.light.side)
+        top = box.top - margin * step + round(SHADOW_DROP * cm)
+        placed = Box(left, top, left + shadow.shape[1], top + shadow.shape[0]).within(self.size)
+        shadow = shadow[placed.top - top : placed.bottom - top, placed.left - left : placed.right - left]
+        where = placed.slices
+        takes = self.fabric_cover[where] if on_fabric_only else self.owners[where] != PHOTO
+        self.picture[:, where[0], where[1]].mul_(shadow.mul_(takes).mul_(-SHADOW_DEPTH * strength).add_(1))

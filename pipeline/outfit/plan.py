@@ -1,0 +1,163 @@
+"""Decides what comes off, what stays on, and how each garment is worn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pipeline.errors import InputError
+from pipeline.outfit.drape import Wear
+from pipeline.outfit.look import Look
+from pipeline.outfit.sleeves import has_long_sleeves
+from pipeline.outfit.styles import Style, built_in_styles, combine
+from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, HIP
+from pipeline.perception.garment import Garment
+from pipeline.perception.lift import lift, worn_clothes
+from pipeline.perception.person import Person
+from pipeline.perception.worn import Worn
+from pipeline.perception.zones import Zone
+from pipeline.points import BOTTOMS, CATEGORIES, Category
+
+NEEDS_TO_SEE = {
+    "trousers": CROTCH + 8,
+    "skirt": CROTCH + 2,
+    "dress": HIP - 6,
+    "top": ARMPIT,
+    "outerwear": ARMPIT,
+}
+"""The level down to which the photo must show the person."""
+CLASHES = (("dress", "skirt"), ("skirt", "trousers"), ("dress", "trousers"), ("dress", "top"))
+Kept = dict[Category, tuple[Worn, ...]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Garments by category, innermost first."""
+
+    garments: dict[Category, Garment]
+    """Those passed, and any of the person's own that is worn differently."""
+    wears: dict[Category, Wear]
+    kept: Kept
+    """The person's own that stay as they are."""
+    styles: dict[Category, list[Style]]
+    """The look's styles, by the garment that each went to."""
+
+    def keeps(self, worn: Worn | None) -> bool:
+        return any(worn is piece for pieces in self.kept.values() for piece in pieces)
+
+
+def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan:
+    _check(person, [garment.category for garment in garments])
+    new = {garment.category: garment for garment in garments}
+    own = _not_replaced(person, new)
+    styles: dict[Category, list[Style]] = {category: [] for category in CATEGORIES}
+    for entry in look.styles:
+        category, style = _wearer_of(entry, look, person, new, own)
+        styles[category].append(style)
+    edited = {category for category in CATEGORIES if styles[category] or look.offsets.get(category)}
+    if absent := [category for category in edited if category not in new and category not in own]:
+        raise InputError(
+            f"There are offsets for {absent[0]}, but the outfit has none. It has {', '.join([*new, *own])}."
+        )
+    wears = {
+        category: _by_default(
+            combine(styles[category], look.offsets.get(category, {})), person, category, new
+        )
+        for category in CATEGORIES
+    }
+    lifted = {
+        category: lift(person, category, pieces) for category, pieces in own.items() if category in edited
+    }
+    kept = {
+        category: pieces
+        for category, pieces in own.items()
+        if category not in edited and not _comes_off(person, category, new)
+    }
+    every = new | lifted
+    return Plan(
+        {category: every[category] for category in CATEGORIES if category in every}, wears, kept, styles
+    )
+
+
+def choices(person: Person, garments: Sequence[Garment], look: Look) -> dict[Category, dict[str, Style]]:
+    """For each garment, new or the person's own, the styles that can act on it."""
+    new = {garment.category: garment for garment in garments}
+    known = built_in_styles() | look.own_styles
+    return {
+        category: {
+            name: style for name, style in known.items() if _fits(style, category, person, new.get(category))
+        }
+        for category in [*new, *_not_replaced(person, new)]
+    }
+
+
+def _fits(style: Style, category: Category, person: Person, garment: Garment | None) -> bool:
+    """Whether a style can act on a garment; None is the person's own of that category."""
+    if category not in style.fits or "pushed" not in style.z:
+        return category in style.fits
+    if garment is not None:
+        return has_long_sleeves(garment)
+    forearms = (person.zones.zone >= Zone.LEFT_ARM) & (person.zones.station > ELBOW + 12)
+    return any(
+        (piece.mask & forearms).sum() > 60 * person.body.cm**2
+        for piece in _not_replaced(person, {}).get(category, ())
+    )
+
+
+def _check(person: Person, categories: list[Category]) -> None:
+    if not categories:
+        raise InputError("There is no garment to try on. Add at least one.")
+    for category in categories:
+        if categories.count(category) > 1:
+            raise InputError(f"Two garments are both {category}. Take one off, or correct its category.")
+        if person.body.trunk.place(NEEDS_TO_SEE[category])[1] > len(person.face):
+            raise InputError(
+                f"The legs are out of frame, so there is nowhere to put the {category}. Use a photo that reaches the knees."
+            )
+    for first, second in CLASHES:
+        if first in categories and second in categories:
+            raise InputError(
+                f"The {first} and the {second} cannot be worn together. Take one off, or correct its category."
+            )
+
+
+def _not_replaced(person: Person, new: dict[Category, Garment]) -> Kept:
+    """The person's own clothes that nothing new stands in for. Half a dress counts as a top or a skirt."""
+    own = worn_clothes(person)
+    upper, lower = "top" in new or "dress" in new, "dress" in new or any(name in new for name in BOTTOMS)
+    if "dress" in own and (upper or lower):
+        skirt, top = own.pop("dress")
+        own = {"skirt": (skirt,), "top": (top,), **own}
+    replaced = {"top": upper, "trousers": lower, "skirt": lower, "outerwear": "outerwear" in new}
+    return {category: pieces for category, pieces in own.items() if not replaced.get(category)}
+
+
+def _comes_off(person: Person, category: Category, new: dict[Category, Garment]) -> bool:
+    """A closed coat would hide a new top or dress."""
+    return category == "outerwear" and not person.attire.coat_open and ("top" in new or "dress" in new)
+
+
+def _wearer_of(
+    entry: str, look: Look, person: Person, new: dict[Category, Garment], own: Kept
+) -> tuple[Category, Style]:
+    named, style = look.style(entry)
+    present = [category for category in reversed(CATEGORIES) if category in new or category in own]
+    for category in sorted(
+        present, key=lambda category: category not in new and _comes_off(person, category, new)
+    ):
+        if named in (None, category) and _fits(style, category, person, new.get(category)):
+            return category, style
+    needs = " or ".join(style.fits) + (" with long sleeves" if "pushed" in style.z else "")
+    raise InputError(
+        f"The style {entry!r} is for {needs}, and fits nothing in this outfit ({', '.join(present)}). Leave it out."
+    )
+
+
+def _by_default(wear: Wear, person: Person, category: Category, new: dict[Category, Garment]) -> Wear:
+    """A top is tucked if the person's was; new outerwear opens to show a new garment under it."""
+    if wear.tuck is None:
+        wear = replace(wear, tuck=(float(category == "top" and person.attire.tucked),) * 4)
+    if wear.open is None:
+        wear = replace(
+            wear,
+            open=float("top" in new or "dress" in new if "outerwear" in new else person.attire.coat_open),
+        )
+    return wear

@@ -1,0 +1,116 @@
+"""The warp (the paper's W): draws a sheet's fabric on the canvas, sampling the garment's photo once."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from pipeline.arrays import Array, Size, resize, size_of, to_tensor
+from pipeline.geometry import SUBPIXEL_BITS, Box, fixed_point
+from pipeline.outfit.drape import CELL, Sheet
+from pipeline.perception.light import Light
+
+STRIDE = 2
+"""The flow is worked out at every other pixel."""
+NOWHERE = -1e5
+SHEEN = 0.07
+"""Folds show even on black fabric, as if it were this much brighter."""
+ALIASING = 1.25
+"""Fabric that shrinks by more than this is filtered first."""
+
+
+@dataclass(frozen=True)
+class Warped:
+    box: Box
+    colours: Tensor
+    alpha: Tensor
+
+
+def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> list[Warped]:
+    """The sheet, back to front: in two pieces if it folds over itself."""
+    cells = (len(sheet.source) - 1) // CELL
+    spans = (
+        [(0, cells)]
+        if sheet.joint is None
+        else [(0, min(sheet.joint + 1, cells)), (max(sheet.joint - 1, 0), cells)]
+    )
+    texture = to_tensor(_filtered(sheet), device)
+    pieces = (
+        _warp_rows(sheet, slice(CELL * first, CELL * last + 1), texture, size, light) for first, last in spans
+    )
+    return [piece for piece in pieces if piece is not None]
+
+
+def cell_areas(grid: Array) -> Array:
+    """The signed area of each cell of a grid of points."""
+    first, second = grid[1:, 1:] - grid[:-1, :-1], grid[1:, :-1] - grid[:-1, 1:]
+    return (first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]) / 2
+
+
+def _filtered(sheet: Sheet) -> Array:
+    texture = sheet.panel.texture
+    shrink = np.sqrt(np.abs(cell_areas(sheet.source)).sum() / max(np.abs(cell_areas(sheet.target)).sum(), 1))
+    if shrink < ALIASING:
+        return texture
+    width, height = size_of(texture)
+    return resize(texture, (max(2, round(width * 1.1 / shrink)), max(2, round(height * 1.1 / shrink))))
+
+
+def _warp_rows(sheet: Sheet, rows: slice, texture: Tensor, size: Size, light: Light) -> Warped | None:
+    target = sheet.target[rows][::CELL, ::CELL]
+    box = Box.of_points(target).within(size)
+    if box.empty or len(target) < 2:
+        return None
+    width, height = box.size
+    # Each vertex carries its place in the texture and in the sheet's own grids, both from -1 to 1.
+    in_texture = (sheet.source[rows][::CELL, ::CELL] - sheet.panel.corner + 0.5) / size_of(
+        sheet.panel.texture
+    ) * 2 - 1
+    in_grid = np.dstack(np.meshgrid(*(np.linspace(-1, 1, count) for count in size_of(target))))
+    coarse = (-(-width // STRIDE), -(-height // STRIDE))
+    fields, drawn = _interpolated(
+        (target - box.corner + 0.5) / STRIDE - 0.5, np.dstack([in_texture, in_grid]), coarse, texture.device
+    )
+    surface = to_tensor(np.dstack([sheet.shade[rows], sheet.keep[rows].clip(-50, 50)]), texture.device)
+    surface = F.grid_sample(surface[None], fields[None, ..., 2:], padding_mode="border", align_corners=True)[
+        0
+    ]
+    surface[1].masked_fill_(~drawn, NOWHERE)
+    flow, (shade, keep) = (
+        F.interpolate(planes[None], scale_factor=STRIDE, mode="bilinear")[0, :, :height, :width]
+        for planes in (fields[..., :2].permute(2, 0, 1).contiguous(), surface)
+    )
+    fabric = F.grid_sample(texture[None], flow.permute(1, 2, 0)[None], align_corners=False)[0]
+    white = fabric.new_tensor(light.white - light.black)[:, None, None]
+    colours = fabric[:3].add_(SHEEN).mul_(shade).sub_(SHEEN).mul_(white).add_(light.black)
+    return Warped(box, colours, fabric[3].mul_(keep.add_(0.5).clamp_(0, 1)))
+
+
+def _interpolated(places: Array, values: Array, size: Size, device: torch.device) -> tuple[Tensor, Tensor]:
+    """Rasterise a grid: `(H, W, K)` values, linear over each triangle, and `(H, W)` where there is one."""
+    corners, known = _triangles(places), _triangles(values)
+    systems = np.dstack([corners, np.ones(corners.shape[:2])])
+    sound = np.abs(np.linalg.det(systems)) > 1e-6
+    systems[~sound] = np.eye(3)
+    planes = np.concatenate([np.zeros((1, 3, values.shape[2])), np.linalg.solve(systems, known)])
+    # The outermost columns are mostly empty, so they go first and never cut into folded fabric.
+    column = np.arange(len(corners)) // 2 % (places.shape[1] - 1)
+    order = np.argsort((column > 0) & (column < places.shape[1] - 2), kind="stable")
+    numbers, outlines = np.zeros(size[::-1], np.int32), fixed_point(corners)
+    for index in order[sound[order]].tolist():
+        cv2.fillConvexPoly(numbers, outlines[index], (index + 1,), cv2.LINE_8, SUBPIXEL_BITS)
+    lookup = torch.from_numpy(numbers).to(device)
+    by_x, by_y, constant = (
+        F.embedding(lookup, torch.from_numpy(planes[:, term]).to(device, torch.float32)) for term in range(3)
+    )
+    x, y = (torch.arange(count, device=device, dtype=torch.float32) for count in size)
+    return constant.addcmul_(by_x, x[:, None]).addcmul_(by_y, y[:, None, None]), lookup > 0
+
+
+def _triangles(grid: Array) -> Array:
+    """`(R, C, K)` to `(T, 3, K)`, row by row."""
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]
+    return np.stack([a, b, d, a, d, c], axis=2).reshape(-1, 3, grid.shape[2])

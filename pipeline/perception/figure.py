@@ -1,0 +1,142 @@
+"""Finds the most prominent person in a photo, and labels their pixels."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, Size, resize, shrink_to, size_of
+from pipeline.errors import InputError
+from pipeline.geometry import Box, distance, polygon
+from pipeline.masks import grown, islands, touching
+from pipeline.perception.backbone import PATCH
+from pipeline.perception.labels import Label, any_of
+from pipeline.perception.pose import Pose
+from pipeline.perception.sight import Sight
+
+SEARCH_PATCHES, PARSE_PATCHES = 300, 700
+SEARCH_SIDE, POSE_SIDE, REFINE_SIDE = 1024, 512, 640
+CANVAS_PIXELS = 2_000_000
+SMALLEST_PERSON = 110
+"""Pixels of height."""
+RIVALS = (
+    (Label.DRESS, Label.TOP, Label.SKIRT),
+    (Label.SKIRT, Label.TROUSERS),
+    (Label.OUTERWEAR, Label.TOP, Label.DRESS),
+)
+"""Labels that the parser takes for each other. A little of one beside much of another is doubted."""
+NO_PERSON = (
+    "no person was found. Use a photo of one person facing the camera, from the head to the hips or further."
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    box: Box
+    """The part of the photo that dressing may change."""
+    canvas: Array
+    """That part, made smaller if it is huge. All that is known of a person is in its pixels."""
+    labels: Array
+    pose: Pose
+
+
+def find_figure(photo: Array, sight: Sight) -> Figure:
+    small = shrink_to(photo, SEARCH_SIDE)
+    mask, others = _most_prominent(small, sight)
+    tight = Box.of_mask(mask).scaled(photo.shape[0] / mask.shape[0]).within(size_of(photo))
+    width, height = tight.size
+    pose = _pose(photo, tight, others, sight)
+    if max(width, height) < SMALLEST_PERSON:
+        raise InputError("the person is too small in the photo. Use a closer or larger one.")
+    box = tight.grown(0.13 * height, 0.06 * height).within(size_of(photo))
+    scale = min(1.0, np.sqrt(CANVAS_PIXELS / np.prod(box.size)))
+    size = (round(box.size[0] * scale), round(box.size[1] * scale))
+    canvas = box.cut(photo, size)
+    pose = pose.moved(box.to_cut(pose.joints, size))
+    labels = _labels(canvas, sight)
+    torso = np.array(
+        [pose[name] for name in ("left_shoulder", "nose", "right_shoulder", "right_hip", "left_hip")]
+    )
+    own = touching(grown(labels > 0, 0.008 * max(size)), polygon(torso, size) | _at_joints(pose, size))
+    return Figure(box, canvas, labels * own, pose)
+
+
+def check_facing(figure: Figure) -> None:
+    """MediaPipe sees people in empty clothes and faces on the backs of heads; the labels do not."""
+    pose = figure.pose
+    torso = distance(pose.between("shoulder"), pose.between("hip"))
+    face = Box.of_points(pose["nose"]).grown(0.09 * torso, 0.09 * torso).within(size_of(figure.labels))
+    counts = np.bincount(figure.labels[face.slices].ravel(), minlength=len(Label))
+    if any_of(figure.labels, Label.SKIN, Label.HAIR).sum() < 0.02 * torso**2:
+        raise InputError(NO_PERSON)
+    turned = pose["right_shoulder"][0] - pose["left_shoulder"][0] > 0.25 * torso
+    if turned or counts[Label.HAIR] + counts[Label.HAT] > 0.85 * max(1, counts.sum()):
+        raise InputError("the person is seen from behind. Use a photo in which they face the camera.")
+    if pose.between("shoulder")[1] + 0.3 * torso > len(figure.labels):
+        raise InputError("too little of the body is in the photo. Use one that reaches the waist or further.")
+
+
+def _in_patches(picture: Array, count: int) -> Array:
+    width, height = size_of(picture)
+    columns = int(np.clip(round(np.sqrt(count * width / height)), 6, count // 6))
+    return resize(picture, (columns * PATCH, round(count / columns) * PATCH))
+
+
+def _most_prominent(photo: Array, sight: Sight) -> tuple[Array, Array]:
+    """Small masks of the largest person, favouring the middle of the photo, and of everyone else."""
+    logits = sight.parse(_in_patches(photo, SEARCH_PATCHES))
+    people = resize(logits[1:].max(0) - logits[0], size_of(shrink_to(photo, 256))) > -0.5
+    numbers, areas = islands(grown(people, 1))
+    if not people.any():
+        raise InputError(NO_PERSON)
+    centrality = 1 - np.abs(np.linspace(-0.4, 0.4, people.shape[1]))
+    scores = np.bincount(numbers.ravel(), (people * centrality).ravel(), len(areas))
+    chosen = numbers == scores.argmax()
+    return chosen, np.take(areas > 0.15 * areas[scores.argmax()], numbers) & ~chosen
+
+
+def _pose(photo: Array, tight: Box, others: Array, sight: Sight) -> Pose:
+    """The pose in a square round the person, with other people painted out."""
+    side = max(tight.size)
+    box = tight.grown((1.15 * side - tight.size[0]) / 2, 0.08 * side).within(size_of(photo))
+    picture = shrink_to(photo[box.slices], POSE_SIDE).copy()
+    part = box.scaled(others.shape[0] / photo.shape[0]).within(size_of(others))
+    if not part.empty:
+        picture[part.cut(others.view(np.uint8), size_of(picture)) > 0] = 127
+    for margin in (0, len(picture) // 4):
+        pose = sight.pose(cv2.copyMakeBorder(picture, *[margin] * 4, cv2.BORDER_CONSTANT, value=(127,) * 3))
+        if pose is not None:
+            return pose.moved(box.to_picture(pose.joints - margin, size_of(picture)))
+    raise InputError(NO_PERSON)
+
+
+def _at_joints(pose: Pose, size: Size) -> Array:
+    mask = np.zeros(size[::-1], np.uint8)
+    for joint in pose.joints.round().astype(int).tolist():
+        cv2.circle(mask, joint, 3, (1,), -1)
+    return mask.view(bool)
+
+
+def _labels(canvas: Array, sight: Sight) -> Array:
+    """The parser's labels at the canvas's size, with their edges moved onto the photo's."""
+    logits = sight.parse(_in_patches(canvas, PARSE_PATCHES))
+    chances = np.exp(logits - logits.max(0))
+    chances = _settled(chances / chances.sum(0))
+    guide = shrink_to(canvas, REFINE_SIDE)
+    edges = cv2.ximgproc.createGuidedFilter(guide, 2, 40.0)
+    labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
+    for label in np.flatnonzero(chances.max((1, 2)) > 0.4):
+        chance = resize(edges.filter(resize(chances[label], size_of(guide))), size_of(canvas))
+        np.copyto(labels, np.uint8(label), where=chance > best)
+        np.maximum(best, chance, out=best)
+    return labels
+
+
+def _settled(chances: Array) -> Array:
+    """Shift each pixel's chance among rival labels towards those that the whole picture supports."""
+    for rivals in RIVALS:
+        group = chances[list(rivals)]
+        support = (group**3).sum((1, 2))
+        shifted = group * np.minimum(1, support / (0.3 * support.max() + 1e-6))[:, None, None] + 1e-9
+        chances[list(rivals)] = shifted * (group.sum(0) / shifted.sum(0))
+    return chances

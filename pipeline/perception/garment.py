@@ -1,0 +1,42 @@
+"""Everything that dressing needs to know of a garment (the paper's A), worked out once."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, shrink_to, size_of
+from pipeline.geometry import Box
+from pipeline.perception.outline import Outline
+from pipeline.perception.panels import Panel, cut_panels
+from pipeline.perception.scale import pixels_per_cm
+from pipeline.points import Category, Part
+
+
+@dataclass(frozen=True, eq=False)
+class Garment:
+    """A plain value that pickles."""
+
+    mask: Array
+    """Boolean, the size of the photo."""
+    outline: Outline
+    panels: dict[str, Panel]
+    cm: float
+    """Pixels of `outline.picture` to a centimetre."""
+    flat: bool
+    """False if it was lifted off a person, and so is already round and shaded."""
+
+    @property
+    def category(self) -> Category:
+        return self.outline.category
+
+    def cut_out(self, longest: int = 512) -> Array:
+        """The garment alone and upright, as uint8 RGBA."""
+        shown = self.outline.parts != Part.BACKGROUND
+        box = Box.of_mask(shown).grown(4, 4).within(size_of(shown))
+        return shrink_to(cv2.merge([self.outline.picture, shown * np.uint8(255)])[box.slices], longest)
+
+
+def flat_garment(outline: Outline, mask: Array) -> Garment:
+    panels = cut_panels(outline)
+    return Garment(mask, outline, panels, pixels_per_cm(outline, panels), flat=True)

@@ -1,0 +1,137 @@
+"""Cuts a garment into panels that can be draped one by one."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, size_of
+from pipeline.fill import fill_holes
+from pipeline.geometry import along, mix, polygon, ramp
+from pipeline.masks import blurred, distance_to, grown, large_islands, touching
+from pipeline.perception.labels import any_of
+from pipeline.perception.outline import Outline
+from pipeline.perception.rails import ROWS, SEAT_ROWS, leg_rails, skirt_rails, sleeve_rails, torso_rails
+from pipeline.points import SIDES, Part
+from pipeline.sprites import box_around
+
+SMALLEST_SLEEVE = 0.012
+"""As a share of the garment."""
+FRINGE = 0.006
+"""How far in from its edge, as a share of its size, a garment may hold the background's colour."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    texture: Array
+    """uint8 RGBA. The colours go on past the alpha, and under whatever lay on the panel."""
+    corner: Array
+    """Where the texture starts in the garment's picture."""
+    rails: Array
+
+
+def cut_panels(outline: Outline) -> dict[str, Panel]:
+    cutter = _Cutter(outline, np.sqrt((outline.parts > 0).sum()) / 60)
+    if outline.category == "trousers":
+        return _paired({f"{side}_leg": cutter.leg(side) for side in SIDES})
+    if outline.category == "skirt":
+        return {"skirt": cutter.skirt()}
+    areas = {side: cutter.part(f"{side}_sleeve").sum() for side in SIDES}
+    sleeved = max(areas.values()) > SMALLEST_SLEEVE * (outline.parts > 0).sum()
+    sleeves = _paired({f"{side}_sleeve": cutter.sleeve(side) for side in SIDES}) if sleeved else {}
+    return cutter.bodice(sleeved) | sleeves
+
+
+def _paired(panels: dict[str, tuple[Panel, int]]) -> dict[str, Panel]:
+    """A sleeve or leg that is folded away, or mostly hidden, is taken to mirror the other."""
+    best, most = max(panels.values(), key=lambda pair: pair[1])
+    return {name: panel if area > 0.45 * most else best for name, (panel, area) in panels.items()}
+
+
+@dataclass(frozen=True)
+class _Cutter:
+    outline: Outline
+    step: float
+    """About a centimetre, in pixels."""
+
+    def part(self, name: str) -> Array:
+        return self.outline.parts == Part[name.upper()]
+
+    def bodice(self, sleeved: bool) -> dict[str, Panel]:
+        points, parts = self.outline.points, self.outline.parts
+        sleeves = any_of(parts, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE)
+        lining, torso = self.part("lining"), self.part("torso") | (sleeves & (not sleeved))
+        rails = torso_rails(points, torso | lining)
+        opening = self._polygon(
+            np.array([points[name] for name in ("left_collar", "neck_front", "right_collar", "neck_back")])
+        )
+        lining &= touching(lining, grown(opening, self.step)) | (self.outline.category == "outerwear")
+        torso |= self.part("lining") & ~lining
+        core = self._between(rails[0], rails[2], 0, 0.93) & self._between(
+            rails[0], rails[2], 0, 1, rails[1, -1]
+        )
+        for side in SIDES if sleeved else ():
+            seam = np.array([points[f"{side}_shoulder"], points[f"{side}_armpit"]])
+            yoke = self._polygon(np.vstack([seam, mix(seam[::-1], rails[1, 0], 0.4)]))
+            core |= grown(yoke, self.step) & (parts > 0)
+        core &= ~lining & ~opening
+        panels = {"torso": self._panel(large_islands(torso, 0.05), core, rails)}
+        behind = lining & (np.arange(len(parts))[:, None] < points["left_neck"][1] + 4 * self.step)
+        if behind.sum() > 4 * self.step**2:
+            panels["lining"] = self._panel(behind, grown(behind, self.step) & (parts > 0), rails)
+        return panels
+
+    def sleeve(self, side: str) -> tuple[Panel, int]:
+        mask = large_islands(self.part(f"{side}_sleeve"), 0.2)
+        outer, inner = rails = sleeve_rails(self.outline.points, side, mask)
+        seam = (
+            grown(mask, 1.2 * self.step)
+            & self.part("torso")
+            & grown(self._between(outer, inner, 0, 0.08), 2 * self.step)
+        )
+        panel = self._panel(
+            mask | seam,
+            self._between(outer, inner, 0, 0.93),
+            rails,
+            self._between(outer, inner, -0.1, 1.2, spread=0.07),
+        )
+        return panel, int(mask.sum())
+
+    def leg(self, side: str) -> tuple[Panel, int]:
+        mask = self.part(f"{side}_leg")
+        outer, inner = rails = leg_rails(self.outline.points, side, mask)
+        seat = self._between(outer, inner, -0.2, SEAT_ROWS / (ROWS - 1), spread=0.1)
+        fabric = mask | (seat & any_of(self.outline.parts, Part.LEFT_LEG, Part.RIGHT_LEG))
+        bounds = seat | self._between(outer, inner, 0, 1.2, spread=0.07)
+        return self._panel(fabric, self._between(outer, inner, 0.04, 0.94), rails, bounds), int(mask.sum())
+
+    def skirt(self) -> Panel:
+        mask = self.part("torso")
+        rails = skirt_rails(self.outline.points, mask)
+        return self._panel(mask, self._between(rails[0], rails[2], 0.12, 0.9), rails)
+
+    def _polygon(self, outline: Array) -> Array:
+        return polygon(outline, size_of(self.outline.parts))
+
+    def _between(
+        self, first: Array, second: Array, start: float, end: float, *ends: Array, spread: float = -0.015
+    ) -> Array:
+        """The strip between two rails from one share of their rows to another, `spread` wider on each side."""
+        rails = [
+            along(rail, np.linspace(start, end, ROWS), np.linspace(0, 1, ROWS)) for rail in (first, second)
+        ]
+        return self._polygon(np.vstack([mix(*rails, -spread), *ends, mix(*rails, 1 + spread)[::-1]]))
+
+    def _panel(self, fabric: Array, core: Array, rails: Array, bounds: Array | None = None) -> Panel:
+        """`fabric` is what the photo shows of a panel; `core` is opaque whether it shows or not."""
+        shape = (fabric if bounds is None else fabric & bounds) | core
+        box = box_around(shape | fabric, 6 + self.step)
+        fabric, shape = fabric[box.slices], shape[box.slices]
+        depth = distance_to(self.outline.parts[box.slices] == Part.BACKGROUND)
+        fringe = 1.2 + 60 * FRINGE * self.step
+        deepest = cv2.dilate(depth, np.ones((2 * round(fringe) + 1,) * 2, np.uint8))
+        clean = fabric & (depth >= np.minimum(fringe, 0.75 * deepest))
+        colours = fill_holes(self.outline.picture[box.slices], clean, grown(shape, 5), 25 * self.step)
+        softness = max(0.8, 0.22 * self.step)
+        alpha = ramp(blurred(shape, softness), 0.5 - 0.35 / softness, 0.5 + 0.35 / softness)
+        return Panel(cv2.merge([colours, (alpha * 255).astype(np.uint8)]), box.corner, rails)

@@ -1,0 +1,116 @@
+"""Everything that dressing needs to know of a person, worked out once."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, size_of
+from pipeline.fill import fill_holes
+from pipeline.geometry import Box, polygon
+from pipeline.masks import distance_to, grown, islands, opened
+from pipeline.perception.body import FINGERTIPS, WRIST, Body
+from pipeline.perception.figure import Figure, check_facing, find_figure
+from pipeline.perception.labels import Label, any_of
+from pipeline.perception.light import Light, read_light
+from pipeline.perception.measure import measure_body
+from pipeline.perception.sight import Sight
+from pipeline.perception.skin import Skin, paint_skin
+from pipeline.perception.worn import Attire, read_attire
+from pipeline.perception.zones import Zones, limb_mask, map_zones
+
+HALO = 1.3
+"""Centimetres round old clothes that may still hold their colour."""
+BACKGROUND_REACH = 9
+SMALLEST_SCARF = 160
+"""Square centimetres. Smaller neckwear, such as a tie, goes with the top."""
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    """A plain value that pickles. All but `photo` and `labels` is in the pixels of `figure.canvas`."""
+
+    photo: Array
+    labels: Array
+    figure: Figure
+    body: Body
+    zones: Zones
+    light: Light
+    attire: Attire
+    skin: Skin
+    plate: Array
+    """The background with no one in it."""
+    face: Array
+    """The pixels that never change."""
+    front: Array
+    """Whatever stays in front of any garment: head, hair, scarf, bag and things in the hands."""
+
+
+def read_person(photo: Array, sight: Sight) -> Person:
+    figure = find_figure(photo, sight)
+    check_facing(figure)
+    return describe_person(photo, figure)
+
+
+def describe_person(photo: Array, figure: Figure) -> Person:
+    canvas, labels = figure.canvas, figure.labels
+    body = measure_body(figure.pose, labels)
+    zones = map_zones(body, labels)
+    light = read_light(canvas, labels, body)
+    face = _face(figure, body)
+    return Person(
+        photo=photo,
+        labels=in_photo(labels, figure.box, photo),
+        figure=figure,
+        body=body,
+        zones=zones,
+        light=light,
+        attire=read_attire(canvas, labels, body, zones),
+        skin=paint_skin(canvas, labels, body, zones, light),
+        plate=_plate(canvas, labels, body.cm),
+        face=face,
+        front=face
+        | any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
+        | _scarf(labels, body.cm)
+        | _held(labels, body, zones),
+    )
+
+
+def in_photo(labels: Array, box: Box, photo: Array) -> Array:
+    """A uint8 map of the canvas, at the size of the whole photo."""
+    whole = np.zeros(photo.shape[:2], np.uint8)
+    whole[box.slices] = cv2.resize(labels, box.size, interpolation=cv2.INTER_NEAREST_EXACT)
+    return whole
+
+
+def _plate(canvas: Array, labels: Array, cm: float) -> Array:
+    hole = distance_to(labels > 0) <= HALO * cm + 1
+    return fill_holes(canvas, ~hole, hole, BACKGROUND_REACH * cm)
+
+
+def _face(figure: Figure, body: Body) -> Array:
+    """The head's oval less any collar in it, and eyes, nose and mouth whatever the labels say."""
+    size = size_of(figure.labels)
+    features = cv2.convexHull(figure.pose.joints[[0, 3, 6, 9, 10]].astype(np.float32))[:, 0]
+    oval = polygon(body.head, size) & any_of(
+        figure.labels, Label.SKIN, Label.HAIR, Label.GLASSES, Label.ACCESSORY
+    )
+    return oval | grown(polygon(features, size), 1.5 * body.cm)
+
+
+def _scarf(labels: Array, cm: float) -> Array:
+    neckwear = labels == Label.NECKWEAR
+    return neckwear & (opened(neckwear, 3 * cm).sum() > SMALLEST_SCARF * cm**2)
+
+
+def _held(labels: Array, body: Body, zones: Zones) -> Array:
+    """A phone, cup or book: an accessory, or a patch of "background" on the trunk, next to a hand."""
+    hands = [
+        limb_mask(arm, WRIST + 5, FINGERTIPS, size_of(labels), 2 * body.cm) for arm in body.arms.values()
+    ]
+    things = (labels == Label.ACCESSORY) | ((labels == Label.BACKGROUND) & zones.trunk)
+    numbers, areas = islands(opened(things, 1.2 * body.cm))
+    in_hand = np.bincount(numbers[hands[0] | hands[1]], minlength=len(areas)) > 0
+    rim = zones.trunk & ~grown(zones.trunk, -2) & (labels == Label.BACKGROUND)
+    enclosed = np.bincount(numbers[rim], minlength=len(areas)) < 6 * body.cm
+    return grown(np.take(in_hand & enclosed & (areas > 0), numbers), 0.4 * body.cm) & things

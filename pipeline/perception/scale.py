@@ -1,0 +1,63 @@
+"""How large a garment is. A photo has no ruler, so several usual measurements each cast a vote."""
+
+import numpy as np
+
+from pipeline.geometry import arc_lengths, distance
+from pipeline.perception.outline import Outline
+from pipeline.perception.panels import Panel
+from pipeline.perception.rails import SEAT_ROWS
+
+Vote = tuple[float, float, float]
+"""Pixels measured, the centimetres that this usually is, and the vote's weight."""
+
+USUAL_LENGTH = {"top": 63, "outerwear": 69, "dress": 96}
+USUAL_CHEST = {"top": 44, "outerwear": 49, "dress": 39}
+DISSENT = 0.22
+"""A vote that is off by this share of the rest counts half: a cropped top is not a tiny one."""
+
+
+def pixels_per_cm(outline: Outline, panels: dict[str, Panel]) -> float:
+    if outline.category == "trousers":
+        votes = _trousers(panels)
+    elif outline.category == "skirt":
+        right, centre, left = panels["skirt"].rails
+        votes = [(distance(right[0], left[0]), 34, 1.0), (distance(centre[0], centre[-1]), 52, 0.3)]
+    else:
+        votes = _bodice(outline, panels)
+    pixels, usual, weights = np.array(votes).T
+    logs = np.log(np.maximum(pixels, 1) / usual)
+    agreed = np.average(logs, weights=weights)
+    for _ in range(3):
+        agreed = np.average(logs, weights=weights / (1 + ((logs - agreed) / DISSENT) ** 2))
+    return float(np.exp(agreed))
+
+
+def is_strapless(outline: Outline) -> bool:
+    """Whether it starts below the shoulders: then there is little of it above the armpits."""
+    points = outline.points
+    neck, armpit = ((points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit"))
+    return distance(neck, armpit) < 0.27 * distance(points["left_armpit"], points["right_armpit"])
+
+
+def _bodice(outline: Outline, panels: dict[str, Panel]) -> list[Vote]:
+    points, (right, _, left) = outline.points, panels["torso"].rails
+    neck = (points["left_neck"] + points["right_neck"]) / 2
+    sleeves = [arc_lengths(panel.rails[0])[-1] for name, panel in panels.items() if "sleeve" in name]
+    chest, height = distance(right[0], left[0]), distance(neck, (right[-1] + left[-1]) / 2)
+    votes = [(chest, USUAL_CHEST[outline.category] - 5 * (not sleeves), 1.0)]
+    if is_strapless(outline):
+        return votes
+    votes.append((height, USUAL_LENGTH[outline.category], 0.5 if outline.category == "dress" else 1.0))
+    votes.append((distance(neck, (right[0] + left[0]) / 2), 23, 0.6))
+    shoulders = distance(points["left_shoulder"], points["right_shoulder"])
+    if sleeves:
+        votes.append((shoulders, 39, 0.5))
+    if sleeves and max(sleeves) > 1.05 * chest:
+        votes.append((max(sleeves) + shoulders / 2, 79, 1.3))
+    return votes
+
+
+def _trousers(panels: dict[str, Panel]) -> list[Vote]:
+    rails = np.array([panel.rails for panel in panels.values()])
+    waist, seat = (sum(distance(*leg[:, row]) for leg in rails) for row in (0, SEAT_ROWS - 2))
+    return [(waist, 38, 1.0), (seat, 48, 1.0), (distance(rails[0, 1, 0], rails[0, 1, SEAT_ROWS]), 24, 0.6)]

@@ -1,0 +1,42 @@
+"""The loaded models that look at photos. Safe to share between threads."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from pipeline.arrays import Array, mixed_precision, resize, to_tensor
+from pipeline.perception.backbone import PATCH, Backbone
+from pipeline.perception.decoder import CELLS
+from pipeline.perception.parser import Parser
+from pipeline.perception.pose import PoseFinder
+from pipeline.perception.reader import Reader, Reading
+from pipeline.weights import load_own
+
+
+class Sight:
+    def __init__(self, device: torch.device) -> None:
+        self.device = device
+        self.backbone = Backbone(device)
+        self.parser = self._loaded(Parser(), "parser")
+        self.reader = self._loaded(Reader(), "reader")
+        self.pose = PoseFinder()
+
+    def parse(self, picture: Array) -> Array:
+        """Label logits `(16, H, W)`, `CELLS` a patch, of a picture that is a whole number of patches."""
+        return self._run(self.parser, picture)[0].float().cpu().numpy()
+
+    def read(self, picture: Array) -> Reading:
+        """The reader's outputs for one square picture, without the batch axis."""
+        return Reading(*(output[0].float().cpu() for output in self._run(self.reader, picture)))
+
+    def _loaded(self, network: nn.Module, name: str) -> nn.Module:
+        load_own(network, name)
+        return network.eval().to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    @torch.no_grad()
+    def _run(self, network: nn.Module, picture: Array) -> Any:
+        small = resize(picture, (picture.shape[1] // PATCH * CELLS, picture.shape[0] // PATCH * CELLS))
+        features = self.backbone(to_tensor(picture, self.device)[None])
+        with mixed_precision(self.device):
+            return network(features, to_tensor(small, self.device)[None])

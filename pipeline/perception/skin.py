@@ -1,0 +1,168 @@
+"""Paints the skin that the old clothes hid, in the person's own tone and light."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, resize, size_of
+from pipeline.fill import spread
+from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, polygon, ramp
+from pipeline.masks import blurred, distance_to, grown
+from pipeline.perception.body import ELBOW, HIP, KNEE, WRIST, Body, Limb
+from pipeline.perception.labels import Label
+from pipeline.perception.light import LUMA, Light
+from pipeline.perception.zones import Zones, limb_mask
+from pipeline.points import SIDES
+from pipeline.sprites import Sprite, box_around
+
+PAINTED_AT = 2.5
+"""Pixels to a centimetre at which shading is worked out."""
+WARMTH = np.array([0.85, 1.08, 1.2], np.float32)
+"""Skin's shadows are redder than its highlights: brightness is raised to these powers."""
+NEUTRAL_TONE = (190, 145, 120)
+HIDDEN_HAND = 7
+
+Stroke = tuple[Array, float, float]
+"""A line of light or shade: its points, its width in centimetres, and the change of brightness."""
+
+
+@dataclass(frozen=True)
+class Skin:
+    trunk: Sprite
+    legs: tuple[Sprite, ...]
+    """The farther first."""
+    arms: dict[str, Sprite]
+
+
+def paint_skin(canvas: Array, labels: Array, body: Body, zones: Zones, light: Light) -> Skin:
+    real = grown(labels == Label.SKIN, -max(1, 0.5 * body.cm))
+    face = polygon(body.head, size_of(labels))
+    painter = _Painter(canvas, body.cm, light, _tone(canvas, real, face))
+    on_arms = zones.limbs["left"] | zones.limbs["right"]
+    own = real & ~face & ~on_arms
+    legs = [
+        painter.part(zones.legs[side], 6.0, own, _leg_strokes(body, side)) for side in body.legs_back_to_front
+    ]
+    arms = {side: _arm(painter, arm, zones.limbs[side], real, SIDES[side]) for side, arm in body.arms.items()}
+    caps = [limb_mask(arm, 0, 9, size_of(labels)) for arm in body.arms.values()]
+    torso = grown(grown(zones.trunk | caps[0] | caps[1], 2 * body.cm), -2 * body.cm)
+    return Skin(painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), arms)
+
+
+def _tone(canvas: Array, real: Array, face: Array) -> Array:
+    """The colour of evenly lit skin: between that of the face and that of the rest."""
+    tones, weights = [], []
+    for mask, most in ((real & face, 0.01), (real & ~face, 0.02)):
+        pixels = canvas[mask][::3]
+        if len(pixels) > 8:
+            brightness = pixels @ LUMA
+            low, high = np.percentile(brightness, [35, 85])
+            tones.append(pixels[(brightness >= low) & (brightness <= high)].mean(0))
+            weights.append(min(mask.mean(), most))
+    return np.float32(np.average(tones, 0, weights) if tones else NEUTRAL_TONE)  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class _Painter:
+    canvas: Array
+    cm: float
+    light: Light
+    tone: Array
+
+    def part(self, mask: Array, radius: float, real: Array, strokes: list[Stroke]) -> Sprite:
+        """A mask shaded as a body with edges of `radius` centimetres, meeting the `real` skin's colour."""
+        box = box_around(mask, 2 * self.cm + 2)
+        if box.empty or not mask.any():
+            return Sprite.nothing()
+        size = (
+            max(2, round(box.size[0] * PAINTED_AT / self.cm)),
+            max(2, round(box.size[1] * PAINTED_AT / self.cm)),
+        )
+        inside = box.cut(mask.astype(np.float32), size) > 0.5
+        brightness = self._roundness(inside, radius) * _drawn(strokes, box, size)
+        colours = self.tone * brightness[..., None] ** WARMTH
+        known = (box.cut(real.astype(np.float32), size) > 0.9) & inside
+        if known.any():
+            ratio = (
+                np.log((box.cut(self.canvas, size) + 8.0) / (colours + 8)).astype(np.float32).clip(-0.9, 0.5)
+            )
+            gap = distance_to(known)[..., None] / PAINTED_AT
+            colours *= np.exp(spread(ratio, known) * (0.25 + 0.75 * np.exp(-gap / 6)))
+        grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
+        texture = 1 + 0.03 * blurred(grain, 0.6) + 0.012 * self.cm * blurred(grain, 0.6 * self.cm)
+        painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
+        return Sprite(box, painted, ramp(blurred(mask[box.slices], max(0.9, 0.15 * self.cm)), 0.15, 0.85))
+
+    def _roundness(self, inside: Array, radius: float) -> Array:
+        depth = blurred(distance_to(~inside).clip(max=30 * PAINTED_AT), 0.45 * PAINTED_AT) / PAINTED_AT
+        lean = np.clip(1 - depth / radius, 0, 0.97)
+        down, right = (-PAINTED_AT * slope * lean for slope in np.gradient(depth))
+        facing = np.sqrt(np.maximum(1 - down**2 - right**2, 0.02))
+        return 0.56 + 0.46 * facing + 0.2 * self.light.side * right - 0.2 * down + 0.05 * facing**12
+
+
+def _drawn(strokes: list[Stroke], box: Box, size: tuple[int, int]) -> Array:
+    brightness = np.ones(size[::-1], np.float32)
+    for line, width, change in strokes:
+        mark = np.zeros(size[::-1], np.uint8)
+        points = fixed_point(box.to_cut(line, size))
+        cv2.polylines(mark, [points], False, (1,), max(1, round(width * PAINTED_AT)), shift=SUBPIXEL_BITS)
+        brightness *= 1 + change * blurred(mark, 0.5 * width * PAINTED_AT)
+    return brightness
+
+
+def _trunk_strokes(body: Body) -> list[Stroke]:
+    """The chin's shadow, the collarbones with the hollows above them, and the navel."""
+    jaw = body.head[2:15] + (0, 0.6 * body.cm)
+    strokes: list[Stroke] = [
+        (jaw, 3.2, -0.3),
+        (body.trunk.place(np.array([44.5, 45.2]), body.turn), 0.8, -0.4),
+    ]
+    for side, sign in SIDES.items():
+        notch = body.trunk.place(6.0, body.turn + sign * 2 * body.cm)
+        end = body.on_shoulder(side, 15.0) + (0, 2.2 * body.cm)
+        bone = curve(np.array([notch, (notch + end) / 2 + (0, 0.4 * body.cm), end]), 8)
+        strokes += [
+            (bone, 1.1, 0.07),
+            (bone[1:6] - (0, 1.6 * body.cm), 1.6, -0.13),
+            (bone[2:] + (0, 1.7 * body.cm), 1.6, -0.05),
+        ]
+    return strokes
+
+
+def _leg_strokes(body: Body, side: str) -> list[Stroke]:
+    """The kneecap, the shade under and beside it, the shin's shine and the inner thigh's shade."""
+    leg, inner = body.legs[side], -SIDES[side]
+    return [
+        (leg.centre(np.array([KNEE - 3, KNEE])), 3.2, 0.06),
+        (
+            np.array([leg.edge(KNEE + drop, share) for drop, share in ((1, -0.6), (4.5, 0), (1, 0.6))]),
+            1.8,
+            -0.13,
+        ),
+        (leg.edge(np.array([KNEE - 9, KNEE - 4]), 0.45 * inner), 2.0, -0.07),
+        (leg.centre(np.linspace(KNEE + 9, KNEE + 30, 4)), 1.6, 0.07),
+        (leg.edge(np.linspace(HIP + 8, KNEE - 8, 5), 0.9 * inner), 4.5, -0.16),
+    ]
+
+
+def _arm(painter: _Painter, arm: Limb, shown: Array, real: Array, sign: int) -> Sprite:
+    """It fades into the shoulder. A hand that a pocket hid ends in shadow."""
+    size = size_of(real)
+    has_hand = (shown & limb_mask(arm, WRIST + 3, WRIST + 12, size, painter.cm)).sum() > 8 * painter.cm**2
+    end = WRIST + (2 if has_hand else HIDDEN_HAND)
+    strokes: list[Stroke] = [
+        (np.array([arm.edge(ELBOW, -0.7 * sign), arm.edge(ELBOW + 1, 0.1 * sign)]), 1.5, -0.1),
+        (arm.edge(np.linspace(10, ELBOW - 3, 4), -0.9 * sign), 3.0, -0.17),
+        (arm.edge(np.array([12.0, 16]), 0.5 * sign), 2.4, -0.05),
+        (arm.centre(np.array([end, end + 3])), 4.0, 0.0 if has_hand else -0.3),
+    ]
+    sprite = painter.part(limb_mask(arm, 0, end, size), 4.0, real & shown, strokes)
+    y, x = np.ogrid[sprite.box.slices]
+    root = np.hypot(x - arm.centres[0, 0], y - arm.centres[0, 1], dtype=np.float32) / painter.cm
+    return Sprite(
+        sprite.box,
+        sprite.colours,
+        sprite.alpha * np.maximum(ramp(root, 6, 11), limb_mask(arm, ELBOW, end, size)[sprite.box.slices]),
+    )

@@ -1,0 +1,176 @@
+"""The clothes that a person already wears, each continued under whatever covers it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, size_of
+from pipeline.fill import fill_holes
+from pipeline.geometry import polygon, ramp, sampled, smoothed
+from pipeline.masks import blurred, distance_to, grown, large_islands
+from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, WAIST, Body
+from pipeline.perception.labels import Label, any_of
+from pipeline.perception.zones import ARM, Zone, Zones, limb_mask
+from pipeline.points import Category
+from pipeline.sprites import Sprite, box_around
+
+USUAL_WAISTBAND, LOWEST_WAISTBAND, USUAL_HEM = 47.0, 53.0, 59.0
+ACROSS = np.linspace(-1, 1, 9)
+"""Where a waistline is measured, from the wearer's right side to their left."""
+SMALLEST = 40
+"""Square centimetres of a garment that must show for it to count."""
+FABRIC_REACH = 14
+
+
+@dataclass(frozen=True)
+class Worn:
+    category: Category
+    mask: Array
+    """Where it shows."""
+    whole: Sprite
+    """With the hidden part of it made up."""
+    hem: float
+    """The level of its lowest part."""
+
+
+@dataclass(frozen=True)
+class Attire:
+    """A dress is held as a top and a skirt, since either half may outlast the other."""
+
+    upper: Worn | None
+    lower: Worn | None
+    coat: Worn | None
+    tights: Sprite | None
+    waistline: Array
+    """The level of the top of `lower`, at each of `ACROSS`."""
+    tucked: bool
+    coat_open: bool
+    coat_sleeved: bool
+
+
+def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attire:
+    def worn(category: Category, mask: Array) -> Worn | None:
+        if mask.sum() < SMALLEST * body.cm**2:
+            return None
+        trunk = large_islands(mask, 0.15) & (zones.zone < Zone.LEFT_ARM)
+        hem = float(np.percentile(zones.level[trunk if trunk.any() else mask], 99))
+        extent = _extent(category, mask, hem, waistline, labels, body, zones)
+        return Worn(category, mask, _continued(canvas, mask, extent, body.cm), hem)
+
+    upper, lower = _halves(labels, zones)
+    waistline, shows = _waistline(lower | (labels == Label.BELT), body)
+    trousers = (labels == Label.TROUSERS).sum() > 0.5 * lower.sum()
+    coat = labels == Label.OUTERWEAR
+    return Attire(
+        upper=worn("dress" if (labels[upper] == Label.DRESS).sum() > 0.5 * upper.sum() else "top", upper),
+        lower=worn("trousers" if trousers else "skirt", lower),
+        coat=worn("outerwear", coat),
+        tights=_tights(canvas, labels, body, zones),
+        waistline=waistline,
+        tucked=shows and not (labels[lower] == Label.DRESS).sum() > 0.5 * lower.sum(),
+        coat_open=_is_open(labels, body),
+        coat_sleeved=any(
+            (coat & zones.arms[side] & (zones.zone == arm) & (zones.station > 16)).sum() > 50 * body.cm**2
+            for side, arm in ARM.items()
+        ),
+    )
+
+
+def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
+    """Masks of what is worn above and below the waist. Where a label cannot be right, the place decides."""
+    dress, bottom = labels == Label.DRESS, any_of(labels, Label.SKIRT, Label.TROUSERS)
+    sleeves = (zones.zone >= Zone.LEFT_ARM) & grown(zones.arms["left"] | zones.arms["right"], 3)
+    skirt = dress & (zones.level > WAIST + 3) & ~sleeves
+    if skirt.sum() < 0.5 * (bottom & (zones.level < CROTCH + 6)).sum():  # A tunic over trousers.
+        skirt[:] = False
+    lower = (
+        skirt | (bottom & (zones.level > 26)) | ((labels == Label.TOP) & (zones.level > KNEE - 12) & ~sleeves)
+    )
+    return (dress | bottom | (labels == Label.TOP)) & ~lower, lower
+
+
+def _waistline(lower: Array, body: Body) -> tuple[Array, bool]:
+    """The top of the skirt or trousers, and whether it really shows."""
+    levels = np.arange(30, HIP + 4, 0.5)[:, None]
+    reach = np.where(ACROSS > 0, body.trunk.width("left", levels), body.trunk.width("right", levels))
+    seen = sampled(lower, body.trunk.place(levels, 0.8 * ACROSS * reach))
+    tops = np.where(seen.any(0), levels[seen.argmax(0), 0], np.inf)
+    middle = float(np.sort(tops[2:-2])[1])
+    if middle > LOWEST_WAISTBAND:
+        return USUAL_WAISTBAND - 1.2 * ACROSS**2, False
+    fair = np.abs(tops - middle) < 4
+    return smoothed(np.interp(ACROSS, ACROSS[fair], tops[fair]), 1.0), True
+
+
+def _is_open(labels: Array, body: Body) -> bool:
+    """The paper's test, two fronts with something else between them, on rows across the chest."""
+    levels = np.arange(ARMPIT, WAIST + 8, 2)[:, None]
+    seen = sampled(labels, body.trunk.place(levels, np.linspace(-20, 20, 41) * body.cm * body.girth))
+    coat, inner = (
+        seen == Label.OUTERWEAR,
+        any_of(seen, Label.TOP, Label.DRESS, Label.SKIRT, Label.TROUSERS, Label.BELT),
+    )
+    between = inner & (coat.cumsum(1) > 1) & (coat[:, ::-1].cumsum(1)[:, ::-1] > 1)
+    return bool(np.median(between.sum(1)) >= 11)
+
+
+def _extent(
+    category: Category, mask: Array, hem: float, waistline: Array, labels: Array, body: Body, zones: Zones
+) -> Array:
+    """The whole of a garment, sleeves aside."""
+    size, trunk, ease = size_of(mask), body.trunk, 0.5 * body.cm
+    if category == "outerwear":
+        return mask
+    if category in ("top", "dress"):
+        midriff = (
+            (labels == Label.SKIN)
+            & zones.trunk
+            & (zones.zone == Zone.TRUNK)
+            & (np.abs(zones.level - hem - 2) < 2)
+        )
+        end = hem if midriff.sum() > 20 * body.cm**2 else max(hem, USUAL_HEM)
+        bare = grown((labels == Label.SKIN) & (zones.zone <= Zone.TRUNK), ease)
+        return shirt_shape(body, zones, min(end, CROTCH)) & ~bare
+    seat = polygon(trunk.outline(float(waistline.mean()) - 0.5, CROTCH, ease), size)
+    if category == "trousers":
+        legs = [
+            limb_mask(leg, HIP + 4, max(HIP + 5, min(hem, ANKLE) - 8), size, ease)
+            for leg in body.legs.values()
+        ]
+        return seat | ((legs[0] | legs[1]) & (zones.level < hem))
+    shown = large_islands(mask, 0.15) & (zones.level > HIP)
+    skirt = polygon(trunk.outline(HIP, max(hem - 4, CROTCH), 2 * ease), size)
+    hull = cv2.convexHull(cv2.findNonZero((shown | skirt | seat & (zones.level > HIP - 4)).view(np.uint8)))
+    return seat if hull is None else seat | polygon(hull[:, 0], size)
+
+
+def shirt_shape(body: Body, zones: Zones, hem: float) -> Array:
+    """A plain, close, sleeveless top with a round neck."""
+    angle = np.linspace(0, np.pi, 16)
+    neckline = body.trunk.place(8 * np.sin(angle), body.turn * np.sin(angle) + 7 * body.cm * np.cos(angle))
+    opening = np.vstack([neckline, body.trunk.place(-25.0, np.array([-12, 12]) * body.cm)])
+    return grown(zones.trunk, 0.4 * body.cm) & (zones.level <= hem) & ~polygon(opening, size_of(zones.trunk))
+
+
+def _continued(canvas: Array, mask: Array, extent: Array, cm: float) -> Sprite:
+    box = box_around(mask | extent, 4)
+    mask, extent = mask[box.slices], extent[box.slices]
+    depth = distance_to(~mask)
+    known = depth >= min(1.2 * cm, 0.6 * depth.max())
+    colours = fill_holes(canvas[box.slices], known, grown(extent, 2), FABRIC_REACH * cm)
+    made_up = ramp(distance_to(mask), 0, 3 * cm)
+    rim = 1 - 0.22 * made_up * np.exp(-distance_to(~(extent | mask)) / (2.5 * cm))
+    colours = cv2.multiply(colours, cv2.merge([rim] * 3), dtype=cv2.CV_8U)
+    return Sprite(box, colours, blurred(extent | mask, 0.7))
+
+
+def _tights(canvas: Array, labels: Array, body: Body, zones: Zones) -> Sprite | None:
+    """Hosiery that runs up out of sight, unlike socks."""
+    mask, legs = labels == Label.TIGHTS, zones.legs["left"] | zones.legs["right"]
+    high = legs & (zones.level < KNEE + 22)
+    if (mask & high).sum() < max(
+        SMALLEST * body.cm**2, 3 * (high & (labels == Label.SKIN) & (zones.zone < Zone.LEFT_ARM)).sum()
+    ):
+        return None
+    return _continued(canvas, mask, legs, body.cm)

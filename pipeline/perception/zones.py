@@ -1,0 +1,156 @@
+"""Which part of the body each pixel belongs to, and how far along it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, Size, size_of
+from pipeline.geometry import SUBPIXEL_BITS, fixed_point, polygon, smoothed
+from pipeline.masks import grown, islands, touching
+from pipeline.perception.body import (
+    ARMPIT,
+    CROTCH,
+    ELBOW,
+    FINGERTIPS,
+    NECK_RADIUS,
+    SHOULDER,
+    WRIST,
+    Body,
+    Limb,
+)
+from pipeline.perception.labels import Label, any_of
+from pipeline.points import SIDES
+
+ARM_ROOT = 8
+"""The station above which an arm counts as shoulder."""
+
+
+class Zone(IntEnum):
+    HEAD = 1
+    TRUNK = 2
+    LEFT_LEG = 3
+    RIGHT_LEG = 4
+    LEFT_ARM = 5
+    RIGHT_ARM = 6
+
+
+ARM = {"left": Zone.LEFT_ARM, "right": Zone.RIGHT_ARM}
+LEG = {"left": Zone.LEFT_LEG, "right": Zone.RIGHT_LEG}
+
+
+@dataclass(frozen=True)
+class Zones:
+    zone: Array
+    """uint8: the frontmost part of the body at each pixel or, off the body, the nearest."""
+    station: Array
+    """uint8: the level or station there."""
+    level: Array
+    """uint8: the level, ignoring the arms."""
+    trunk: Array
+    """The outline of neck, shoulders and trunk."""
+    arms: dict[str, Array]
+    """The outline of each arm, down to the wrist."""
+    legs: dict[str, Array]
+    limbs: dict[str, Array]
+    """The real skin of each arm and hand, with what is worn on it."""
+
+
+def map_zones(body: Body, labels: Array) -> Zones:
+    size = size_of(labels)
+    trunk = polygon(trunk_outline(body), size)
+    painted = np.zeros((*labels.shape, 2), np.uint8)
+    levels = np.arange(0.0, CROTCH + 1)
+    _paint(painted, body.trunk.edge("left", levels), body.trunk.edge("right", levels), Zone.TRUNK, levels)
+    painted[~trunk] = 0
+    painted[trunk & (painted[..., 0] == 0)] = Zone.TRUNK, 0
+    for side, leg in body.legs.items():
+        _paint_limb(painted, leg, LEG[side], CROTCH, leg.stations[-1])
+    cv2.fillPoly(painted, [fixed_point(body.head)], (Zone.HEAD, 0), shift=SUBPIXEL_BITS)
+    level = _from_nearest(painted)[..., 1]
+    for start, end in ((ARM_ROOT, ELBOW), (ELBOW, FINGERTIPS)):
+        for side, arm in body.arms.items():
+            layer = np.zeros_like(painted)
+            _paint_limb(layer, arm, ARM[side], start, end)
+            np.copyto(
+                painted,
+                layer,
+                where=((layer[..., 0] > 0) & ~(trunk & (arm.hidden and start == ELBOW)))[..., None],
+            )
+    zone, station = (np.ascontiguousarray(plane) for plane in cv2.split(_from_nearest(painted)))
+    limbs = _real_arms(body, labels, zone, station)
+    arms = {side: limb_mask(arm, 0, WRIST, size) for side, arm in body.arms.items()}
+    legs = {side: limb_mask(leg, leg.stations[0], leg.stations[-1], size) for side, leg in body.legs.items()}
+    return Zones(zone, station, np.ascontiguousarray(level), trunk, arms, legs, limbs)
+
+
+def trunk_outline(body: Body) -> Array:
+    """Down the left of the neck, shoulder and trunk to the crotch, and up the right."""
+    levels = np.linspace(ARMPIT, CROTCH, 16)
+    ears = body.head.mean(0)
+    halves = []
+    for side, sign in SIDES.items():
+        base, tip = body.shoulders[side]
+        outward = sign * body.trunk.axis(SHOULDER) * body.cm
+        throat = base - 1.2 * outward + 0.22 * (ears - body.trunk.place(0.0))
+        top = np.array(
+            [ears + outward * (NECK_RADIUS - 0.6), throat, base, (base + tip) / 2, tip - 0.8 * outward]
+        )
+        halves.append(
+            np.vstack([smoothed(top, 0.45), body.arms[side].centre(2.0), body.trunk.edge(side, levels)])
+        )
+    return np.vstack([halves[0], halves[1][::-1]])
+
+
+def limb_mask(limb: Limb, start: float, end: float, size: Size, ease: float = 0) -> Array:
+    """A limb between two stations, with round ends."""
+    mask = np.zeros(size[::-1], np.uint8)
+    stations = np.arange(start, end + 0.1, 0.5)
+    for centre, radius in zip(
+        fixed_point(limb.centre(stations)).tolist(),
+        fixed_point(limb.radius(stations) + ease).tolist(),
+        strict=True,
+    ):
+        cv2.circle(mask, centre, radius, (1,), -1, shift=SUBPIXEL_BITS)
+    return mask.view(bool)
+
+
+def _paint(canvas: Array, left: Array, right: Array, zone: Zone, stations: Array) -> None:
+    quads = fixed_point(np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1))
+    for quad, station in zip(quads, stations.tolist(), strict=False):
+        cv2.fillPoly(canvas, [quad], (zone, station), shift=SUBPIXEL_BITS)
+
+
+def _paint_limb(canvas: Array, limb: Limb, zone: Zone, start: float, end: float) -> None:
+    stations = np.arange(start, end + 1)
+    _paint(canvas, limb.edge(stations, 1.1), limb.edge(stations, -1.1), zone, stations)
+
+
+def _from_nearest(painted: Array) -> Array:
+    empty = painted[..., 0] == 0
+    _, nearest = cv2.distanceTransformWithLabels(
+        empty.view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    pairs = painted.view(np.uint16)[..., 0]
+    return np.take(pairs[~empty], nearest - 1)[..., None].view(np.uint8)
+
+
+def _real_arms(body: Body, labels: Array, zone: Array, station: Array) -> dict[str, Array]:
+    """Patches of skin that lie mostly on an arm are all arm; `zone` and `station` are corrected in place."""
+    numbers, areas = islands(any_of(labels, Label.SKIN, Label.ACCESSORY))
+    skin = numbers > 0
+    on_arms = skin & (zone >= Zone.LEFT_ARM)
+    near_hands = np.zeros_like(skin)
+    for arm in body.arms.values():
+        near_hands |= limb_mask(arm, WRIST - 4, FINGERTIPS - 4, size_of(labels), 6 * body.cm)
+    share = np.bincount(numbers[on_arms | (skin & near_hands)], minlength=len(areas)) / np.maximum(areas, 1)
+    stray = np.take(share > 0.8, numbers) & ~on_arms
+    rows, columns = np.nonzero(stray)
+    stations = np.arange(ARM_ROOT, FINGERTIPS + 1, 2)
+    bones = np.vstack([arm.centre(stations) for arm in body.arms.values()])
+    nearest = ((columns[:, None] - bones[:, 0]) ** 2 + (rows[:, None] - bones[:, 1]) ** 2).argmin(1)
+    zone[stray], station[stray] = Zone.LEFT_ARM + nearest // len(stations), stations[nearest % len(stations)]
+    # The neck's or a leg's skin behind a sleeved arm only grazes it.
+    real = np.take(share > 0.12, numbers) | touching(skin, grown(on_arms, -1.5 * body.cm))
+    return {side: real & (zone == ARM[side]) for side in SIDES}

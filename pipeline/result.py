@@ -1,0 +1,75 @@
+"""A dressed person, in the pixels of their own photo."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from pipeline.arrays import Array, size_of
+from pipeline.outfit.drape import Drape
+from pipeline.outfit.picture import BODY, Picture
+from pipeline.outfit.plan import Plan
+from pipeline.perception.lift import trace_worn
+from pipeline.perception.person import Person, in_photo
+from pipeline.points import CATEGORIES, Category
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    image: Image.Image
+    look: dict[str, Any]
+    """Styles and offsets as JSON data. `dress(..., look=)` takes it, or a file that holds it."""
+    categories: tuple[Category, ...]
+    """Those of the garments passed, then of the clothes kept on: the order of `points` and `masks`."""
+    person: Person
+    plan: Plan
+    drapes: dict[Category, Drape]
+    picture: Picture
+
+    @cached_property
+    def points(self) -> list[dict[str, tuple[float, float]]]:
+        figure = self.person.figure
+        found = []
+        for category in self.categories:
+            points = (
+                self.drapes[category].points
+                if category in self.drapes
+                else trace_worn(self.person, category, self.plan.kept[category])[1]
+            )
+            places = figure.box.to_picture(np.array(list(points.values())), size_of(figure.canvas))
+            found.append({name: (x, y) for name, (x, y) in zip(points, places.tolist(), strict=True)})
+        return found
+
+    @cached_property
+    def masks(self) -> list[Array]:
+        owners = self.picture.owners.copy()
+        for category, pieces in self.plan.kept.items():
+            for piece in pieces:
+                shown = np.zeros(owners.shape, bool)
+                piece.whole.cover(shown)
+                shown = np.where(self.picture.repainted, shown & ~self.picture.arms, piece.mask)
+                owners[shown & (self.picture.owners == BODY)] = 1 + CATEGORIES.index(category)
+        whole = in_photo(owners, self.person.figure.box, self.person.photo)
+        return [whole == 1 + CATEGORIES.index(category) for category in self.categories]
+
+
+def whole_photo(person: Person, canvas: Array) -> Image.Image:
+    """The photo with what changed on the canvas put back into it."""
+    figure, photo = person.figure, person.photo.copy()
+    if size_of(canvas) == figure.box.size:
+        photo[figure.box.slices] = canvas
+        return Image.fromarray(photo)
+    changed = cv2.dilate(
+        cv2.inRange(cv2.absdiff(canvas, figure.canvas), np.zeros(3), np.zeros(3)) ^ 255, None
+    )
+    changed[person.face] = 0
+    larger = cv2.resize(canvas, figure.box.size, interpolation=cv2.INTER_CUBIC)
+    cv2.copyTo(
+        larger,
+        cv2.resize(changed, figure.box.size, interpolation=cv2.INTER_NEAREST_EXACT),
+        photo[figure.box.slices],
+    )
+    return Image.fromarray(photo)

@@ -1,0 +1,119 @@
+"""The fitting room: photos in, a dressed person out."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from pipeline.arrays import choose_device
+from pipeline.errors import InputError
+from pipeline.outfit.clearing import Clearing
+from pipeline.outfit.fit import fit_outfit
+from pipeline.outfit.layout import lay_out
+from pipeline.outfit.look import LookSource, Offsets, make_look
+from pipeline.outfit.picture import paint
+from pipeline.outfit.plan import Plan, plan_outfit
+from pipeline.perception.garment import Garment, flat_garment
+from pipeline.perception.lift import lift, worn_clothes
+from pipeline.perception.outline import glance, is_worn, read_outline
+from pipeline.perception.person import Person, read_person
+from pipeline.perception.sight import Sight
+from pipeline.photos import Photo, name_of, read_photo
+from pipeline.points import CATEGORIES, Category
+from pipeline.result import Result, whole_photo
+from pipeline.weights import model_versions
+
+LIFTED_FIRST: tuple[Category, ...] = ("outerwear", "dress", "top", "skirt", "trousers")
+
+
+class FittingRoom:
+    """Holds the models and nothing else, so threads can share one."""
+
+    def __init__(self, device: str = "auto") -> None:
+        self.device = choose_device(device)
+        self.sight = Sight(self.device)
+        self.models = model_versions()
+
+    def person(self, photo: Photo) -> Person:
+        """Analyse a person once, for any number of outfits."""
+        with _naming(name_of(photo, "The person's photo")):
+            return read_person(read_photo(photo)[0], self.sight)
+
+    def garment(self, photo: Photo, category: str | None = None) -> Garment:
+        """Analyse a garment once. From a photo of it being worn, `category` says which to lift off."""
+        return self.garments_in(photo, category)[0]
+
+    def garments_in(self, photo: Photo, category: str | None = None) -> list[Garment]:
+        """The one garment in a photo or, if a model wears them, each of theirs, the likeliest first."""
+        wanted = _category(category)
+        with _naming(name_of(photo, "The garment's photo")):
+            pixels, alpha = read_photo(photo)
+            first = glance(pixels, self.sight)
+            if is_worn(first) and (lifted := self._lifted(pixels, wanted)):
+                return lifted
+            return [flat_garment(*read_outline(pixels, alpha, first, wanted, self.sight))]
+
+    def dress(
+        self,
+        person: Person | Photo,
+        garments: Sequence[Garment | Photo],
+        styles: Sequence[str] = (),
+        offsets: Offsets | None = None,
+        look: LookSource | None = None,
+    ) -> Result:
+        """Dress a person. `styles` and `offsets` go on top of a saved `look`."""
+        chosen = make_look(look, styles, offsets)
+        person = person if isinstance(person, Person) else self.person(person)
+        new = [garment if isinstance(garment, Garment) else self.garment(garment) for garment in garments]
+        plan = plan_outfit(person, new, chosen)
+        passed = [garment.category for garment in new]
+        own = [
+            name for name in CATEGORIES if name not in passed and (name in plan.garments or name in plan.kept)
+        ]
+        saved = chosen.model_copy(update={"models": self.models})
+        result = self.render(person, plan, (*passed, *own), saved.model_dump(mode="json"))
+        for category, drape in result.drapes.items():
+            if missing := [name for name in (offsets or {}).get(category, ()) if name not in drape.points]:
+                raise InputError(
+                    f"This {category} has no point {missing[0]!r}. Choose from {', '.join(drape.points)}."
+                )
+        return result
+
+    def dress_many(self, jobs: Iterable[Mapping[str, Any] | Sequence[Any]]) -> list[Result]:
+        """Each job is the arguments of `dress`, by name or in order."""
+        return [self.dress(**job) if isinstance(job, Mapping) else self.dress(*job) for job in jobs]
+
+    def render(
+        self, person: Person, plan: Plan, categories: tuple[Category, ...], look: dict[str, Any]
+    ) -> Result:
+        drapes = fit_outfit(person, plan)
+        cleared = Clearing(person, plan, drapes).clear()
+        picture = paint(person, cleared, lay_out(person, plan, drapes, cleared), self.device)
+        return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
+
+    def _lifted(self, pixels: np.ndarray, wanted: Category | None) -> list[Garment]:
+        """Nothing if no one is wearing it after all."""
+        try:
+            model = read_person(pixels, self.sight)
+        except InputError:
+            return []
+        worn = worn_clothes(model)
+        if worn and wanted and wanted not in worn:
+            raise InputError(f"the model wears no {wanted}. Choose from {', '.join(worn)}.")
+        names = [name for name in LIFTED_FIRST if name in worn and wanted in (None, name)]
+        return [lift(model, name, worn[name]) for name in names]
+
+
+def _category(name: str | None) -> Category | None:
+    if name is not None and name not in CATEGORIES:
+        raise InputError(f"There is no category {name!r}. Choose from {', '.join(CATEGORIES)}.")
+    return name
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None

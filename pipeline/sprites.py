@@ -1,0 +1,41 @@
+"""A picture with soft edges and a place, in NumPy."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, size_of
+from pipeline.geometry import Box
+
+
+@dataclass(frozen=True)
+class Sprite:
+    box: Box
+    colours: Array
+    """uint8 RGB the size of the box, valid a little beyond the alpha."""
+    alpha: Array
+    """float32."""
+
+    @staticmethod
+    def nothing() -> "Sprite":
+        return Sprite(Box(0, 0, 0, 0), np.zeros((0, 0, 3), np.uint8), np.zeros((0, 0), np.float32))
+
+    def paste(self, picture: Array, only: Array | None = None) -> None:
+        """Draw onto a uint8 picture in place, if given just where the boolean mask `only` is set."""
+        if not self.box.empty:
+            alpha = self.alpha if only is None else self.alpha * only[self.box.slices]
+            picture[self.box.slices] = blend(picture[self.box.slices], self.colours, alpha)
+
+    def cover(self, mask: Array) -> None:
+        """Set a boolean mask, in place, where this is opaque."""
+        mask[self.box.slices] |= self.alpha > 0.5
+
+
+def blend(under: Array, over: Array, alpha: Array) -> Array:
+    alpha = alpha.astype(np.float32, copy=False)
+    return cv2.blendLinear(over, under, alpha, 1 - alpha)
+
+
+def box_around(mask: Array, margin: float) -> Box:
+    return Box.of_mask(mask).grown(margin, margin).within(size_of(mask))

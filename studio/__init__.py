@@ -1,0 +1,1 @@
+"""Makes the training pictures and the built-in examples. The app does not need it."""

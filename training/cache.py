@@ -1,0 +1,59 @@
+"""Samples with their backbone features, one file each, so that training never runs the backbone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from pipeline.arrays import Array, resize, to_tensor
+from pipeline.perception.backbone import PATCH, Backbone
+from pipeline.perception.decoder import CELLS
+
+Sample = dict[str, Array]
+Batch = dict[str, Tensor]
+STORED = torch.float8_e4m3fn
+"""A byte a feature. Its rounding is no more than mild noise."""
+VALUES = torch.arange(256, dtype=torch.uint8).view(STORED).to(torch.bfloat16)
+
+
+def fill_cache(
+    folder: Path,
+    count: int,
+    make: Callable[[int, np.random.Generator], Sample],
+    backbone: Backbone,
+    seed: int,
+) -> list[Path]:
+    """Make the samples that are missing. Each has a `picture`, a whole number of patches in size."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{index:05}.pt" for index in range(count)]
+    for index, path in enumerate(tqdm(paths, desc=folder.name, mininterval=30)):
+        if path.exists():
+            continue
+        sample = make(index, np.random.default_rng([seed, index, *folder.name.encode()]))
+        picture = sample["picture"]
+        features = backbone(to_tensor(picture, backbone.device)[None])[0].permute(1, 2, 0)
+        sample["picture"] = resize(
+            picture, (picture.shape[1] // PATCH * CELLS, picture.shape[0] // PATCH * CELLS)
+        )
+        tensors = {name: torch.from_numpy(np.array(value)) for name, value in sample.items()}
+        save_whole(tensors | {"features": features.cpu().to(STORED).view(torch.uint8)}, path)
+    return paths
+
+
+def save_whole(value: object, path: Path) -> None:
+    """Write a file that is whole or absent, whenever the run is killed."""
+    torch.save(value, path.with_suffix(".part"))
+    path.with_suffix(".part").replace(path)
+
+
+def load_batch(paths: list[Path], device: torch.device) -> Batch:
+    samples = [torch.load(path) for path in paths]
+    batch = {name: torch.stack([sample[name] for sample in samples]).to(device) for name in samples[0]}
+    codes = batch["features"]
+    features = VALUES.to(device).index_select(0, codes.flatten().int()).view(codes.shape)
+    batch["features"] = features.permute(0, 3, 1, 2)
+    batch["picture"] = batch["picture"].permute(0, 3, 1, 2) / 255
+    return batch

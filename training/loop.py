@@ -1,0 +1,93 @@
+"""The one training loop: seeded, resumable and bounded in time."""
+
+import argparse
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from pipeline.arrays import mixed_precision
+from training.cache import Batch, load_batch, save_whole
+
+WARM_UP = 60
+REPORT_EVERY = 100
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    batch: int
+    rate: float
+    seed: int
+    minutes: float
+
+
+def command_line(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True, help="folder with people/, garments/, portraits/")
+    parser.add_argument("--cache", type=Path, default=Path(".cache"), help="for features and checkpoints")
+    parser.add_argument("--out", type=Path, default=Path("weights"))
+    parser.add_argument("--minutes", type=float, default=60, help="stop a stage after this; rerun to resume")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the samples and steps")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--device", default="auto")
+    return parser
+
+
+def train(
+    network: nn.Module,
+    losses: Callable[[nn.Module, Batch], dict[str, Tensor]],
+    samples: list[Path],
+    schedule: Schedule,
+    checkpoint: Path,
+) -> None:
+    """Train in place, going on from `checkpoint` if it exists. Exits when the time is up."""
+    device = next(network.parameters()).device
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    first = _resume(network, optimiser, checkpoint)
+    deadline = time.monotonic() + 60 * schedule.minutes
+    recent: list[dict[str, float]] = []
+    network.train()
+    for step in range(first, schedule.steps):
+        torch.manual_seed(schedule.seed + step)
+        chosen = np.random.default_rng([schedule.seed, step]).integers(len(samples), size=schedule.batch)
+        batch = load_batch([samples[index] for index in chosen], device)
+        decay = 0.5 + 0.5 * math.cos(math.pi * step / schedule.steps)
+        optimiser.param_groups[0]["lr"] = schedule.rate * min(1, (step + 1) / WARM_UP) * decay
+        with mixed_precision(device):
+            terms = losses(network, batch)
+        optimiser.zero_grad()
+        torch.stack(list(terms.values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        optimiser.step()
+        recent.append({name: value.item() for name, value in terms.items()})
+        late = time.monotonic() > deadline
+        if late or (step + 1) % REPORT_EVERY == 0 or step + 1 == schedule.steps:
+            means = "  ".join(f"{name} {np.mean([row[name] for row in recent]):.3f}" for name in terms)
+            print(f"{checkpoint.stem} {step + 1}/{schedule.steps}  {means}", flush=True)
+            recent.clear()
+            save_whole((step + 1, network.state_dict(), optimiser.state_dict()), checkpoint)
+        if late:
+            raise SystemExit("Time is up. Run the same command again to go on.")
+    network.eval()
+
+
+def export(network: nn.Module, path: Path) -> None:
+    state = network.state_dict()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_file({k: (v.half() if v.is_floating_point() else v).contiguous() for k, v in state.items()}, path)
+
+
+def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, checkpoint: Path) -> int:
+    if not checkpoint.exists():
+        return 0
+    step, weights, moments = torch.load(checkpoint, map_location="cpu")
+    network.load_state_dict(weights)
+    optimiser.load_state_dict(moments)
+    return int(step)
