@@ -6,21 +6,20 @@ from pipeline.arrays import Array
 from pipeline.geometry import along, arc_lengths, distance, mix, ramp, smoothed
 from pipeline.outfit.drape import (
     CELL,
-    FLATTENED,
     SOLID,
     Drape,
     Fitting,
     Sheet,
     Wear,
-    rail_widths,
     ribbon,
     steps,
+    worn_widths,
     wrapped,
 )
 from pipeline.outfit.shading import folds, near, roundness
 from pipeline.perception.body import ANKLE, CROTCH, HIP, KNEE, LEVELS, WAIST
 from pipeline.perception.garment import Garment
-from pipeline.perception.rails import ROWS, SEAT_ROWS
+from pipeline.perception.rails import KNOTS, ROWS, SEAT_ROWS
 from pipeline.perception.worn import ACROSS
 from pipeline.points import SIDES
 
@@ -31,7 +30,6 @@ FULL_LENGTH = 119.0
 """Trousers that reach this level were made to reach the ankle."""
 SHORTEST = CROTCH + 4
 MOST_SLACK = 4.5
-KNOTS = np.linspace(0, 1, ROWS)
 
 
 def drape_bottom(garment: Garment, fitting: Fitting, wear: Wear, light: float) -> Drape:
@@ -50,14 +48,7 @@ def _skirt(garment: Garment, fitting: Fitting, waist: float, rise: float, light:
     body, panel = fitting.body, garment.panels["skirt"]
     drop = np.mean([arc_lengths(rail)[-1] for rail in panel.rails]) / garment.cm
     levels = np.linspace(waist + rise, np.clip(waist + drop + rise, SHORTEST + 2, ANKLE + 2), ROWS)
-    own = (
-        rail_widths(panel.rails)
-        / 2
-        / garment.cm
-        * (0.9 * FLATTENED if garment.flat else 1)
-        * body.cm
-        * body.girth
-    )
+    own = worn_widths(panel.rails, garment) * body.cm * body.girth
     widths = {}
     for side in SIDES:
         close = body.trunk.width(side, levels) + fitting.ease
@@ -164,9 +155,7 @@ def _leg_rails(garment: Garment, side: str, levels: Array, fitting: Fitting) -> 
     """The outer seam follows the hip and then the leg; the inner runs down the fly and then the leg."""
     body, sign = fitting.body, SIDES[side]
     leg = body.legs[side]
-    own = (
-        rail_widths(garment.panels[f"{side}_leg"].rails) / 2 / garment.cm * (FLATTENED if garment.flat else 1)
-    )
+    own = worn_widths(garment.panels[f"{side}_leg"].rails, garment)
     close = leg.radius(np.minimum(levels, ANKLE - 2)) + fitting.ease
     slack = np.clip(own * body.cm * max(body.girth, 0.9) - close, 0, MOST_SLACK * body.cm) * ramp(
         levels, HIP, CROTCH + 16

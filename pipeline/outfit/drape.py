@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import along, length, mix
+from pipeline.geometry import across, along, direction, mix
 from pipeline.perception.body import Body
+from pipeline.perception.garment import Garment
 from pipeline.perception.panels import Panel
 from pipeline.points import Category, Points
 
@@ -91,5 +92,8 @@ def wrapped(columns: Array, flat: bool) -> Array:
     return columns + flat * (0.2 * inside * (1 - inside**2) - 0.4 * (columns - inside))
 
 
-def rail_widths(rails: Array) -> Array:
-    return length(rails[0] - rails[-1])
+def worn_widths(rails: Array, garment: Garment) -> Array:
+    """Half the width, in centimetres, that the tube between two rails has when it is worn."""
+    heading = direction(np.gradient(rails[0] + rails[-1], axis=0))
+    widths = np.abs(((rails[0] - rails[-1]) * across(heading)).sum(1))
+    return np.maximum(widths / 2 / garment.cm * (FLATTENED if garment.flat else 1), 0.5)

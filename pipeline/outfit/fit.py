@@ -6,10 +6,11 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import sampled, smoothed
-from pipeline.outfit.bodice import Bodice
+from pipeline.outfit.bodice import drape_bodice
 from pipeline.outfit.bottoms import drape_bottom
 from pipeline.outfit.drape import Drape, Fitting, Wear
 from pipeline.outfit.edits import moved
+from pipeline.outfit.hang import Hang
 from pipeline.outfit.plan import Plan
 from pipeline.outfit.sleeves import drape_sleeve
 from pipeline.perception.body import LEVELS
@@ -31,7 +32,7 @@ def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
         wear = plan.wears[category]
         drape = _drape(garment, replace(fitting, ease=EASE[category] * body.cm), wear, person.light.side)
         moves = {name: np.array(offset) * body.unit for name, offset in wear.offsets.items()}
-        drapes[category] = moved(drape, garment, moves, body.cm)
+        drapes[category] = moved(drape, moves, body.cm)
         widths = {side: np.maximum(fitting.widths[side], drape.widths[side]) for side in SIDES}
         fitting = replace(fitting, widths=widths, waistline=_waistline(drape, drapes[category], fitting))
     return drapes
@@ -40,7 +41,7 @@ def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
 def _drape(garment: Garment, fitting: Fitting, wear: Wear, light: float) -> Drape:
     if garment.category in BOTTOMS:
         return drape_bottom(garment, fitting, wear, light)
-    drape = Bodice(garment, fitting, wear).drape(light)
+    drape = drape_bodice(Hang(garment, fitting, wear), light)
     for side in SIDES:
         if f"{side}_sleeve" in garment.panels:
             sheet, points = drape_sleeve(garment, side, drape.points, fitting, wear, light)

@@ -3,11 +3,22 @@
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import across, along, arc_lengths, direction, distance, mix, ramp, smoothed
-from pipeline.outfit.drape import CELL, FLATTENED, SOLID, Fitting, Sheet, Wear, ribbon, steps, wrapped
+from pipeline.geometry import along, arc_lengths, direction, distance, mix, ramp, smoothed
+from pipeline.outfit.drape import (
+    CELL,
+    SOLID,
+    Fitting,
+    Sheet,
+    Wear,
+    ribbon,
+    steps,
+    worn_widths,
+    wrapped,
+)
 from pipeline.outfit.shading import folds, near, roundness
 from pipeline.perception.body import ELBOW, SHOULDER_TIP, WRIST, Limb
 from pipeline.perception.garment import Garment
+from pipeline.perception.rails import KNOTS
 from pipeline.points import SIDES, Points
 
 LONG = 46.0
@@ -48,7 +59,7 @@ def drape_sleeve(
     )
     named = _named_rows(stations[0])
     pins = {
-        f"{side}_{name}_{edge}": along(rail, row, np.linspace(0, 1, len(rail)))
+        f"{side}_{name}_{edge}": along(rail, row, KNOTS)
         for name, row in named.items()
         for edge, rail in zip(("outer", "inner"), panel.rails, strict=True)
     }
@@ -89,14 +100,7 @@ def _radii(
     garment: Garment, side: str, stations: Array, shares: Array, fitting: Fitting, gathered: float
 ) -> Array:
     body = fitting.body
-    outer, inner = garment.panels[f"{side}_sleeve"].rails
-    widths = np.abs(((outer - inner) * across(direction(np.gradient(outer + inner, axis=0)))).sum(1))
-    own = (
-        np.interp(shares, np.linspace(0, 1, len(widths)), smoothed(widths, 2))
-        / 2
-        / garment.cm
-        * (FLATTENED if garment.flat else 1)
-    )
+    own = np.interp(shares, KNOTS, smoothed(worn_widths(garment.panels[f"{side}_sleeve"].rails, garment), 2))
     close = body.arms[side].radius(np.minimum(stations, WRIST - 1)) + fitting.ease
     slack = np.clip(own * body.cm * max(body.girth, 0.9) - close, 0, MOST_SLACK * body.cm) * ramp(
         stations, 0, 22

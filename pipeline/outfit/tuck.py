@@ -4,19 +4,12 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import mix, ramp
-from pipeline.outfit.drape import Wear
 from pipeline.outfit.shading import folds
 
 BLOUSE = 1.0
 """Centimetres by which tucked fabric hangs over the top of the waistband."""
 STEP = 0.05
 """Half the width, as a share of half the body, of the step between the two fronts."""
-
-
-def tuck_shares(wear: Wear, always: bool) -> Array | None:
-    """The four shares of `Wear.tuck`, or None if nothing is tucked."""
-    shares = np.ones(4) if always else np.array(wear.tuck or (0, 0, 0, 0), float)
-    return shares if shares.any() else None
 
 
 def tucked(columns: Array, shares: Array) -> Array:

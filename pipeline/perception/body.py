@@ -16,6 +16,8 @@ SHOULDER, ARMPIT, WAIST, HIP, CROTCH, KNEE, ANKLE = 7.0, 20.0, 41.0, 58.0, 68.0,
 LEVELS = np.arange(-20.0, 152.0, 2.0)
 ELBOW, WRIST, FINGERTIPS = 28.0, 53.0, 70.0
 NECK_RADIUS, SHOULDER_TIP = 5.3, 18.5
+SHOULDER_LINE = np.array([NECK_RADIUS + 1, 9.5, 15, SHOULDER_TIP])
+"""Centimetres from the spine at which the top of a shoulder is known."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Body:
     """Pixels by which the front's centre line lies to the wearer's left of the spine."""
     trunk: Trunk
     shoulders: dict[str, Array]
-    """For each side `(2, 2)`: where the neck meets the shoulder, and the shoulder's tip."""
+    """For each side `(4, 2)`: the top of the shoulder, from the neck to the tip."""
     arms: dict[str, Limb]
     legs: dict[str, Limb]
     """Their stations are levels."""
@@ -116,4 +118,4 @@ class Body:
 
     def on_shoulder(self, side: str, sideways: Array | float) -> Array:
         """The top of the shoulder at a standard adult's centimetres from the spine."""
-        return along(self.shoulders[side], sideways, np.array([NECK_RADIUS + 1, SHOULDER_TIP]))
+        return along(self.shoulders[side], sideways, SHOULDER_LINE)

@@ -12,12 +12,10 @@ from pipeline.perception.outline import Outline
 from pipeline.perception.panels import cut_panels
 from pipeline.perception.person import Person, in_photo
 from pipeline.perception.worn import USUAL_HEM, Worn
-from pipeline.perception.zones import ARM, LEG, limb_mask
+from pipeline.perception.zones import ARM, ARM_ROOT, LEG, limb_mask
 from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, Category, Part, Points
 
 SLEEVE_SLACK = 4.0
-SMALLEST_SLEEVE = 25
-"""Square centimetres."""
 
 
 def worn_clothes(person: Person) -> dict[Category, tuple[Worn, ...]]:
@@ -86,8 +84,12 @@ def _bodice(person: Person, shape: Array, shown: Array, hem: float) -> tuple[Arr
             & ((zones.zone == ARM[side]) | (zones.level < ARMPIT) & ~zones.trunk),
             0.2,
         )
-        end = np.percentile(zones.station[sleeve], 97) if sleeve.sum() > SMALLEST_SLEEVE * body.cm**2 else 0
-        parts[sleeve & (end > 0)] = Part[f"{side.upper()}_SLEEVE"]
+        clothed = (
+            np.mean([sampled(shown, arm.edge(arm.stations, share)) for share in (-0.4, 0, 0.4)], axis=0) > 0.5
+        )
+        bare = sampled(zones.limbs[side], arm.centres) & (arm.stations > ARM_ROOT)
+        end = arm.stations[clothed & (bare.cumsum() < 3) & (arm.stations <= WRIST + 3)].max(initial=0)
+        parts[sleeve & (zones.station < end + 4) & (end > 3)] = Part[f"{side.upper()}_SLEEVE"]
         for name, share in SLEEVE_STATIONS.items():
             for edge, sign, start in (("outer", SIDES[side], -2), ("inner", -SIDES[side], 12)):
                 station = start + share * (max(end, start + 2) - start)

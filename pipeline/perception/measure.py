@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import across, along, direction, distance, mix, polygon, ramp, sampled, smoothed
+from pipeline.geometry import Box, across, along, direction, distance, mix, polygon, ramp, sampled, smoothed
 from pipeline.perception.body import (
     ANKLE,
     ARMPIT,
@@ -17,6 +17,7 @@ from pipeline.perception.body import (
     LEVELS,
     NECK_RADIUS,
     SHOULDER,
+    SHOULDER_LINE,
     SHOULDER_TIP,
     WAIST,
     WRIST,
@@ -31,11 +32,13 @@ from pipeline.points import SIDES
 SHOULDER_SPAN = 33.0
 """Centimetres between MediaPipe's shoulders on a standard adult who faces the camera."""
 TRUNK_WIDTH = {ARMPIT: 15.2, 28: 14.6, WAIST: 13.2, 50: 15.2, HIP: 16.8, CROTCH: 17.2}
-TRUNK_DEPTH = 10.5
+SHOULDER_HEIGHT = np.array([8.8, 6.9, 4.9, 2.7])
+"""Of `SHOULDER_LINE` above the joints: medians over the training photos, less the fabric."""
+TRUNK_DEPTH, FOOT_HEIGHT = 10.5, 11.0
 ARM_RADIUS = {
-    0: 4.5,
-    7: 4.7,
-    16: 4.3,
+    0: 4.3,
+    7: 4.4,
+    16: 4.05,
     ELBOW: 3.6,
     35: 3.75,
     45: 2.9,
@@ -66,6 +69,7 @@ CLINGING = np.array([CLINGS.get(label, 0.0) for label in Label])
 
 def measure_body(pose: Pose, labels: Array) -> Body:
     cm = _scale(pose, labels)
+    pose = _grounded(pose, labels, cm)
     span = distance(pose["left_shoulder"], pose["right_shoulder"])
     facing = min(1.0, span / (0.9 * SHOULDER_SPAN * cm))
     build = float(np.clip(span / (SHOULDER_SPAN * cm), 0.94, 1.25))
@@ -241,16 +245,30 @@ def _shoulder(pose: Pose, side: str, trunk: Trunk, labels: Array, cm: float) -> 
     up, outward = across(axis), SIDES[side] * axis
     lean = (pose.between("ear") - pose.between("shoulder")) @ axis
     neck = pose.between("shoulder") + axis * 0.35 * lean + outward * (NECK_RADIUS + 1) * cm
-    neck += up * (SHOULDER * cm + 0.3 * (joint - pose.between("shoulder")) @ up)
-    tip = joint + outward * (SHOULDER_TIP - SHOULDER_SPAN / 2) * cm + up * 2.6 * cm
+    neck += up * (0.3 * (joint - pose.between("shoulder")) @ up)
+    tip = joint + outward * (SHOULDER_TIP - SHOULDER_SPAN / 2) * cm
     tip += outward * max(0, 3 * cm - (tip - neck) @ outward)
+    shares = (SHOULDER_LINE - SHOULDER_LINE[0]) / np.ptp(SHOULDER_LINE)
+    line = mix(neck, tip, shares[:, None]) + up * SHOULDER_HEIGHT[:, None] * cm
     heights = np.linspace(-4, 5, 37) * cm
-    seen = sampled(labels, mix(neck, tip, np.linspace(0.4, 0.9, 6)[:, None])[:, None] + up * heights[:, None])
-    end = (~any_of(seen, Label.SKIN, *CLOTHES)).argmax(1)
-    rows = np.arange(len(seen))
+    seen = sampled(labels, along(line, np.linspace(0.35, 0.85, 6))[:, None] + up * heights[:, None])
+    end, rows = (~any_of(seen, Label.SKIN, *CLOTHES)).argmax(1), np.arange(len(seen))
     cling = CLINGING[seen[rows, end - 1]] * (end > 0) * (seen[rows, end] == Label.BACKGROUND)
-    lift = (heights[end] - (1 - cling) * 1.6 * cm) @ cling / (cling.sum() + 0.5)
-    return np.array([neck + up * 0.7 * lift, tip + up * lift])
+    lift = (heights[end] - (1 - cling) * 1.8 * cm) @ cling / (cling.sum() + 0.5)
+    return line + up * lift * mix(0.6, 1, shares)[:, None]
+
+
+def _grounded(pose: Pose, labels: Array, cm: float) -> Pose:
+    """Under a long dress MediaPipe guesses the legs too short: bring the feet down to where the figure ends."""
+    ankles = np.array([pose["left_ankle"], pose["right_ankle"]])
+    lowest = Box.of_mask(any_of(labels, Label.SHOES, *CLOTHES)).bottom
+    drop = min(lowest - FOOT_HEIGHT * cm - ankles[:, 1].max(), 20 * cm)
+    if drop <= 0 or not any_of(sampled(labels, ankles), Label.DRESS, Label.SKIRT, Label.OUTERWEAR).all():
+        return pose
+    joints = pose.joints.copy()
+    joints[INDEX["left_knee"] : INDEX["left_ankle"], 1] += drop / 2
+    joints[INDEX["left_ankle"] :, 1] += drop
+    return pose.moved(joints)
 
 
 def _is_behind(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> bool:

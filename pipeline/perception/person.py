@@ -19,7 +19,7 @@ from pipeline.perception.skin import Skin, paint_skin
 from pipeline.perception.worn import Attire, read_attire
 from pipeline.perception.zones import Zones, limb_mask, map_zones
 
-HALO = 1.3
+HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
 BACKGROUND_REACH = 9
 SMALLEST_SCARF = 160
@@ -84,7 +84,7 @@ def in_photo(labels: Array, box: Box, photo: Array) -> Array:
 
 
 def _plate(canvas: Array, labels: Array, cm: float) -> Array:
-    hole = distance_to(labels > 0) <= HALO * cm + 1
+    hole = distance_to(labels > 0) <= (HALO + 0.5) * cm + 1
     return fill_holes(canvas, ~hole, hole, BACKGROUND_REACH * cm)
 
 

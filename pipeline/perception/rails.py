@@ -7,6 +7,7 @@ from pipeline.geometry import across, along, curve, direction, distance, length,
 from pipeline.points import Points
 
 ROWS = 24
+KNOTS = np.linspace(0, 1, ROWS)
 SEAT_ROWS = 7
 """The rows of a trouser leg that lie above the crotch."""
 

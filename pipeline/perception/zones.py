@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, Size, size_of
-from pipeline.geometry import SUBPIXEL_BITS, fixed_point, polygon, smoothed
+from pipeline.geometry import SUBPIXEL_BITS, curve, fixed_point, polygon
 from pipeline.masks import grown, islands, touching
 from pipeline.perception.body import (
     ARMPIT,
@@ -91,15 +91,12 @@ def trunk_outline(body: Body) -> Array:
     ears = body.head.mean(0)
     halves = []
     for side, sign in SIDES.items():
-        base, tip = body.shoulders[side]
-        outward = sign * body.trunk.axis(SHOULDER) * body.cm
-        throat = base - 1.2 * outward + 0.22 * (ears - body.trunk.place(0.0))
-        top = np.array(
-            [ears + outward * (NECK_RADIUS - 0.6), throat, base, (base + tip) / 2, tip - 0.8 * outward]
+        line, outward = body.shoulders[side], sign * body.trunk.axis(SHOULDER) * body.cm
+        throat = line[0] - 1.2 * outward + 0.18 * (ears - body.trunk.place(0.0))
+        top = curve(
+            np.array([ears + outward * (NECK_RADIUS - 0.6), throat, *line[:-1], line[-1] - 0.4 * outward])
         )
-        halves.append(
-            np.vstack([smoothed(top, 0.45), body.arms[side].centre(2.0), body.trunk.edge(side, levels)])
-        )
+        halves.append(np.vstack([top, body.arms[side].centre(2.0), body.trunk.edge(side, levels)]))
     return np.vstack([halves[0], halves[1][::-1]])
 
 
