@@ -32,7 +32,7 @@ class Examples:
 
 
 def find_examples(folder: Path | None = None) -> Examples:
-    """From a host's folder, or the one in the setting. Whichever of `people/` and `garments/` it lacks is built in.
+    """From a host's folder, or the setting's. Whichever of `people/` and `garments/` it lacks is built in.
 
     A garment in a subfolder named after a category has that category.
     """
@@ -54,10 +54,10 @@ def _photos(folder: Path) -> list[Example]:
         for path in folder.rglob("*")
         if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
     )
-    named = {category: category for category in CATEGORIES}
+    named: dict[str, Category] = {category: category for category in CATEGORIES}
     return [
         Example(
             path.relative_to(folder).with_suffix("").as_posix(), path, named.get(path.parent.name.lower())
         )
         for path in paths
-    ]  # type: ignore[call-overload]
+    ]

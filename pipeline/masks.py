@@ -26,7 +26,7 @@ def opened(mask: Array, radius: float) -> Array:
 
 
 def distance_to(mask: Array) -> Array:
-    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 5)
+    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
 def blurred(values: Array, sigma: float) -> Array:

@@ -79,14 +79,15 @@ def _pixels(image: Image.Image) -> tuple[Array, Array | None]:
         raise _too_large()
     if min(image.size) < SHORTEST_SIDE:
         raise InputError(
-            f"the picture is only {image.width}x{image.height}. Use one at least {SHORTEST_SIDE} pixels each way."
+            f"the picture is only {image.width}x{image.height}. "
+            f"Use one at least {SHORTEST_SIDE} pixels each way."
         )
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
     colours = _in_srgb(image)
-    if alpha is None or np.min(alpha) == 255:
+    if alpha is None or alpha.getextrema()[0] == 255:
         return np.array(colours), None
     return np.array(Image.composite(colours, Image.new("RGB", image.size, "white"), alpha)), np.array(alpha)
 

@@ -62,10 +62,8 @@ def whole_photo(person: Person, canvas: Array) -> Image.Image:
     if size_of(canvas) == figure.box.size:
         photo[figure.box.slices] = canvas
         return Image.fromarray(photo)
-    changed = cv2.dilate(
-        cv2.inRange(cv2.absdiff(canvas, figure.canvas), np.zeros(3), np.zeros(3)) ^ 255, None
-    )
-    changed[person.face] = 0
+    same = cv2.inRange(cv2.absdiff(canvas, figure.canvas), np.zeros(3), np.zeros(3))
+    changed = ((same == 0) & ~person.face).view(np.uint8)
     larger = cv2.resize(canvas, figure.box.size, interpolation=cv2.INTER_CUBIC)
     cv2.copyTo(
         larger,

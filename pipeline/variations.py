@@ -1,4 +1,4 @@
-"""One outfit worn many ways: a grid of every style (the paper's figure 1) and a film between two (figure 7)."""
+"""One outfit worn many ways: every style (the paper's figure 1), and a film between two (figure 7)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

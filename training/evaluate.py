@@ -41,7 +41,8 @@ class Evaluation:
     def street(self) -> dict[str, float]:
         """Every test person in a random outfit of phone photos. The first forty make the contact sheet."""
         rng, people = np.random.default_rng(self.seed), rows(self.data, "people", "test")
-        tiles, misses = [], []
+        tiles = []
+        misses: list[float] = []
         for index, number in enumerate(rng.permutation(len(people))):
             try:
                 garments = self._outfit(OUTFITS[index % len(OUTFITS)], rng)

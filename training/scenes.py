@@ -30,10 +30,16 @@ def pattern_made(category: Category, real: list[Row], rng: Random) -> Flat:
     shop = rng.random() < 0.36
     on_form = shop and rng.random() < 0.7
     finish = Finish(
-        _fabrics(real, rng, shop), wrinkles=u(0.1, 0.6) if shop else u(0.3, 1.4), roundness=u(0.05, 0.35),
-        seams=u(0.3, 1.3), crumple=u(0.05, 0.35) if shop else u(0.3, 1.1), keystone=0 if shop else rng.normal(0.02, 0.06),
-        degrees=rng.normal(0, 0.7 if shop else 3.5), fill=u(0.8, 0.95), hanger=not on_form and rng.random() < 0.25,
-    )  # fmt: skip
+        _fabrics(real, rng, shop),
+        wrinkles=u(0.1, 0.6) if shop else u(0.3, 1.4),
+        roundness=u(0.05, 0.35),
+        seams=u(0.3, 1.3),
+        crumple=u(0.05, 0.35) if shop else u(0.3, 1.1),
+        keystone=0 if shop else rng.normal(0.02, 0.06),
+        degrees=rng.normal(0, 0.7 if shop else 3.5),
+        fill=u(0.8, 0.95),
+        hanger=not on_form and rng.random() < 0.25,
+    )
     flat = render(random_cut(category, rng, on_form), finish, SIZE, rng)
     ground = augment.plain_backdrop(rng, SIZE) if shop else floor(real, rng)
     return Flat(laid_on(ground, flat.picture, flat.alpha, rng, shop), flat.alpha, flat.parts, flat.points)
@@ -62,7 +68,9 @@ def shop_page(picture: Array, free: Array, rng: Random) -> Array:
     page = picture.copy()
     for _ in range(rng.integers(4, 12)):
         x, y = (int(value) for value in rng.integers(-20, SIDE - 10, 2))
-        colour = [int(value) for value in rng.choice([rng.integers(0, 255, 3), [20] * 3, [235] * 3])]
+        colour = [
+            int(value) for value in rng.choice(np.array([rng.integers(0, 255, 3), [20] * 3, [235] * 3]))
+        ]
         kind = pick(rng, text=4, button=2, bar=1, chips=1)
         if kind == "chips":
             for step in range(4):
@@ -101,7 +109,7 @@ def _fabric(real: list[Row], rng: Random, shop: bool) -> Array:
     if rng.random() < (0.45 if shop else 0.8):
         inner = int(SWATCH_PIXELS * rng.uniform(0.2, 0.36)) * 2
         square = resize(_real_fabric(real[rng.integers(len(real))]), (inner, inner))
-        return cv2.copyMakeBorder(square, *[(SWATCH_PIXELS - inner) // 2] * 4, cv2.BORDER_REFLECT)
+        return np.pad(square, [((SWATCH_PIXELS - inner) // 2,) * 2] * 2 + [(0, 0)], "symmetric")
     name = "plain" if rng.random() < 0.4 else str(rng.choice(list(PRINTS)))
     colours = np.array([_colour(rng) for _ in range(3)])
     return swatch(name, colours, SWATCH_PIXELS, rng, int(rng.integers(4, 9 if name == "leaves" else 16)))

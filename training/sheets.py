@@ -1,4 +1,4 @@
-"""Contact sheets of real photos, for looking at. They show the data's photos, so keep them out of the project."""
+"""Contact sheets, for looking at. They show the data's photos, so keep them out of the project."""
 
 from collections.abc import Sequence
 

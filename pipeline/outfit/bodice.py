@@ -67,7 +67,7 @@ def _anchors(hang: Hang, sides: tuple[str, ...]) -> Array:
 
 
 def _pins(hang: Hang, sides: tuple[str, ...]) -> Points:
-    """Its control points in its own picture. Those of the outline lie on the rails, down to the visible hem."""
+    """Its control points in its own picture. The outline's lie on the rails, down to the visible hem."""
     rails, levels, points = hang.rails, hang.levels, hang.garment.outline.points
     columns = np.array([-1.0, 0, 1])
     ends = np.minimum(1, (hang.visible_hem(columns) - levels[0]) / (hang.hem(columns) - levels[0]))

@@ -21,7 +21,7 @@ from pipeline.perception.body import ANKLE, CROTCH, HIP, KNEE, LEVELS, WAIST
 from pipeline.perception.garment import Garment
 from pipeline.perception.rails import KNOTS, ROWS, SEAT_ROWS
 from pipeline.perception.worn import ACROSS
-from pipeline.points import SIDES
+from pipeline.points import SIDES, Points
 
 USUAL_WAIST = {"skirt": 44.0, "trousers": 46.0}
 WAIST_DIP = 1.2
@@ -100,14 +100,15 @@ def _trousers(garment: Garment, fitting: Fitting, waist: float, rise: float, lig
     )
     seam = garment.panels["left_leg"].rails[1]
     crotch = float(np.clip(waist + distance(seam[0], seam[SEAT_ROWS]) / garment.cm, CROTCH + 1.5, CROTCH + 4))
-    hem = ANKLE + 1 if crotch + inseam > FULL_LENGTH else crotch + inseam
+    hem = ANKLE + 2.5 if crotch + inseam > FULL_LENGTH else crotch + inseam
     marks = [
         waist + rise,
         max(crotch + 0.5 * rise, CROTCH + 0.5),
         max(hem + rise, SHORTEST, crotch + 0.5 * rise + 3),
     ]
     levels = np.interp(np.arange(ROWS), [0, SEAT_ROWS, ROWS - 1], marks)
-    sheets, points, reach = {}, {}, {}
+    sheets, reach = {}, {}
+    points: Points = {}
     for side in body.legs_back_to_front:
         panel, sign = garment.panels[f"{side}_leg"], SIDES[side]
         rails = _leg_rails(garment, side, levels, fitting)
@@ -136,7 +137,7 @@ def _trousers(garment: Garment, fitting: Fitting, waist: float, rise: float, lig
         sheets[f"{side}_leg"] = Sheet(
             panel,
             ribbon(panel.rails, rows, columns),
-            ribbon(rails, rows, seen),
+            ribbon(rails, rows, seen, WAIST_DIP * body.cm),
             shade,
             np.full(shade.shape, SOLID),
             pins,

@@ -1,16 +1,17 @@
 """Takes the replaced clothes out of the photo (the paper's f_o), and paints what was behind them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import length
+from pipeline.geometry import across, length, polygon
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.outfit import decency
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.plan import Plan
-from pipeline.perception.body import ARMPIT, CROTCH, WRIST, Limb
+from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, SHOULDER, WRIST, Limb
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.person import HALO, Person
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
@@ -57,6 +58,8 @@ class Clearing:
         core = (old | self._smothered() | self._covered_for_decency()) & ~person.front
         gone = self._with_margins(core, old)
         under, figure = self._body()
+        np.copyto(under, person.plate, where=self._over_shoulders[..., None])
+        figure &= ~self._over_shoulders
         arms = self._arms(under, gone, old)
         soft = (
             np.maximum(blurred(gone, max(0.7, 0.25 * person.body.cm)) * self._may_soften(), core)
@@ -88,24 +91,18 @@ class Clearing:
         ):
             old |= labels == Label.BELT
         if self._new_upper:
-            old |= (labels == Label.NECKWEAR) | (
-                (labels == Label.ACCESSORY) & (person.zones.zone == Zone.TRUNK)
-            )
+            specks = any_of(labels, Label.ACCESSORY, Label.HAIR, Label.BAG) & ~person.front
+            old |= (labels == Label.NECKWEAR) | (specks & (person.zones.zone == Zone.TRUNK))
         return old
 
     def _smothered(self) -> Array:
-        """What a new sleeve, leg or coat goes over. Where it is bulkier than they are, it must not stick out."""
+        """What a new sleeve, leg or coat goes over, which must not stick out where it is bulkier."""
         person, zones, labels = self.person, self.person.zones, self.person.figure.labels
-        covered = np.zeros_like(person.face)
+        covered = self._over_shoulders.copy()
         for side in SIDES:
             cuff = max(cuff_of(person, drape, side) for drape in self.drapes.values())
             if cuff and not self._under_own_sleeves:
                 covered |= (zones.zone == ARM[side]) & (zones.station < min(cuff, WRIST) - 1)
-                covered |= (
-                    limb_mask(person.body.arms[side], 0, 6, size_of(labels), 4 * person.body.cm)
-                    & ~zones.trunk
-                    & (zones.zone != ARM[side])
-                )
             hem = reach_of(
                 person.body.legs[side], self.drapes.get("trousers"), f"{side}_leg_outer", f"{side}_leg_inner"
             )
@@ -117,6 +114,28 @@ class Clearing:
     @property
     def _under_own_sleeves(self) -> bool:
         return self.plan.keeps(self.person.attire.coat) and self.person.attire.coat_sleeved
+
+    @cached_property
+    def _over_shoulders(self) -> Array:
+        """The air above and beside the shoulders of sleeved garments, where no one may stick out."""
+        body, air = self.person.body, np.zeros_like(self.person.face)
+        sleeved = [drape for drape in self.drapes.values() if "left_sleeve" in drape.sheets]
+        for side, sign in SIDES.items() if sleeved and not self._under_own_sleeves else ():
+            neck, shoulder = (sleeved[-1].points[f"{side}_{name}"] for name in ("neck", "shoulder"))
+            if body.trunk.locate(neck[None])[0][0] > SHOULDER:
+                continue
+            up = across(body.trunk.axis(0.0)) * body.cm
+            arm, outward = body.arms[side], sign * body.trunk.axis(0.0) * body.cm
+            seam = [
+                neck - up + outward,
+                shoulder - 1.5 * up,
+                arm.edge(9.0, 0.5 * sign),
+                arm.edge(9.0, 2.5 * sign),
+            ]
+            air |= polygon(
+                np.array([*seam, shoulder + 6 * (up + outward), neck + 6 * up + outward]), size_of(air)
+            )
+        return air & ((self.person.zones.zone < Zone.LEFT_ARM) | (self.person.zones.station < ELBOW - 12))
 
     def _beside_coat(self) -> Array:
         zones, points = self.person.zones, self.drapes["outerwear"].points
@@ -171,7 +190,7 @@ class Clearing:
         )
 
     def _body(self) -> tuple[Array, Array]:
-        """The whole canvas repainted but for the arms: background, skin, base layer and the clothes that stay."""
+        """The canvas repainted but for the arms: background, skin, base layer and the clothes that stay."""
         person, attire, cm = self.person, self.person.attire, self.person.body.cm
         garments = self.plan.garments
         upper, lower = (
@@ -233,9 +252,19 @@ class Clearing:
                 sleeve &= ~person.attire.lower.mask
             arms[side] = (zones.limbs[side] | sleeve) & ~gone
             if repaint:
-                shown = ~(zones.trunk & (zones.level > ARMPIT)) if person.body.is_behind(side) else None
+                shown, painted = self._bare_arm(side), np.zeros_like(gone)
                 person.skin.arms[side].paste(under, shown)
-                painted = np.zeros_like(gone)
                 person.skin.arms[side].cover(painted)
-                arms[side] |= painted & gone & own & (True if shown is None else shown)
+                arms[side] |= painted & gone & own & shown
         return arms
+
+    def _bare_arm(self, side: str) -> Array:
+        """Where an arm may be painted. A long sleeve ends without one if the photo shows no hand."""
+        zones, body = self.person.zones, self.person.body
+        shown = ~self._over_shoulders & ~(zones.trunk & (zones.level > ARMPIT) & body.is_behind(side))
+        cuff = max(cuff_of(self.person, drape, side) for drape in self.drapes.values())
+        if cuff > WRIST - 4:
+            shown &= (zones.zone == ARM[side]) & (zones.station < cuff - 2) | grown(
+                zones.limbs[side], 3 * body.cm
+            )
+        return shown

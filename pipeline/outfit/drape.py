@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import across, along, direction, mix
+from pipeline.geometry import across, along, direction, mix, ramp
 from pipeline.perception.body import Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.panels import Panel
@@ -15,6 +15,8 @@ CELL = 3
 """A sheet's grids have this many steps to each cell of the mesh that is drawn."""
 FLATTENED = 0.68
 """A tube of fabric, worn, is about this share of its width when laid flat."""
+WRAP = 0.28
+"""How much wider than its edges suggest the middle of such a tube appears."""
 SOLID = 1e3
 
 
@@ -78,18 +80,24 @@ def steps(start: float, end: float, cells: int) -> Array:
     return np.linspace(start, end, CELL * cells + 1)
 
 
-def ribbon(rails: Array, rows: Array, columns: Array) -> Array:
-    """A grid over two or three rails. `rows` are shares of their points; `columns` run from -1 to 1 across."""
-    lines = [along(rail, rows, np.linspace(0, 1, len(rail)))[:, None] for rail in rails]
-    u = columns[..., None]
-    straight = mix(lines[0], lines[-1], (u + 1) / 2)
-    return straight if len(rails) == 2 else straight + (lines[1] - (lines[0] + lines[2]) / 2) * (1 - u**2)
+def ribbon(rails: Array, rows: Array, columns: Array, sag: float = 0.0) -> Array:
+    """A grid over two or three rails. `rows` are shares of their points; `columns` run from -1 to 1 across.
+
+    Between two rails, the rows bow onwards by up to `sag` pixels at the far end, like rings round a tube.
+    """
+    lines = [along(rail, rows, np.linspace(0, 1, len(rail))) for rail in rails]
+    middle, u = (lines[0] + lines[-1]) / 2, columns[..., None]
+    if len(rails) == 3:
+        bow = lines[1] - middle
+    else:
+        bow = direction(np.gradient(middle, axis=0)) * sag * ramp(rows, 0, 0.7)[:, None]
+    return mix(lines[0][:, None], lines[-1][:, None], (u + 1) / 2) + bow[:, None] * (1 - u**2)
 
 
 def wrapped(columns: Array, flat: bool) -> Array:
-    """Where a place across flat fabric is seen once it goes round a body: prints keep their width, sides recede."""
+    """Where flat fabric is seen once it goes round a body: prints keep their width, sides recede."""
     inside = np.clip(columns, -1, 1)
-    return columns + flat * (0.2 * inside * (1 - inside**2) - 0.4 * (columns - inside))
+    return columns + flat * (WRAP * (inside * (1 - inside**2) - 1.5 * (columns - inside)))
 
 
 def worn_widths(rails: Array, garment: Garment) -> Array:

@@ -38,7 +38,7 @@ def moved(drape: Drape, moves: Points, cm: float) -> Drape:
 
 
 def _flow(sheet: Sheet, points: Points, moves: Points, cm: float) -> Array:
-    """How far each place on a sheet moves. It is spread over the flat fabric, so a bent sleeve is no different."""
+    """How far each place on a sheet moves: spread over the flat fabric, so a bent sleeve is no different."""
     edited = [name for name in sheet.pins if name in moves]
     if not edited:
         return np.zeros_like(sheet.target)

@@ -21,7 +21,7 @@ MIDRIFF_SLIVER = 7.0
 """A hem that would leave less skin than this above the waistband reaches it instead."""
 GUSSET = 12.0
 """A hem that hangs this much lower at the centre is a bodysuit's, which is always tucked in."""
-HALF_OPENING, OVERLAP, HEM_CURVE, CHEST_SLACK = 5.5, 0.3, 0.8, 1.5
+HALF_OPENING, OVERLAP, HEM_CURVE, CHEST_SLACK = 5.5, 0.3, 0.8, 2.2
 """Centimetres."""
 
 
@@ -45,7 +45,7 @@ class Hang:
         return (OFF_SHOULDER_TOP if self.sleeved else STRAPLESS_TOP) * is_strapless(self.garment.outline)
 
     def measure(self, places: Array) -> Array:
-        """Places in its picture, as centimetres to the wearer's left of, and below, the middle of the neck."""
+        """Places in its picture, as centimetres left of and below the middle of the neck."""
         points = self.garment.outline.points
         origin = (points["left_neck"] + points["right_neck"]) / 2
         down = direction((self.rails[0, -1] + self.rails[2, -1]) / 2 - origin)
@@ -58,7 +58,7 @@ class Hang:
 
     @property
     def sag(self) -> float:
-        """How far the hem's middle hangs below its corners. A flared hem is an arc when flat, but level worn."""
+        """How far the hem's middle hangs below its corners. A flared hem is an arc only when flat."""
         return HEM_CURVE + (
             self._flat_sag if self.garment.category == "top" else np.clip(self._flat_sag, 0.5, 2)
         )
@@ -116,7 +116,7 @@ class Hang:
         )
 
     def _loose(self, side: str) -> Array:
-        """Its own width where that is more than the body's. Fabric bridges hollows rather than follow them."""
+        """Its own width where that is more than the body's. Fabric bridges hollows."""
         body, levels = self.fitting.body, self.levels
         own = worn_widths(self.rails, self.garment)
         close = body.trunk.width(side, levels) + self.fitting.ease
@@ -127,7 +127,7 @@ class Hang:
         widths = np.maximum(least, own / own[0] * chest * mix(1, 0.92, ramp(levels, WAIST, HIP + 20)))
         for _ in range(2):
             widths = np.maximum(least, smoothed(widths, 6 * len(levels) / np.ptp(levels)))
-        return widths
+        return widths - (not self.sleeved) * self.fitting.ease * ramp(levels, levels[0] + 5, levels[0])
 
     def _tucked_in(self, side: str, widths: Array) -> Array:
         if self.tuck is None:

@@ -94,7 +94,7 @@ def _sleeves(person: Person, drapes: dict[Category, Drape], hidden: bool) -> dic
 def _arm(
     person: Person, drapes: dict[Category, Drape], cleared: Cleared, side: str, sleeves: list[Fabric]
 ) -> list[Layer]:
-    """The arm, its sleeves, and then what comes out of them, which a bent arm holds in front of its own sleeve."""
+    """The arm, its sleeves, then the forearm again: a bent arm holds it in front of its own sleeve."""
     zones = person.zones
     cuff = max(cuff_of(person, drape, side) for drape in drapes.values()) if sleeves else 0
     arm = cleared.arms[side] & (zones.station > max(cuff - 3, ARM_ROOT + 4))

@@ -58,7 +58,8 @@ def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets 
     for category, points in edits:
         if unknown := [name for name in points if name not in POINTS_OF[category]]:
             raise InputError(
-                f"There is no point {unknown[0]!r} on {category}. Choose from {', '.join(POINTS_OF[category])}."
+                f"There is no point {unknown[0]!r} on {category}. "
+                f"Choose from {', '.join(POINTS_OF[category])}."
             )
     return look
 
@@ -70,7 +71,7 @@ def read_look(source: LookSource) -> Look:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(
-                f"{path.name}: it is over {LARGEST_FILE // 1000} kB, so it is not a look. Choose a look's .json file."
+                f"{path.name}: it is over {LARGEST_FILE // 1000} kB, so it is not a look. Choose another."
             )
         data = json.loads(path.read_bytes())
     except OSError as error:

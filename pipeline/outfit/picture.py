@@ -1,4 +1,4 @@
-"""Composites the layers, each with its contact shadow. Whatever none of them touches is left exactly as it was."""
+"""Composites the layers, each with its contact shadow. What none touches stays exactly as it was."""
 
 from dataclasses import dataclass
 

@@ -110,12 +110,14 @@ def _check(person: Person, categories: list[Category]) -> None:
             raise InputError(f"Two garments are both {category}. Take one off, or correct its category.")
         if person.body.trunk.place(NEEDS_TO_SEE[category])[1] > len(person.face):
             raise InputError(
-                f"The legs are out of frame, so there is nowhere to put the {category}. Use a photo that reaches the knees."
+                f"The legs are out of frame, so there is nowhere to put the {category}. "
+                "Use a photo that reaches the knees."
             )
     for first, second in CLASHES:
         if first in categories and second in categories:
             raise InputError(
-                f"The {first} and the {second} cannot be worn together. Take one off, or correct its category."
+                f"The {first} and the {second} cannot be worn together. "
+                "Take one off, or correct its category."
             )
 
 
@@ -147,7 +149,8 @@ def _wearer_of(
             return category, style
     needs = " or ".join(style.fits) + (" with long sleeves" if "pushed" in style.z else "")
     raise InputError(
-        f"The style {entry!r} is for {needs}, and fits nothing in this outfit ({', '.join(present)}). Leave it out."
+        f"The style {entry!r} is for {needs}, and fits nothing in this outfit ({', '.join(present)}). "
+        "Leave it out."
     )
 
 

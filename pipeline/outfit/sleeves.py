@@ -27,7 +27,8 @@ PUSHED_TO = ELBOW + 8
 MOST_SLACK = 3.2
 SHARP_BEND = 0.5
 """The cosine of a bend past which the forearm overlaps the upper arm."""
-CELLS = 22
+CELLS = 36
+RING_SAG = 0.7
 
 
 def drape_sleeve(
@@ -41,12 +42,12 @@ def drape_sleeve(
     starts = [float(np.clip((root - arm.centre(0.0)) @ down / pitch, -4, 19)) for root in roots]
     full = _reach(garment, starts[0])
     end = float(mix(full, min(full, PUSHED_TO), wear.pushed))
-    shares = np.linspace(0, 1, 48)
-    stations = [mix(starts[0], end, shares), mix(starts[1], max(end, starts[1] + 1.5), shares**1.3)]
+    shares = np.linspace(0, 1, 64)
+    stations = [mix(starts[0], end, shares), mix(starts[1], max(end, starts[1] + 1.5), shares)]
     gathered = wear.pushed * (full > PUSHED_TO + 4)
     rails = np.array([
         _rail(arm, edge * sign, at, _radii(garment, side, at, shares, fitting, gathered), root, reach)
-        for edge, at, root, reach in zip((1, -1), stations, roots, (9, 12), strict=True)
+        for edge, at, root, reach in zip((1, -1), stations, roots, (11, 12), strict=True)
     ])  # fmt: skip
     rows, columns = steps(-0.08, 1.14, CELLS), steps(-1.25, 1.25, 5)
     seen = wrapped(columns, garment.flat)
@@ -73,7 +74,7 @@ def drape_sleeve(
     return Sheet(
         panel,
         ribbon(panel.rails, rows, columns),
-        ribbon(rails, rows, seen),
+        ribbon(rails, rows, seen, RING_SAG * body.cm),
         shade,
         np.full(shade.shape, SOLID),
         pins,

@@ -20,7 +20,7 @@ def tucked(columns: Array, shares: Array) -> Array:
 
 
 def _falling(front: float) -> tuple[float, float]:
-    """Where the hem leaves the front's height and reaches the side's. A front right under the band holds on longer."""
+    """Where the hem leaves the front's height and reaches the side's. A tucked front holds on longer."""
     return float(mix(-0.35, 0.15, ramp(front, 0.6, 1))), 1.05
 
 
@@ -36,7 +36,7 @@ def visible_hem(columns: Array, hems: Array, shares: Array, waistline: Array) ->
 
 
 def tuck_shade(columns: Array, above: Array, shares: Array) -> Array:
-    """Gathers that fan out from the waistband, and the shade where fabric turns under, `above` centimetres over the edge."""
+    """Gathers that fan out, and the shade where fabric turns under, at centimetres `above` the edge."""
     above = np.maximum(above, 0)
     gathers = folds(3.5 * columns / (1 + above / 45), above / 12, 2) * np.exp(-above / 7)
     return 1 + ramp(tucked(columns, shares), 0, 0.5) * (0.15 * gathers - 0.2 * np.exp(-above / 1.6))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import across, along, direction, smoothed
+from pipeline.geometry import across, along, direction, length, smoothed
 from pipeline.points import SIDES
 
 SHOULDER, ARMPIT, WAIST, HIP, CROTCH, KNEE, ANKLE = 7.0, 20.0, 41.0, 58.0, 68.0, 100.0, 140.0
@@ -115,6 +115,14 @@ class Body:
     def is_behind(self, side: str) -> bool:
         """Whether the trunk hides an arm: one held behind the back, or the far one of a turned body."""
         return self.arms[side].hidden or SIDES[side] * self.turn > 4.5 * self.cm
+
+    def arm_root(self, side: str) -> float:
+        """The first station whose cross-section, as a ball, does not rise above the tip of the shoulder."""
+        arm, stations = self.arms[side], np.arange(0, 5, 0.5)
+        clear = (
+            length(arm.centre(stations) - self.shoulders[side][-1]) >= arm.radius(stations) - 0.2 * self.cm
+        )
+        return float(stations[np.append(clear[:-1], True).argmax()])
 
     def on_shoulder(self, side: str, sideways: Array | float) -> Array:
         """The top of the shoulder at a standard adult's centimetres from the spine."""

@@ -12,19 +12,14 @@ from pipeline.masks import grown, islands, touching
 from pipeline.perception.backbone import PATCH
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.pose import Pose
+from pipeline.perception.refine import label_pixels
 from pipeline.perception.sight import Sight
 
 SEARCH_PATCHES, PARSE_PATCHES = 300, 700
-SEARCH_SIDE, POSE_SIDE, REFINE_SIDE = 1024, 512, 640
+SEARCH_SIDE, POSE_SIDE = 1024, 512
 CANVAS_PIXELS = 2_000_000
 SMALLEST_PERSON = 110
 """Pixels of height."""
-RIVALS = (
-    (Label.DRESS, Label.TOP, Label.SKIRT),
-    (Label.SKIRT, Label.TROUSERS),
-    (Label.OUTERWEAR, Label.TOP, Label.DRESS),
-)
-"""Labels that the parser takes for each other. A little of one beside much of another is doubted."""
 NO_PERSON = (
     "no person was found. Use a photo of one person facing the camera, from the head to the hips or further."
 )
@@ -53,7 +48,7 @@ def find_figure(photo: Array, sight: Sight) -> Figure:
     size = (round(box.size[0] * scale), round(box.size[1] * scale))
     canvas = box.cut(photo, size)
     pose = pose.moved(box.to_cut(pose.joints, size))
-    labels = _labels(canvas, sight)
+    labels = label_pixels(canvas, sight.parse(_in_patches(canvas, PARSE_PATCHES)))
     torso = np.array(
         [pose[name] for name in ("left_shoulder", "nose", "right_shoulder", "right_hip", "left_hip")]
     )
@@ -104,7 +99,7 @@ def _pose(photo: Array, tight: Box, others: Array, sight: Sight) -> Pose:
     if not part.empty:
         picture[part.cut(others.view(np.uint8), size_of(picture)) > 0] = 127
     for margin in (0, len(picture) // 4):
-        pose = sight.pose(cv2.copyMakeBorder(picture, *[margin] * 4, cv2.BORDER_CONSTANT, value=(127,) * 3))
+        pose = sight.pose(np.pad(picture, [(margin, margin)] * 2 + [(0, 0)], constant_values=127))
         if pose is not None:
             return pose.moved(box.to_picture(pose.joints - margin, size_of(picture)))
     raise InputError(NO_PERSON)
@@ -115,28 +110,3 @@ def _at_joints(pose: Pose, size: Size) -> Array:
     for joint in pose.joints.round().astype(int).tolist():
         cv2.circle(mask, joint, 3, (1,), -1)
     return mask.view(bool)
-
-
-def _labels(canvas: Array, sight: Sight) -> Array:
-    """The parser's labels at the canvas's size, with their edges moved onto the photo's."""
-    logits = sight.parse(_in_patches(canvas, PARSE_PATCHES))
-    chances = np.exp(logits - logits.max(0))
-    chances = _settled(chances / chances.sum(0))
-    guide = shrink_to(canvas, REFINE_SIDE)
-    edges = cv2.ximgproc.createGuidedFilter(guide, 2, 40.0)
-    labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
-    for label in np.flatnonzero(chances.max((1, 2)) > 0.4):
-        chance = resize(edges.filter(resize(chances[label], size_of(guide))), size_of(canvas))
-        np.copyto(labels, np.uint8(label), where=chance > best)
-        np.maximum(best, chance, out=best)
-    return labels
-
-
-def _settled(chances: Array) -> Array:
-    """Shift each pixel's chance among rival labels towards those that the whole picture supports."""
-    for rivals in RIVALS:
-        group = chances[list(rivals)]
-        support = (group**3).sum((1, 2))
-        shifted = group * np.minimum(1, support / (0.3 * support.max() + 1e-6))[:, None, None] + 1e-9
-        chances[list(rivals)] = shifted * (group.sum(0) / shifted.sum(0))
-    return chances

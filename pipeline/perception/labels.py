@@ -39,9 +39,8 @@ def any_of(labels: Array, *wanted: int) -> Array:
 
 def coloured(labels: Array) -> Array:
     """A label map as an RGB picture, with 0 in dark grey."""
-    hues = np.uint8(
-        [[(value * 49 % 180, 150 + value % 2 * 80, 255 - value % 3 * 40) for value in range(256)]]
-    )
-    table = cv2.cvtColor(np.asarray(hues), cv2.COLOR_HSV2RGB)[0]
+    values = np.arange(256)
+    hues = np.dstack([values * 49 % 180, 150 + values % 2 * 80, 255 - values % 3 * 40])
+    table = cv2.cvtColor(hues.astype(np.uint8), cv2.COLOR_HSV2RGB)[0]
     table[0] = 40
     return table[labels]

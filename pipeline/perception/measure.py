@@ -6,6 +6,7 @@ import numpy as np
 
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import Box, across, along, direction, distance, mix, polygon, ramp, sampled, smoothed
+from pipeline.masks import islands
 from pipeline.perception.body import (
     ANKLE,
     ARMPIT,
@@ -69,7 +70,7 @@ CLINGING = np.array([CLINGS.get(label, 0.0) for label in Label])
 
 def measure_body(pose: Pose, labels: Array) -> Body:
     cm = _scale(pose, labels)
-    pose = _grounded(pose, labels, cm)
+    pose = _joined_to_hands(_grounded(pose, labels, cm), labels, cm)
     span = distance(pose["left_shoulder"], pose["right_shoulder"])
     facing = min(1.0, span / (0.9 * SHOULDER_SPAN * cm))
     build = float(np.clip(span / (SHOULDER_SPAN * cm), 0.94, 1.25))
@@ -259,7 +260,7 @@ def _shoulder(pose: Pose, side: str, trunk: Trunk, labels: Array, cm: float) -> 
 
 
 def _grounded(pose: Pose, labels: Array, cm: float) -> Pose:
-    """Under a long dress MediaPipe guesses the legs too short: bring the feet down to where the figure ends."""
+    """Under a long dress MediaPipe guesses the legs too short: bring the feet down to the hem."""
     ankles = np.array([pose["left_ankle"], pose["right_ankle"]])
     lowest = Box.of_mask(any_of(labels, Label.SHOES, *CLOTHES)).bottom
     drop = min(lowest - FOOT_HEIGHT * cm - ankles[:, 1].max(), 20 * cm)
@@ -268,6 +269,27 @@ def _grounded(pose: Pose, labels: Array, cm: float) -> Pose:
     joints = pose.joints.copy()
     joints[INDEX["left_knee"] : INDEX["left_ankle"], 1] += drop / 2
     joints[INDEX["left_ankle"] :, 1] += drop
+    return pose.moved(joints)
+
+
+def _joined_to_hands(pose: Pose, labels: Array, cm: float) -> Pose:
+    """Move each wrist that a cuff hides to where the hand comes out, or a bared arm would miss its hand."""
+    numbers, areas = islands(labels == Label.SKIN)
+    joints = pose.joints.copy()
+    for side in SIDES:
+        arm, wrist = _standard_arm(pose, side, cm), pose[f"{side}_wrist"]
+        stations = np.arange(WRIST - 2, FINGERTIPS + 2)
+        hits = sampled(numbers, np.array([arm.edge(stations, share) for share in (-0.8, 0, 0.8)]))
+        hand = np.bincount(hits[hits > 0], minlength=1).argmax()
+        if not 12 < areas[hand] / cm**2 < 190:
+            continue
+        pixels = np.argwhere(numbers == hand)[:, ::-1]
+        onward = direction(wrist - arm.centre(WRIST - 12))
+        reach = (pixels - wrist) @ onward / cm
+        root = pixels[reach < reach.min() + 2.5].mean(0)
+        move = root - wrist - onward * min(0, (root - wrist) @ onward)
+        if reach.min() > -8 and distance(root, wrist) < 11 * cm:
+            joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] += move
     return pose.moved(joints)
 
 

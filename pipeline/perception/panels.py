@@ -11,7 +11,15 @@ from pipeline.geometry import along, mix, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown, large_islands, touching
 from pipeline.perception.labels import any_of
 from pipeline.perception.outline import Outline
-from pipeline.perception.rails import ROWS, SEAT_ROWS, leg_rails, skirt_rails, sleeve_rails, torso_rails
+from pipeline.perception.rails import (
+    KNOTS,
+    ROWS,
+    SEAT_ROWS,
+    leg_rails,
+    skirt_rails,
+    sleeve_rails,
+    torso_rails,
+)
 from pipeline.points import SIDES, Part
 from pipeline.sprites import box_around
 
@@ -84,18 +92,8 @@ class _Cutter:
     def sleeve(self, side: str) -> tuple[Panel, int]:
         mask = large_islands(self.part(f"{side}_sleeve"), 0.2)
         outer, inner = rails = sleeve_rails(self.outline.points, side, mask)
-        seam = (
-            grown(mask, 1.2 * self.step)
-            & self.part("torso")
-            & grown(self._between(outer, inner, 0, 0.08), 2 * self.step)
-        )
-        panel = self._panel(
-            mask | seam,
-            self._between(outer, inner, 0, 0.93),
-            rails,
-            self._between(outer, inner, -0.1, 1.2, spread=0.07),
-        )
-        return panel, int(mask.sum())
+        bounds = self._between(outer, inner, -0.06, 1.2, spread=0.07)
+        return self._panel(mask, self._between(outer, inner, -0.01, 0.93), rails, bounds), int(mask.sum())
 
     def leg(self, side: str) -> tuple[Panel, int]:
         mask = self.part(f"{side}_leg")
@@ -116,11 +114,11 @@ class _Cutter:
     def _between(
         self, first: Array, second: Array, start: float, end: float, *ends: Array, spread: float = -0.015
     ) -> Array:
-        """The strip between two rails from one share of their rows to another, `spread` wider on each side."""
-        rails = [
-            along(rail, np.linspace(start, end, ROWS), np.linspace(0, 1, ROWS)) for rail in (first, second)
-        ]
-        return self._polygon(np.vstack([mix(*rails, -spread), *ends, mix(*rails, 1 + spread)[::-1]]))
+        """The strip between two rails, from one share of their rows to another, `spread` wider a side."""
+        first, second = (along(rail, np.linspace(start, end, ROWS), KNOTS) for rail in (first, second))
+        return self._polygon(
+            np.vstack([mix(first, second, -spread), *ends, mix(first, second, 1 + spread)[::-1]])
+        )
 
     def _panel(self, fabric: Array, core: Array, rails: Array, bounds: Array | None = None) -> Panel:
         """`fabric` is what the photo shows of a panel; `core` is opaque whether it shows or not."""

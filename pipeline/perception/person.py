@@ -22,6 +22,7 @@ from pipeline.perception.zones import Zones, limb_mask, map_zones
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
 BACKGROUND_REACH = 9
+SPECK = 22
 SMALLEST_SCARF = 160
 """Square centimetres. Smaller neckwear, such as a tie, goes with the top."""
 
@@ -70,7 +71,7 @@ def describe_person(photo: Array, figure: Figure) -> Person:
         plate=_plate(canvas, labels, body.cm),
         face=face,
         front=face
-        | any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
+        | _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
         | _scarf(labels, body.cm)
         | _held(labels, body, zones),
     )
@@ -96,6 +97,12 @@ def _face(figure: Figure, body: Body) -> Array:
         figure.labels, Label.SKIN, Label.HAIR, Label.GLASSES, Label.ACCESSORY
     )
     return oval | grown(polygon(features, size), 1.5 * body.cm)
+
+
+def _without_specks(mask: Array, face: Array, cm: float) -> Array:
+    """A small patch of "hair" or "bag" away from the head is a print on the old clothes."""
+    numbers, areas = islands(mask)
+    return np.take(areas > SPECK * cm**2, numbers) | (mask & grown(face, 2 * cm))
 
 
 def _scarf(labels: Array, cm: float) -> Array:

@@ -36,7 +36,8 @@ def skirt_rails(points: Points, mask: Array) -> Array:
     centre, share = (right + left) / 2, np.linspace(0, 1, ROWS)[:, None]
     sideways = direction(left[0] - right[0])
     sags = [points["waist_centre"] - centre[0], points["skirt_centre"] - centre[-1]]
-    return np.array([right, centre + mix(*(sag - sideways * (sag @ sideways) for sag in sags), share), left])
+    waist, hem = (sag - sideways * (sag @ sideways) for sag in sags)
+    return np.array([right, centre + mix(waist, hem, share), left])
 
 
 def sleeve_rails(points: Points, side: str, mask: Array) -> Array:
@@ -101,7 +102,7 @@ def _onto_outline(first: Array, second: Array, mask: Array, reach: float) -> tup
 
 
 def _centre_line(middle: Array, marks: list[Array], width: float) -> Array:
-    """A straight line down the middle, drawn sideways towards the waist's and hem's marks, and down to the hem's."""
+    """The middle, drawn sideways towards the waist's and hem's marks, and down to the hem's."""
     down = direction(middle[-1] - middle[0])
     share = np.linspace(0, 1, ROWS)[:, None]
     waist, hem = marks[0] - middle[ROWS // 2], marks[1] - middle[-1]

@@ -44,7 +44,7 @@ def _bodice(outline: Outline, panels: dict[str, Panel]) -> list[Vote]:
     neck = (points["left_neck"] + points["right_neck"]) / 2
     sleeves = [arc_lengths(panel.rails[0])[-1] for name, panel in panels.items() if "sleeve" in name]
     chest, height = distance(right[0], left[0]), distance(neck, (right[-1] + left[-1]) / 2)
-    votes = [(chest, USUAL_CHEST[outline.category] - 5 * (not sleeves), 1.0)]
+    votes: list[Vote] = [(chest, USUAL_CHEST[outline.category] - 5 * (not sleeves), 1.0)]
     if is_strapless(outline):
         return votes
     votes.append((height, USUAL_LENGTH[outline.category], 0.5 if outline.category == "dress" else 1.0))

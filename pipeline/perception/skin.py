@@ -21,6 +21,8 @@ PAINTED_AT = 2.5
 WARMTH = np.array([0.85, 1.08, 1.2], np.float32)
 """Skin's shadows are redder than its highlights: brightness is raised to these powers."""
 NEUTRAL_TONE = (190, 145, 120)
+MOST_TINT = 0.1
+"""Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
 HIDDEN_HAND = 7
 
 Stroke = tuple[Array, float, float]
@@ -45,8 +47,8 @@ def paint_skin(canvas: Array, labels: Array, body: Body, zones: Zones, light: Li
         painter.part(zones.legs[side], 6.0, own, _leg_strokes(body, side)) for side in body.legs_back_to_front
     ]
     arms = {side: _arm(painter, arm, zones.limbs[side], real, SIDES[side]) for side, arm in body.arms.items()}
-    caps = [limb_mask(arm, 0, 9, size_of(labels)) for arm in body.arms.values()]
-    torso = grown(grown(zones.trunk | caps[0] | caps[1], 2 * body.cm), -2 * body.cm)
+    caps = [limb_mask(arm, body.arm_root(side), 10, size_of(labels)) for side, arm in body.arms.items()]
+    torso = blurred(zones.trunk | caps[0] | caps[1], 1.5 * body.cm) > 0.5
     return Skin(painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), arms)
 
 
@@ -60,7 +62,7 @@ def _tone(canvas: Array, real: Array, face: Array) -> Array:
             low, high = np.percentile(brightness, [35, 85])
             tones.append(pixels[(brightness >= low) & (brightness <= high)].mean(0))
             weights.append(min(mask.mean(), most))
-    return np.float32(np.average(tones, 0, weights) if tones else NEUTRAL_TONE)  # type: ignore[return-value]
+    return np.array(np.average(tones, 0, weights) if tones else NEUTRAL_TONE, np.float32)
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,17 @@ class _Painter:
             max(2, round(box.size[1] * PAINTED_AT / self.cm)),
         )
         inside = box.cut(mask.astype(np.float32), size) > 0.5
-        brightness = self._roundness(inside, radius) * _drawn(strokes, box, size)
+        brightness = self._roundness(resize(distance_to(~mask[box.slices]), size) / self.cm, radius) * _drawn(
+            strokes, box, size
+        )
         colours = self.tone * brightness[..., None] ** WARMTH
         known = (box.cut(real.astype(np.float32), size) > 0.9) & inside
         if known.any():
             ratio = (
                 np.log((box.cut(self.canvas, size) + 8.0) / (colours + 8)).astype(np.float32).clip(-0.9, 0.5)
             )
+            lightness = ratio.mean(2, keepdims=True)
+            ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
             gap = distance_to(known)[..., None] / PAINTED_AT
             colours *= np.exp(spread(ratio, known) * (0.25 + 0.75 * np.exp(-gap / 6)))
         grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
@@ -94,12 +100,13 @@ class _Painter:
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
         return Sprite(box, painted, ramp(blurred(mask[box.slices], max(0.9, 0.15 * self.cm)), 0.15, 0.85))
 
-    def _roundness(self, inside: Array, radius: float) -> Array:
-        depth = blurred(distance_to(~inside).clip(max=30 * PAINTED_AT), 0.45 * PAINTED_AT) / PAINTED_AT
+    def _roundness(self, depth: Array, radius: float) -> Array:
+        """From each pixel's centimetres to the edge."""
+        depth = blurred(depth.clip(max=30), 0.5 * PAINTED_AT)
         lean = np.clip(1 - depth / radius, 0, 0.97)
         down, right = (-PAINTED_AT * slope * lean for slope in np.gradient(depth))
         facing = np.sqrt(np.maximum(1 - down**2 - right**2, 0.02))
-        return 0.56 + 0.46 * facing + 0.2 * self.light.side * right - 0.2 * down + 0.05 * facing**12
+        return 0.45 + 0.55 * facing + 0.24 * self.light.side * right - 0.22 * down + 0.07 * facing**14
 
 
 def _drawn(strokes: list[Stroke], box: Box, size: tuple[int, int]) -> Array:
@@ -158,11 +165,11 @@ def _arm(painter: _Painter, arm: Limb, shown: Array, real: Array, sign: int) -> 
         (arm.edge(np.array([12.0, 16]), 0.5 * sign), 2.4, -0.05),
         (arm.centre(np.array([end, end + 3])), 4.0, 0.0 if has_hand else -0.3),
     ]
-    sprite = painter.part(limb_mask(arm, 0, end, size), 4.0, real & shown, strokes)
+    sprite = painter.part(limb_mask(arm, 5, end, size), 4.6, real & shown, strokes)
     y, x = np.ogrid[sprite.box.slices]
     root = np.hypot(x - arm.centres[0, 0], y - arm.centres[0, 1], dtype=np.float32) / painter.cm
     return Sprite(
         sprite.box,
         sprite.colours,
-        sprite.alpha * np.maximum(ramp(root, 6, 11), limb_mask(arm, ELBOW, end, size)[sprite.box.slices]),
+        sprite.alpha * np.maximum(ramp(root, 7, 13), limb_mask(arm, ELBOW, end, size)[sprite.box.slices]),
     )

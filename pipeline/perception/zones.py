@@ -61,10 +61,10 @@ def map_zones(body: Body, labels: Array) -> Zones:
     size = size_of(labels)
     trunk = polygon(trunk_outline(body), size)
     painted = np.zeros((*labels.shape, 2), np.uint8)
-    levels = np.arange(0.0, CROTCH + 1)
-    _paint(painted, body.trunk.edge("left", levels), body.trunk.edge("right", levels), Zone.TRUNK, levels)
-    painted[~trunk] = 0
-    painted[trunk & (painted[..., 0] == 0)] = Zone.TRUNK, 0
+    levels = np.arange(-16, CROTCH + 2)
+    left, right = (body.trunk.edge(side, levels, 8 * body.cm) for side in SIDES)
+    _paint(painted, left, right, Zone.TRUNK, levels.clip(0))
+    painted *= trunk[..., None]
     for side, leg in body.legs.items():
         _paint_limb(painted, leg, LEG[side], CROTCH, leg.stations[-1])
     cv2.fillPoly(painted, [fixed_point(body.head)], (Zone.HEAD, 0), shift=SUBPIXEL_BITS)

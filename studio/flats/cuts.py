@@ -42,16 +42,24 @@ def _body(category: Category, rng: Random, on_form: bool) -> Cut:
     flare = u(-0.03, 0.15) if rng.random() < 0.4 or category != "dress" else u(0.12, 0.42)
     hip = max(waist + 19 * flare, chest * u(0.92, 1.06))
     cut = Cut(
-        category, length, waist, hip, hem=hip + flare * max(length - 58, 0) if length > 50 else waist * u(0.92, 1.1),
-        hem_curve=u(-1, 2.5) + max(0, flare) * u(5, 16), chest=chest, armhole=u(19, 25) + 3 * coat,
-        shoulder=chest * (u(0.92, 1.08) if on_form else u(0.76, 1.02)), slope=u(0.2, 0.55),
+        category,
+        length,
+        waist,
+        hip,
+        hem=hip + flare * max(length - 58, 0) if length > 50 else waist * u(0.92, 1.1),
+        hem_curve=u(-1, 2.5) + max(0, flare) * u(5, 16),
+        chest=chest,
+        armhole=u(19, 25) + 3 * coat,
+        shoulder=chest * (u(0.92, 1.08) if on_form else u(0.76, 1.02)),
+        slope=u(0.2, 0.55),
         pleats=int(rng.integers(2, 8)) * (flare > 0.13 and rng.random() < 0.7),
-        belted=length > 75 and rng.random() < 0.3, quilted=coat and rng.random() < 0.25,
+        belted=length > 75 and rng.random() < 0.3,
+        quilted=coat and rng.random() < 0.25,
         band=u(3, 6) * (category != "dress" and rng.random() < 0.28),
         front=pick(rng, buttons=1, zip=1) if coat else pick(rng, none=7, buttons=0.6, wrap=0.5, zip=0.2),
         pockets=pick(rng, none=1, chest=1, patch=2, welt=2) if coat else pick(rng, none=9, chest=1),
         gap=u(0.5, 7) * (coat and rng.random() < 0.3),
-    )  # fmt: skip
+    )
     if category == "top" and rng.random() < 0.04:
         return replace(cut, length=u(46, 54), hem=0.92 * chest, hem_curve=u(16, 24), band=0, pleats=0)
     return replace(cut, hem_curve=u(4, 7)) if rng.random() < 0.1 and not cut.band else cut
@@ -145,19 +153,29 @@ def _sleeved(cut: Cut, rng: Random, on_form: bool) -> Cut:
     if cut.collar == "none" and cut.category != "outerwear" and rng.random() < 0.1:
         cut = _lowered(cut, u(8, 12), rng)
     return replace(
-        cut, sleeve=length, bicep=bicep, cuff=cuff, raglan=rng.random() < 0.1,
+        cut,
+        sleeve=length,
+        bicep=bicep,
+        cuff=cuff,
+        raglan=rng.random() < 0.1,
         sleeves_behind=bend > -25 and rng.random() < (0.65 if on_form else 0.3),
-        spread=tuple(spread + rng.normal(0, wobble, 2)), bend=tuple(bend + rng.normal(0, 1.6 * wobble, 2)),
-    )  # fmt: skip
+        spread=tuple(spread + rng.normal(0, wobble, 2)),
+        bend=tuple(bend + rng.normal(0, 1.6 * wobble, 2)),
+    )
 
 
 def _waistband(category: Category, rng: Random) -> Cut:
     u = rng.uniform
     waist, dip = u(15, 22), rng.choice([u(0, 1.2), u(1, 4.5)])
     return Cut(
-        category, waist=waist, hip=waist + u(2.5, 8), neck_depth=dip, back_depth=dip - u(0, 1.2) * dip,
-        band=u(2.5, 5.5) * (rng.random() < 0.85), belted=rng.random() < 0.3,
-    )  # fmt: skip
+        category,
+        waist=waist,
+        hip=waist + u(2.5, 8),
+        neck_depth=dip,
+        back_depth=dip - u(0, 1.2) * dip,
+        band=u(2.5, 5.5) * (rng.random() < 0.85),
+        belted=rng.random() < 0.3,
+    )
 
 
 def _trousers(rng: Random) -> Cut:
@@ -166,10 +184,16 @@ def _trousers(rng: Random) -> Cut:
     inseam = rng.choice([u(5, 14), u(14, 34), u(40, 64), u(66, 84)], p=[0.2, 0.22, 0.1, 0.48])
     spread = u(4, 22) if inseam < 34 else u(-1.5, 12)
     return replace(
-        cut, rise=rise, length=rise + inseam, knee=knee, cuff=knee * u(0.58, 1.15),
-        spread=tuple(spread + rng.normal(0, 2, 2)), bend=tuple(rng.normal(-1, 3.5, 2)),
-        front=pick(rng, zip=2, none=1), pockets=pick(rng, welt=3, none=1),
-    )  # fmt: skip
+        cut,
+        rise=rise,
+        length=rise + inseam,
+        knee=knee,
+        cuff=knee * u(0.58, 1.15),
+        spread=tuple(spread + rng.normal(0, 2, 2)),
+        bend=tuple(rng.normal(-1, 3.5, 2)),
+        front=pick(rng, zip=2, none=1),
+        pockets=pick(rng, welt=3, none=1),
+    )
 
 
 def _skirt(rng: Random) -> Cut:
@@ -180,7 +204,12 @@ def _skirt(rng: Random) -> Cut:
     )
     hip = max(cut.hip, cut.waist + 17 * flare)
     return replace(
-        cut, length=length, hip=hip, hem=hip + flare * (length - 17) * min(1, 60 / length), hem_curve=u(-0.5, 2) + max(flare, 0) * u(6, 15),
+        cut,
+        length=length,
+        hip=hip,
+        hem=hip + flare * (length - 17) * min(1, 60 / length),
+        hem_curve=u(-0.5, 2) + max(flare, 0) * u(6, 15),
         pleats=int(rng.integers(2, 10)) * (flare > 0.1 and rng.random() < 0.75),
-        front=pick(rng, none=6, zip=1.5, buttons=1), pockets=pick(rng, welt=1, none=3),
-    )  # fmt: skip
+        front=pick(rng, none=6, zip=1.5, buttons=1),
+        pockets=pick(rng, welt=1, none=3),
+    )

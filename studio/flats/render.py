@@ -79,7 +79,7 @@ class _Layout:
             (outline.min(0) + outline.max(0)) / 2,
             2 * finish.keystone / np.ptp(outline[:, 1]),
         )
-        self.matrix = cv2.getRotationMatrix2D((0, 0), finish.degrees, 1)
+        self.matrix: Array = cv2.getRotationMatrix2D((0, 0), finish.degrees, 1)
         placed = self(outline)
         self.scale = float(finish.fill * (np.array(size) / np.ptp(placed, axis=0)).min())
         self.matrix *= self.scale
@@ -168,7 +168,7 @@ def _wrinkles(size: Size, scale: float, rng: Random) -> Array:
     height = np.zeros(small[::-1], np.float32)
     for width, stretch, swing in ((16, 5, 8), (9, 5, 25), (5, 4, 70)):
         noise = rng.standard_normal((side // (width * stretch) + 2, side // width + 2), np.float32)
-        turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.normal(0, swing), 1)
+        turn: Array = cv2.getRotationMatrix2D((side / 2, side / 2), rng.normal(0, swing), 1)
         turn[:, 2] -= side / 4
         creases = cv2.warpAffine(cv2.resize(noise, (side, side), interpolation=cv2.INTER_CUBIC), turn, small)
         patches = cv2.resize(

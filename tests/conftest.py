@@ -1,0 +1,48 @@
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from PIL import Image
+
+from pipeline import FittingRoom
+from pipeline.examples import find_examples
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+EXAMPLES = find_examples()
+PHOTOS = {example.path.stem: example.path for example in [*EXAMPLES.people, *EXAMPLES.garments]}
+
+
+@pytest.fixture(scope="session")
+def room():
+    return FittingRoom("cpu")
+
+
+@pytest.fixture(scope="session")
+def photos():
+    return PHOTOS
+
+
+@pytest.fixture(scope="session")
+def pixels():
+    return lambda name: np.array(Image.open(PHOTOS[name]))
+
+
+@pytest.fixture(scope="session")
+def person(room):
+    return cache(lambda name: room.person(PHOTOS[name]))
+
+
+@pytest.fixture(scope="session")
+def garment(room):
+    return cache(lambda name: room.garment(PHOTOS[name]))
+
+
+@pytest.fixture(scope="session")
+def dress(room, person, garment):
+    """Dress an example person in example garments, all by name."""
+    return lambda who, names, *args, **kwargs: room.dress(
+        person(who), [garment(name) for name in names.split()], *args, **kwargs
+    )
