@@ -1,0 +1,92 @@
+"""The page's actions that choose the person and the garments."""
+
+from pathlib import PurePath
+
+from pipeline.errors import InputError
+from pipeline.outfit.look import Look
+from pipeline.outfit.plan import CLASHES, choices, plan_outfit
+from pipeline.points import CATEGORIES, Category
+from pipeline.ui import looks
+from pipeline.ui.dresser import Dresser
+from pipeline.ui.outfits import Outfit
+from pipeline.ui.words import CATEGORY_WORDS
+
+LONGEST_LABEL = 60
+
+
+def choose_person(dresser: Dresser, id: str) -> None:
+    """The garments come along, but for any that the photo has no room for."""
+    outfit, wearable = dresser.visit.outfit, {}
+    person = dresser.wearer(id).framed
+    for piece in map(dresser.piece, outfit.garments):
+        try:
+            plan_outfit(person, [piece.garment], Look(version=1))
+            wearable[piece.garment.category] = piece.id
+        except InputError as error:
+            dresser.answer["notice"] = f"“{piece.label}” was taken off. {error}"
+    look = looks.plain(outfit.look, [category for category in CATEGORIES if category not in wearable])
+    _wear(dresser, Outfit(person=id, garments=tuple(wearable.values()), look=look))
+
+
+def upload_person(dresser: Dresser) -> None:
+    wearer = dresser.closet.read_wearer(dresser.upload(), "Your photo")
+    dresser.visit.shelve([wearer])
+    choose_person(dresser, wearer.id)
+
+
+def put_on(dresser: Dresser, id: str) -> None:
+    _put_on(dresser, dresser.visit.outfit, id)
+
+
+def take_off(dresser: Dresser, id: str) -> None:
+    _wear(dresser, _without(dresser, id))
+
+
+def upload_garment(dresser: Dresser) -> None:
+    """A lone garment goes straight on. Of those on a model, the visitor is asked which."""
+    photo = dresser.upload()
+    pieces = dresser.closet.read_pieces(
+        photo, PurePath(photo.name).stem[:LONGEST_LABEL] or "Your garment", None
+    )
+    dresser.visit.shelve(pieces)
+    if len(pieces) == 1:
+        put_on(dresser, pieces[0].id)
+    else:
+        dresser.answer["choose"] = [
+            {"id": piece.id, "label": CATEGORY_WORDS[piece.garment.category]} for piece in pieces
+        ]
+
+
+def correct_category(dresser: Dresser, id: str, category: Category) -> None:
+    wrong = dresser.piece(id)
+    right = dresser.closet.read_pieces(wrong.photo, wrong.label, category)[0]
+    dresser.visit.shelve([right])
+    _put_on(dresser, _without(dresser, id), right.id)
+
+
+def _without(dresser: Dresser, id: str) -> Outfit:
+    outfit = dresser.visit.outfit
+    if id not in outfit.garments:
+        return outfit
+    look = looks.plain(outfit.look, [dresser.piece(id).garment.category])
+    return Outfit(
+        person=outfit.person, garments=tuple(other for other in outfit.garments if other != id), look=look
+    )
+
+
+def _put_on(dresser: Dresser, outfit: Outfit, id: str) -> None:
+    """In place of whatever it cannot be worn with. Styles carry over to it; offsets do not."""
+    category = dresser.piece(id).garment.category
+    rivals = {category, *(name for pair in CLASHES if category in pair for name in pair)}
+    kept = [other for other in outfit.garments if dresser.piece(other).garment.category not in rivals]
+    look = looks.with_moves(outfit.look, category, {})
+    _wear(dresser, Outfit(person=outfit.person, garments=(*kept, id), look=look))
+    dresser.answer["select"] = category
+
+
+def _wear(dresser: Dresser, outfit: Outfit) -> None:
+    offered = choices(dresser.wearer(outfit.person).framed, dresser.garments(outfit), outfit.look)
+    dresser.wear(outfit.with_look(looks.applicable(outfit.look, offered)))
+
+
+ACTIONS = (choose_person, upload_person, put_on, take_off, upload_garment, correct_category)

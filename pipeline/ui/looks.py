@@ -1,0 +1,97 @@
+"""Changes to a look, each giving a new one. In the page every style names its garment, as in `top:untuck`."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from pipeline.errors import InputError
+from pipeline.outfit.look import Look
+from pipeline.outfit.styles import Style, built_in_styles, style_from
+from pipeline.points import FRONT, Category
+from pipeline.ui.sliders import Moves
+
+MOST_OWN_STYLES = 30
+Offered = Mapping[Category, Mapping[str, Style]]
+
+
+def styles_on(look: Look, category: Category) -> dict[str, Style]:
+    prefix = f"{category}:"
+    return {
+        entry.removeprefix(prefix): look.style(entry)[1] for entry in look.styles if entry.startswith(prefix)
+    }
+
+
+def with_moves(look: Look, category: Category, moves: Moves) -> Look:
+    offsets = {name: points for name, points in (look.offsets | {category: moves}).items() if points}
+    return look.model_copy(update={"offsets": offsets})
+
+
+def with_style(look: Look, category: Category, name: str) -> Look:
+    """In place of whatever it contradicts. A saved style is a whole edit, so it replaces everything."""
+    style = look.style(f"{category}:{name}")[1]
+    if name in look.own_styles:
+        return _with_styles(plain(look, [category]), category, [name])
+    kept = [
+        other
+        for other, worn in styles_on(look, category).items()
+        if worn.group != style.group and not worn.z.keys() & style.z.keys()
+    ]
+    if style.z.get("open") is False:
+        moves = look.offsets.get(category, {})
+        look = with_moves(look, category, {point: moves[point] for point in moves if point not in FRONT})
+    return _with_styles(look, category, [*kept, name])
+
+
+def without_group(look: Look, category: Category, group: str) -> Look:
+    kept = [name for name, style in styles_on(look, category).items() if style.group != group]
+    return _with_styles(look, category, kept)
+
+
+def plain(look: Look, categories: Collection[Category]) -> Look:
+    """With no style or offset on these garments."""
+    for category in categories:
+        look = with_moves(_with_styles(look, category, []), category, {})
+    return look
+
+
+def applicable(look: Look, offered: Offered) -> Look:
+    """Without whatever the outfit no longer has a garment for."""
+    entries = {f"{category}:{name}" for category, styles in offered.items() for name in styles}
+    return look.model_copy(
+        update={
+            "styles": tuple(entry for entry in look.styles if entry in entries),
+            "offsets": {category: moves for category, moves in look.offsets.items() if category in offered},
+        }
+    )
+
+
+def addressed(look: Look, worn: Mapping[Category, list[Style]]) -> Look:
+    """A look from elsewhere, with each style that counts naming the garment that it went to."""
+    known = built_in_styles() | look.own_styles
+    entries = [
+        f"{category}:{next(name for name in known if known[name] == style)}"
+        for category, styles in worn.items()
+        for style in {style.group or index: style for index, style in enumerate(styles)}.values()
+    ]
+    return look.model_copy(update={"styles": tuple(entries), "models": {}})
+
+
+def with_saved_style(look: Look, category: Category, label: str) -> Look:
+    """With the garment's styles and offsets folded into one named style, which it then wears."""
+    label = " ".join(label.split())
+    if not label:
+        raise InputError("The style needs a name. Type one, then save it.")
+    name = re.sub(r"[\s:]+", "-", f"my {category} {label.lower()}")
+    style = style_from(label, category, styles_on(look, category).values(), look.offsets.get(category, {}))
+    return with_style(with_own_styles(look, {name: style}), category, name)
+
+
+def with_own_styles(look: Look, styles: Mapping[str, Style]) -> Look:
+    own = {**look.own_styles, **styles}
+    if len(own) > MOST_OWN_STYLES:
+        raise InputError(f"A look holds up to {MOST_OWN_STYLES} saved styles. Reuse one of their names.")
+    return look.model_copy(update={"own_styles": own})
+
+
+def _with_styles(look: Look, category: Category, names: list[str]) -> Look:
+    others = [entry for entry in look.styles if not entry.startswith(f"{category}:")]
+    return look.model_copy(update={"styles": (*others, *(f"{category}:{name}" for name in names))})

@@ -1,0 +1,68 @@
+// Helpers for building the page. Text goes in as text, never as markup.
+
+const $ = (id) => element.querySelector("#" + id);
+const $$ = (selector) => [...element.querySelectorAll(selector)];
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+function h(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else if (value !== undefined) node.setAttribute(name, value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+function icon(name) {
+  return element.querySelector(`use[href="#icon-${name}"]`).parentNode.cloneNode(true);
+}
+
+/** Rebuild a container only if what it is made from has changed, and keep the focus on the same `data-key`. */
+function rebuild(container, source, build) {
+  const signature = JSON.stringify(source);
+  if (container.signature === signature) return;
+  const focused = container.contains(document.activeElement) && document.activeElement.dataset.key;
+  container.signature = signature;
+  container.replaceChildren(...build().filter(Boolean));
+  if (focused) keyed(container, focused)?.focus({ preventScroll: true });
+}
+
+function keyed(container, key) {
+  return container.querySelector(`[data-key="${CSS.escape(key)}"]`);
+}
+
+/** `options` are pairs of value and label. */
+function menu(key, label, options, onchange) {
+  const entries = options.map(([value, text]) => h("option", { value }, text));
+  const select = h("select", { "data-key": key, "aria-label": label, onchange: () => onchange(select.value) }, entries);
+  return h("label", { class: "menu" }, h("span", {}, label), select);
+}
+
+function slider(key, label, ends, max, onchange) {
+  const input = h("input", { type: "range", "data-key": key, "aria-label": label, min: -max, max, step: 0.01 });
+  input.oninput = () => fillTrack(input);
+  input.onpointerdown = () => (input.held = true);
+  input.onpointerup = input.onpointercancel = input.onblur = () => (input.held = false);
+  input.onchange = () => onchange(input.valueAsNumber);
+  const words = [h("small", {}, ends[0]), h("span", {}, label), h("small", {}, ends[1])];
+  return h("label", { class: "slider" }, words, input);
+}
+
+function setSlider(input, value) {
+  if (input.held) return;
+  input.value = value;
+  fillTrack(input);
+}
+
+/** Colour the track from its middle to the thumb. */
+function fillTrack(input) {
+  const share = (100 * (input.value - input.min)) / (input.max - input.min);
+  input.style.setProperty("--from", Math.min(share, 50) + "%");
+  input.style.setProperty("--to", Math.max(share, 50) + "%");
+}
+
+function tile(label, picture, onclick) {
+  const content = [h("img", { src: picture, alt: "" }), h("span", {}, label)];
+  return onclick ? h("button", { class: "tile", onclick }, content) : h("div", { class: "tile" }, content);
+}
