@@ -55,7 +55,8 @@ class Controls:
 
     def _menu(self, group: str, worn: dict[str, Style]) -> dict[str, Any]:
         label, usual = GROUP_WORDS.get(group, (group.capitalize(), "Usual"))
-        options = {name: style.label for name, style in self.styles.items() if style.group == group}
+        plainest_first = sorted(self.styles.items(), key=lambda pair: _intricacy(pair[1]))
+        options = {name: style.label for name, style in plainest_first if style.group == group}
         chosen = next((name for name in reversed(worn) if name in options), "")
         return {
             "group": group,
@@ -64,6 +65,10 @@ class Controls:
             "options": list(options.items()),
             "value": chosen,
         }
+
+
+def _intricacy(style: Style) -> int:
+    return len(style.offsets) + len(style.to_waistband) + sum(style.z.values())
 
 
 def controls_of(result: Result, offered: Offered, pieces: dict[Category, str]) -> dict[Category, Controls]:

@@ -10,6 +10,7 @@ from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Stored, checked
 from pipeline.photos import MOST_BYTES
+from pipeline.points import CATEGORIES
 from pipeline.ui import changing, exports, styling
 from pipeline.ui.closet import Closet, Upload
 from pipeline.ui.dresser import TALLEST_PREVIEW, Dresser
@@ -81,7 +82,7 @@ class Desk:
         with visit.lock:
             try:
                 if not known and request.returning and request.action != forget.__name__:
-                    _resume(dresser, request.link)
+                    _resume(dresser, request)
                 _run(dresser, request.action, request.arguments)
             except InputError as error:
                 dresser.answer["error"] = str(error)
@@ -100,13 +101,15 @@ def _run(dresser: Dresser, name: str, arguments: dict[str, Any]) -> None:
         raise InputError(f"{error.errors()[0]['msg']}. Reload the page.") from None
 
 
-def _resume(dresser: Dresser, link: str | None) -> None:
-    """Pick up a visit that the server no longer holds."""
-    if link is None:
-        dresser.show(dresser.visit.outfit)
+def _resume(dresser: Dresser, request: Request) -> None:
+    """Pick up a visit that the server no longer holds. One that used uploads needs a new photo."""
+    if request.link:
+        styling.open_link(dresser, request.link)
+        dresser.visit.past.clear()
+        return
+    dresser.show(dresser.visit.outfit)
+    if request.action != changing.upload_person.__name__:
         raise InputError(EXPIRED)
-    styling.open_link(dresser, link)
-    dresser.visit.past.clear()
 
 
 def _first_look(closet: Closet) -> Dresser:
@@ -120,4 +123,5 @@ def _first_look(closet: Closet) -> Dresser:
     changing.choose_person(dresser, person)
     dresser.visit.past.clear()
     dresser.answer.pop("notice", None)
+    dresser.answer["select"] = max(dresser.visit.controls, key=CATEGORIES.index, default=None)
     return dresser

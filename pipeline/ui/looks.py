@@ -8,6 +8,7 @@ from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Style, built_in_styles, style_from
 from pipeline.points import FRONT, Category
 from pipeline.ui.sliders import Moves
+from pipeline.ui.words import OWN_GROUP
 
 MOST_OWN_STYLES = 30
 Offered = Mapping[Category, Mapping[str, Style]]
@@ -82,7 +83,9 @@ def with_saved_style(look: Look, category: Category, label: str) -> Look:
         raise InputError("The style needs a name. Type one, then save it.")
     name = re.sub(r"[\s:]+", "-", f"my {category} {label.lower()}")
     style = style_from(label, category, styles_on(look, category).values(), look.offsets.get(category, {}))
-    return with_style(with_own_styles(look, {name: style}), category, name)
+    return with_style(
+        with_own_styles(look, {name: style.model_copy(update={"group": OWN_GROUP})}), category, name
+    )
 
 
 def with_own_styles(look: Look, styles: Mapping[str, Style]) -> Look:

@@ -92,7 +92,7 @@ def _launch(blocks: gr.Blocks, files: Files, host: str, port: int | None, browse
 
 def _theme() -> gr.themes.Base:
     """Its fonts come with Gradio, so that the page asks no other host for anything."""
-    fonts = [gr.themes.LocalFont("IBM Plex Sans", weights=(400, 600)), "system-ui", "sans-serif"]
-    return gr.themes.Base(neutral_hue="stone", font=fonts, font_mono=["ui-monospace", "monospace"]).set(
-        body_background_fill="#f7f4ef", body_background_fill_dark="#171614"
-    )
+    font = gr.themes.LocalFont("Source Sans Pro", weights=(400, 700))
+    return gr.themes.Base(
+        neutral_hue="stone", font=[font, "sans-serif"], font_mono=["ui-monospace", "monospace"]
+    ).set(body_background_fill="#f7f4ef", body_background_fill_dark="#171614")

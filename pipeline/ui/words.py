@@ -11,12 +11,14 @@ CATEGORY_WORDS: dict[Category, str] = {
 }
 """In the order that the page lists them."""
 
+OWN_GROUP = "own"
 GROUP_WORDS = {
     "tuck": ("Tuck", "As in the photo"),
     "front": ("Front", "As it comes"),
     "waist": ("Waist", "Natural"),
     "sleeves": ("Sleeves", "Down"),
-    "": ("My styles", "None"),
+    OWN_GROUP: ("My styles", "None"),
+    "": ("Other styles", "None"),
 }
 """A menu's label, and its entry for no style."""
 

@@ -17,6 +17,8 @@ async function showEveryStyle() {
     state.category = category;
     act("choose_style", { category, name });
   };
+  const order = state.view.garments.flatMap((garment) => stylesOf(garment).map(([name]) => garment.category + name));
+  tiles.sort((a, b) => order.indexOf(a.category + a.name) - order.indexOf(b.category + b.name));
   $("grid-tiles").replaceChildren(...tiles.map((t) => tile(t.label, t.picture, wear(t.category, t.name))));
 }
 
@@ -71,6 +73,12 @@ async function copyLink() {
   say(copied ? "Link copied. It opens this look." : "Copy the link below. It opens this look.");
 }
 
+function forget() {
+  for (const tiles of $$("dialog .tiles")) tiles.replaceChildren();
+  $("film-picture").removeAttribute("src");
+  act("forget", {}, { doing: "Deleting" });
+}
+
 function renderExtras() {
   $("link").hidden ||= !state.view.link;
   $("link").value = state.view.link ? linkAddress() : "";
@@ -84,5 +92,5 @@ function setUpExtras() {
   for (const name of ["picture", "look", "grid"]) $("download-" + name).onclick = () => act("download_" + name, {}, PREPARING);
   $("download-film").onclick = () => act("download_film", { ...film }, PREPARING);
   onFiles($("look-file"), ([file]) => act("upload_look", {}, { file, doing: "Opening the look" }));
-  $("forget").onclick = () => act("forget", {}, { doing: "Deleting" });
+  $("forget").onclick = forget;
 }

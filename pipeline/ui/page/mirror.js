@@ -26,7 +26,9 @@ function paintSurround({ target: photo }) {
   const { naturalWidth: width, naturalHeight: height } = photo;
   const context = $("surround").getContext("2d");
   context.imageSmoothingQuality = "high";
-  [0, width - EDGE].forEach((left, side) => context.drawImage(photo, left, 0, EDGE, height, side, 0, 1, $("surround").height));
+  const half = [$("surround").width / 2, $("surround").height];
+  context.drawImage(photo, 0, 0, EDGE, height, 0, 0, ...half);
+  context.drawImage(photo, width - EDGE, 0, EDGE, height, half[0], 0, ...half);
 }
 
 function setMode(name) {

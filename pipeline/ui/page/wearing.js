@@ -57,8 +57,9 @@ function garmentControls({ category, piece, menus, sliders }) {
   const offsetSlider = ({ name, label, ends, limit }) =>
     slider(name, label, ends, limit, (value) => act("slide", { category, name, value }, { key: `${category} ${name}` }));
   return [
-    h("div", { class: "menus" }, menus.map(styleMenu), piece && menu("category", "Kind of garment", opening.categories, correct)),
+    h("div", { class: "menus" }, menus.map(styleMenu)),
     ...sliders.map(offsetSlider),
+    piece && menu("category", "Kind of garment", opening.categories, correct),
   ];
 }
 
