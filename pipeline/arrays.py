@@ -54,6 +54,8 @@ def size_of(picture: Array) -> Size:
 
 def resize(picture: Array, size: Size) -> Array:
     """Resample without aliasing."""
+    while picture.shape[1] >= 4 * size[0] and not (picture.shape[0] % 2 or picture.shape[1] % 2):
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # Far quicker.
     shrinking = size[0] < picture.shape[1]
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
 

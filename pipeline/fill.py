@@ -1,12 +1,14 @@
 """The one hole filler, for background, skin and fabric."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
+from pipeline.arrays import Array, resize, size_of
 from pipeline.geometry import Box
-from pipeline.masks import blurred
 
+FAR = np.float32(1e4)
 ROW_PREFERENCE = 3.0
 """Kerbs, steps and stripes run across a picture, so a row is trusted this much further than a column."""
 
@@ -15,7 +17,7 @@ def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Arr
     """A copy of a uint8 picture whose `wanted` pixels continue its `known` ones.
 
     Texture is mirrored in across the nearest edge. About `reach` pixels in, it has faded to a
-    smooth blend of the surrounding colours; with a `reach` of 0 that blend is all there is.
+    smooth blend of the surrounding colours.
     """
     result = picture.copy()
     wanted = wanted & ~known
@@ -25,13 +27,18 @@ def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Arr
     if not known[box.slices].any():
         box = Box(0, 0, *size_of(picture))
     picture, known, wanted = picture[box.slices], known[box.slices], wanted[box.slices]
-    colours = spread(picture, known)[wanted]
-    if reach:
-        mirrored, depth = _mirrored(picture, known, wanted)
-        trust = 1 / (1 + (depth / reach) ** 2)
-        colours += (mirrored - colours) * trust[:, None]
-    result[box.slices][wanted] = (colours + 0.5).clip(0, 255)
+    mirrored, depth = _mirrored(picture, known, wanted)
+    smooth = _blend_of_surroundings(picture, known, max(1, round(reach / 20)))[wanted]
+    trust = 1 / (1 + (depth / reach) ** 2)
+    result[box.slices][wanted] = smooth + (mirrored - smooth) * trust[:, None] + 0.5
     return result
+
+
+def _blend_of_surroundings(picture: Array, known: Array, step: int) -> Array:
+    size = (max(1, picture.shape[1] // step), max(1, picture.shape[0] // step))
+    weighted = resize(cv2.copyTo(picture, known.view(np.uint8)).astype(np.float32), size)
+    colours = _push_pull(weighted, resize(known.astype(np.float32), size))
+    return cv2.resize(cv2.convertScaleAbs(colours), size_of(picture))
 
 
 def spread(values: Array, known: Array) -> Array:
@@ -52,33 +59,40 @@ def _push_pull(weighted: Array, weight: Array) -> Array:
 
 def _mirrored(picture: Array, known: Array, wanted: Array) -> tuple[Array, Array]:
     """For each wanted pixel, a blend of its reflections left, right, up and down, and its depth."""
-    rows, columns = np.nonzero(wanted)
-    total, weights = np.zeros((len(rows), 3), np.float32), np.full(len(rows), 1e-30, np.float32)
-    nearest = np.full(len(rows), 1e4, np.float32)
-    for turned in (False, True):
-        y, x = (columns, rows) if turned else (rows, columns)
-        pixels, mask = (picture.swapaxes(0, 1), known.T) if turned else (picture, known)
-        for step in (1, -1):
-            place = x if step == 1 else mask.shape[1] - 1 - x
-            source, depth = _reflect(np.ascontiguousarray(mask[:, ::step]), y, place)
-            weight = (depth * (ROW_PREFERENCE if turned else 1)) ** -4
-            total += pixels[:, ::step][y, source] * weight[:, None]
+    places = np.flatnonzero(wanted).astype(np.int32)
+    height, width = known.shape
+    rows, columns = np.divmod(places, width)
+    pixels = picture.reshape(-1, 3)
+    total, weights = np.zeros((len(places), 3), np.float32), np.full(len(places), 1e-30, np.float32)
+    nearest = np.full(len(places), FAR)
+    for lines, at, stride, doubt in (
+        (known, places, 1, 1),
+        (known.T, columns * height + rows, width, ROW_PREFERENCE),
+    ):
+        for shift, depth in _reflections(lines, at):
+            weight = 1 / np.square(np.square(depth * doubt))
+            total += np.take(pixels, places + shift * stride, axis=0) * weight[:, None]
             weights += weight
             nearest = np.minimum(nearest, depth)
     return total / weights[:, None], nearest
 
 
-def _reflect(known: Array, y: Array, x: Array) -> tuple[Array, Array]:
-    """Bounce back and forth within the run of known pixels to the left of each (x, y)."""
-    index = np.arange(known.shape[1], dtype=np.int16)
-    edge = np.maximum.accumulate(np.where(known, index, np.int16(-1)), axis=1)[y, x].astype(np.int32)
-    start = np.maximum.accumulate(np.where(known, np.int16(-1), index), axis=1)[y, edge]
-    run = np.maximum(edge - start, 1)
-    phase = (x - edge - 1) % (2 * run)
-    source = edge - np.minimum(phase, 2 * run - 1 - phase)
-    return source, np.where(edge < 0, 1e4, x - edge).astype(np.float32)
+def _reflections(known: Array, at: Array) -> Iterator[tuple[Array, Array]]:
+    """Along the rows, each way: the shift from each unknown flat index to its reflection, and its depth.
 
-
-def smooth_colours(picture: Array, known: Array, sigma: float) -> Array:
-    """The colours of `known`, blurred and continued over the whole picture, as float32."""
-    return blurred(spread(picture, known), sigma)
+    A reflection bounces back and forth within the run of known pixels beside the hole.
+    """
+    flat, width = known.ravel(), known.shape[1]
+    begins = np.append(True, flat[1:] != flat[:-1])
+    begins[::width] = True
+    edges = np.append(np.flatnonzero(begins), len(flat)).astype(np.int32)
+    lengths = np.diff(edges)
+    hole = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[at]
+    for way, edge in ((-1, edges[hole]), (1, edges[hole + 1])):
+        depth = at - edge + 1 if way < 0 else edge - at
+        run, exists = np.take(lengths, hole + way, mode="clip"), edge % width != 0
+        phase = (depth - 1) % (2 * run)
+        yield (
+            way * (depth + np.minimum(phase, 2 * run - 1 - phase)) * exists,
+            np.where(exists, depth.astype(np.float32), FAR),
+        )

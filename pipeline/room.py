@@ -8,7 +8,8 @@ import numpy as np
 
 from pipeline.arrays import choose_device
 from pipeline.errors import InputError
-from pipeline.outfit.clearing import Clearing
+from pipeline.outfit.clearing import clear
+from pipeline.outfit.cover import Cover
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.layout import lay_out
 from pipeline.outfit.look import LookSource, Offsets, make_look
@@ -73,7 +74,8 @@ class FittingRoom:
         ]
         saved = chosen.model_copy(update={"models": self.models})
         result = self.render(person, plan, (*passed, *own), saved.model_dump(mode="json"))
-        for category, drape in result.drapes.items():
+        for category in passed:
+            drape = result.drapes[category]
             if missing := [name for name in (offsets or {}).get(category, ()) if name not in drape.points]:
                 raise InputError(
                     f"This {category} has no point {missing[0]!r}. Choose from {', '.join(drape.points)}."
@@ -88,8 +90,9 @@ class FittingRoom:
         self, person: Person, plan: Plan, categories: tuple[Category, ...], look: dict[str, Any]
     ) -> Result:
         drapes = fit_outfit(person, plan)
-        cleared = Clearing(person, plan, drapes).clear()
-        picture = paint(person, cleared, lay_out(person, plan, drapes, cleared), self.device)
+        cover = Cover(person, plan, drapes)
+        cleared = clear(cover)
+        picture = paint(person, cleared, lay_out(cover, cleared), self.device)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
 
     def _lifted(self, pixels: np.ndarray, wanted: Category | None) -> list[Garment]:

@@ -21,11 +21,13 @@ class Sprite:
     def nothing() -> "Sprite":
         return Sprite(Box(0, 0, 0, 0), np.zeros((0, 0, 3), np.uint8), np.zeros((0, 0), np.float32))
 
-    def paste(self, picture: Array, only: Array | None = None) -> None:
-        """Draw onto a uint8 picture in place, if given just where the boolean mask `only` is set."""
+    def within(self, mask: Array) -> "Sprite":
+        return Sprite(self.box, self.colours, self.alpha * mask[self.box.slices])
+
+    def paste(self, picture: Array) -> None:
+        """Draw onto a uint8 picture in place."""
         if not self.box.empty:
-            alpha = self.alpha if only is None else self.alpha * only[self.box.slices]
-            picture[self.box.slices] = blend(picture[self.box.slices], self.colours, alpha)
+            picture[self.box.slices] = blend(picture[self.box.slices], self.colours, self.alpha)
 
     def cover(self, mask: Array) -> None:
         """Set a boolean mask, in place, where this is opaque."""

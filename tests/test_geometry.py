@@ -39,7 +39,7 @@ def test_box_maps_points_there_and_back(rng):
     assert np.allclose(box.to_cut(box.to_picture(points, (64, 48)), (64, 48)), points)
 
 
-@given(generators, st.sampled_from([0, 5, 50]))
+@given(generators, st.sampled_from([1, 5, 50]))
 def test_filling_uses_only_known_pixels_and_changes_only_wanted_ones(rng, reach):
     known = np.kron(rng.random((6, 8)) < 0.6, np.ones((7, 7), bool))
     known[0, 0] = True

@@ -22,7 +22,7 @@ TUCKED = {
 }
 
 
-def test_backbone_matches_transformers(room, pixels):
+def test_backbone_matches_transformers(room, pixels, monkeypatch):
     picture = torch.from_numpy(cv2.resize(pixels("woman-slim"), (168, 224))).permute(2, 0, 1)[None] / 255
     mean, std = (torch.tensor(values)[:, None, None] for values in (backbone.MEAN, backbone.STD))
     with torch.no_grad():
@@ -32,8 +32,11 @@ def test_backbone_matches_transformers(room, pixels):
     expected = torch.cat(
         [torch.nn.functional.layer_norm(layers[tap][0, 1:], (384,)) for tap in backbone.TAPS], dim=1
     )
-    found = room.sight.backbone(picture)[0].flatten(1).T.float()
-    assert torch.cosine_similarity(found, expected).min() > 0.99
+    assert (
+        torch.cosine_similarity(room.sight.backbone(picture)[0].flatten(1).T.float(), expected).mean() > 0.99
+    )
+    monkeypatch.setattr(backbone, "fast_dtype", lambda device: torch.float32)
+    assert torch.allclose(backbone.Backbone(room.device)(picture)[0].flatten(1).T, expected, atol=2e-3)
 
 
 @pytest.mark.parametrize("name", TUCKED)

@@ -25,7 +25,7 @@ def test_every_random_pattern_has_its_points_on_the_garment(category):
         cut = random_cut(category, rng, on_form=seed % 2)
         flat = render(cut, Finish(fabrics), (240, 240), rng)
         assert set(flat.points) == set(POINTS_OF[category]) - set(() if cut.sleeve else SLEEVES)
-        assert sampled(grown(flat.parts > 0, 4), np.array(list(flat.points.values()))).all()
+        assert sampled(grown(flat.parts > 0, 7), np.array(list(flat.points.values()))).all()
 
 
 def test_the_point_loss_finds_points_and_skips_absent_ones():

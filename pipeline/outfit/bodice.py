@@ -49,7 +49,7 @@ def drape_bodice(hang: Hang, light: float) -> Drape:
 def _anchors(hang: Hang, sides: tuple[str, ...]) -> Array:
     body, half = hang.fitting.body, sum(SIDES[side] for side in sides)
     rows = np.linspace(0, 1, ANCHOR_ROWS)[:, None]
-    columns = np.linspace(0, half, 3) if half else np.linspace(-1, 1, 5)
+    columns = np.linspace(-("right" in sides), int("left" in sides), 1 + 2 * len(sides))
     source = ribbon(hang.rails, rows[:, 0], columns)
     level = np.interp(rows, KNOTS, hang.levels) + hang.sag * rows**2 * (1 - columns**2)
     seen = wrapped(columns, hang.garment.flat)
@@ -63,7 +63,10 @@ def _anchors(hang: Hang, sides: tuple[str, ...]) -> Array:
     places = np.array([hang.garment.outline.points[name] for name in placed])
     x, y = hang.measure(places).T
     above = np.column_stack([places, list(placed.values()), y + hang.top, 0.8 * x / np.abs(x).max()])
-    return np.vstack([below.reshape(-1, 6), above])
+    seams = [
+        (below[0, -(side == "left")] + above[list(placed).index(f"{side}_shoulder")]) / 2 for side in sides
+    ]
+    return np.vstack([below.reshape(-1, 6), above, *seams * hang.sleeved])
 
 
 def _pins(hang: Hang, sides: tuple[str, ...]) -> Points:

@@ -52,9 +52,10 @@ def _skirt(garment: Garment, fitting: Fitting, waist: float, rise: float, light:
     widths = {}
     for side in SIDES:
         close = body.trunk.width(side, levels) + fitting.ease
-        widths[side] = np.maximum(
-            close, smoothed(np.maximum(close, mix(close, own, ramp(KNOTS, 0, 0.25))), 2.5)
+        loose = mix(
+            close, np.minimum(own, np.interp(levels, LEVELS, fitting.room[side])), ramp(KNOTS, 0, 0.25)
         )
+        widths[side] = np.maximum(close, smoothed(np.maximum(close, loose), 2.5))
     front = body.turn * ramp(levels, KNEE, HIP) + (widths["left"] - widths["right"]) / 2
     rails = np.array(
         [

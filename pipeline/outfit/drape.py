@@ -46,6 +46,8 @@ class Fitting:
     """The level of the waistband under it, from the wearer's right to their left."""
     ease: float
     """Pixels between it and all that."""
+    room: dict[str, Array]
+    """Pixels from the spine beyond which it cannot flare, at each level."""
 
 
 @dataclass(frozen=True)

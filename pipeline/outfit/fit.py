@@ -13,20 +13,35 @@ from pipeline.outfit.edits import moved
 from pipeline.outfit.hang import Hang
 from pipeline.outfit.plan import Plan
 from pipeline.outfit.sleeves import drape_sleeve
-from pipeline.perception.body import LEVELS
+from pipeline.perception.body import HIP, LEVELS
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
 from pipeline.points import BOTTOMS, SIDES, Category
 
 EASE = {"trousers": 0.6, "skirt": 0.7, "top": 0.9, "dress": 0.7, "outerwear": 1.7}
 """Centimetres between a garment and the body."""
+AT_HIP, FLARE, COAT_GIVE = 5.0, 0.2, 1.5
+"""Soft fabric stands at most this far off the hip, then spreads this much a centimetre; a coat yields this."""
 WIDEST_UNDER = 7.0
 """How far a garment is pushed out, at most, by the person's own skirt or trousers."""
 
 
 def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
     body = person.body
-    fitting = Fitting(body, _own_widths(person, plan), person.attire.waistline, 0.0)
+    falling = {
+        side: body.trunk.width(side, HIP) + (AT_HIP + FLARE * (LEVELS - HIP).clip(-10)) * body.cm
+        for side in SIDES
+    }
+    fitting = Fitting(body, _own_widths(person, plan), person.attire.waistline, 0.0, falling)
+    if "outerwear" in plan.garments:
+        fitting = _under_coat(
+            fitting,
+            Hang(
+                plan.garments["outerwear"],
+                replace(fitting, ease=EASE["outerwear"] * body.cm),
+                plan.wears["outerwear"],
+            ),
+        )
     drapes = {}
     for category, garment in plan.garments.items():
         wear = plan.wears[category]
@@ -36,6 +51,13 @@ def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
         widths = {side: np.maximum(fitting.widths[side], drape.widths[side]) for side in SIDES}
         fitting = replace(fitting, widths=widths, waistline=_waistline(drape, drapes[category], fitting))
     return drapes
+
+
+def _under_coat(fitting: Fitting, coat: Hang) -> Fitting:
+    """Coordination (the paper's figure 6): a full skirt is drawn in to the coat's width, and flares again below."""
+    below = (FLARE * (LEVELS - coat.levels[-1]).clip(0) + COAT_GIVE) * fitting.body.cm
+    inside = {side: np.interp(LEVELS, coat.levels, coat.widths[side]) + below for side in SIDES}
+    return replace(fitting, room={side: np.minimum(fitting.room[side], inside[side]) for side in SIDES})
 
 
 def _drape(garment: Garment, fitting: Fitting, wear: Wear, light: float) -> Drape:

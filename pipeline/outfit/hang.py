@@ -125,6 +125,7 @@ class Hang:
             own[0] * body.cm * body.girth, close[0], close[0] + CHEST_SLACK * body.cm * self.sleeved
         )
         widths = np.maximum(least, own / own[0] * chest * mix(1, 0.92, ramp(levels, WAIST, HIP + 20)))
+        widths = np.maximum(least, np.minimum(widths, np.interp(levels, LEVELS, self.fitting.room[side])))
         for _ in range(2):
             widths = np.maximum(least, smoothed(widths, 6 * len(levels) / np.ptp(levels)))
         return widths - (not self.sleeved) * self.fitting.ease * ramp(levels, levels[0] + 5, levels[0])

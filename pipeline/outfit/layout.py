@@ -7,16 +7,16 @@ import numpy as np
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import curve, polygon
 from pipeline.masks import grown
-from pipeline.outfit.clearing import Cleared, cuff_of
+from pipeline.outfit.clearing import Cleared
+from pipeline.outfit.cover import Cover
 from pipeline.outfit.drape import Drape, Sheet
-from pipeline.outfit.plan import Plan
-from pipeline.perception.body import ELBOW
-from pipeline.perception.person import Person
+from pipeline.perception.body import ARMPIT, ELBOW
 from pipeline.perception.pose import INDEX
 from pipeline.perception.zones import ARM, ARM_ROOT
 from pipeline.points import SIDES, Category
 
-BODY_SHEETS = ("skirt", "left_leg", "right_leg", "torso", "right_front", "left_front")
+BODY_SHADOWS = {"skirt": 1, "left_leg": 0.4, "right_leg": 0.4, "torso": 1, "right_front": 1, "left_front": 1}
+"""The sheets that lie on the trunk and legs, and how strong a shadow each casts."""
 
 
 @dataclass(frozen=True)
@@ -40,82 +40,78 @@ class Occluder:
 Layer = Fabric | Occluder
 
 
-def lay_out(person: Person, plan: Plan, drapes: dict[Category, Drape], cleared: Cleared) -> list[Layer]:
-    attire = person.attire
-    own_upper, own_coat = (
-        worn.mask & ~cleared.gone if worn and plan.keeps(worn) else None
-        for worn in (attire.upper, attire.coat)
-    )
-    sleeves = _sleeves(person, drapes, hidden=own_coat is not None and attire.coat_sleeved)
-    inside = _inside_coat(person, drapes, own_coat)
+def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
+    person, zones, coat = cover.person, cover.person.zones, cover.person.attire.coat
     layers: list[Layer] = [
-        Fabric(name, drape.sheets["lining"], ~cleared.figure, 0)
-        for name, drape in reversed(drapes.items())
+        Fabric(category, drape.sheets["lining"], ~cleared.figure, 0)
+        for category, drape in reversed(cover.drapes.items())
         if "lining" in drape.sheets
     ]
     for side in filter(person.body.is_behind, SIDES):
-        off_trunk = ~(person.zones.trunk & (person.zones.level > 20))
-        layers += [Fabric(sleeve.category, sleeve.sheet, off_trunk) for sleeve in sleeves[side]]
-    for category, drape in drapes.items():
+        off_trunk = ~(zones.trunk & (zones.level > int(ARMPIT)))
+        layers += [Fabric(sleeve.category, sleeve.sheet, off_trunk) for sleeve in _sleeves(cover, side)]
+    inside = _inside_coat(cover)
+    for category, drape in cover.drapes.items():
         only = None if category == "outerwear" else inside
         layers += [
-            Fabric(category, sheet, only, 0.4 if "leg" in name else 1)
+            Fabric(category, sheet, only, BODY_SHADOWS[name])
             for name, sheet in drape.sheets.items()
-            if name in BODY_SHEETS
+            if name in BODY_SHADOWS
         ]
-        if drape.waistline is not None and own_upper is not None:
-            tucked_to = drape.waistline.min() + 1 if attire.tucked else 255
-            layers.append(Occluder(own_upper & (person.zones.level < tucked_to)))
-    if own_coat is not None:
-        layers.append(Occluder(own_coat))
+        layers += _own_top_over(cover, cleared, drape)
+    if coat is not None and cover.plan.keeps(coat):
+        layers.append(Occluder(coat.mask & ~cleared.gone))
     for side in sorted(SIDES, key=lambda side: -person.figure.pose.depth[INDEX[f"{side}_wrist"]]):
-        layers += _arm(person, drapes, cleared, side, sleeves[side])
+        layers += _arm(cover, cleared, side)
     return [*layers, Occluder(person.front, 0.8)]
 
 
-def _sleeves(person: Person, drapes: dict[Category, Drape], hidden: bool) -> dict[str, list[Fabric]]:
-    """Each arm's sleeves, innermost first. One shows only beyond the cuff of the coat over it."""
-    sleeves: dict[str, list[Fabric]] = {side: [] for side in SIDES}
-    for side in () if hidden else SIDES:
-        coat = cuff_of(person, drapes.get("outerwear"), side)
-        for category, drape in drapes.items():
-            sheet = drape.sheets.get(f"{side}_sleeve")
-            if sheet is not None and (category == "outerwear" or not coat):
-                sleeves[side].append(Fabric(category, sheet, shadow=0.8))
-            elif sheet is not None and cuff_of(person, drape, side) > coat + 2:
-                sleeves[side].append(
-                    Fabric(
-                        category, sheet, (person.zones.zone == ARM[side]) & (person.zones.station > coat - 3)
-                    )
-                )
+def _own_top_over(cover: Cover, cleared: Cleared, drape: Drape) -> list[Layer]:
+    """The person's own top hangs over a new skirt or trousers, or goes into them if it was tucked."""
+    attire = cover.person.attire
+    if drape.waistline is None or attire.upper is None or not cover.plan.keeps(attire.upper):
+        return []
+    mask = attire.upper.mask & ~cleared.gone
+    if attire.tucked or attire.upper.category == "dress":
+        mask &= cover.person.zones.level <= int(drape.waistline.min())
+    return [Occluder(mask)]
+
+
+def _sleeves(cover: Cover, side: str) -> list[Fabric]:
+    """An arm's sleeves, innermost first. One shows only beyond the cuff of the coat over it."""
+    zones, coat = cover.person.zones, cover.cuff(side, "outerwear")
+    sleeves = []
+    for category, drape in cover.drapes.items():
+        sheet = drape.sheets.get(f"{side}_sleeve")
+        if sheet is None or cover.own_sleeves:
+            continue
+        if category == "outerwear" or not coat:
+            sleeves.append(Fabric(category, sheet, shadow=0.8))
+        elif cover.cuff(side, category) > coat + 2:
+            sleeves.append(
+                Fabric(category, sheet, (zones.zone == ARM[side]) & (zones.station > int(coat) - 3))
+            )
     return sleeves
 
 
-def _arm(
-    person: Person, drapes: dict[Category, Drape], cleared: Cleared, side: str, sleeves: list[Fabric]
-) -> list[Layer]:
+def _arm(cover: Cover, cleared: Cleared, side: str) -> list[Layer]:
     """The arm, its sleeves, then the forearm again: a bent arm holds it in front of its own sleeve."""
-    zones = person.zones
-    cuff = max(cuff_of(person, drape, side) for drape in drapes.values()) if sleeves else 0
-    arm = cleared.arms[side] & (zones.station > max(cuff - 3, ARM_ROOT + 4))
-    if person.body.is_behind(side):
-        return [Occluder(arm & zones.limbs[side] & (zones.station > cuff))]
-    forearm = [Occluder(arm & (zones.station > max(cuff + 4, ELBOW + 6)), 0)] if sleeves else []
-    return [Occluder(arm), *sleeves, *forearm]
+    zones, cuff = cover.person.zones, int(cover.cuff(side))
+    if cover.person.body.is_behind(side):
+        return [Occluder(cleared.arms[side] & zones.limbs[side] & (zones.station > cuff))]
+    arm = cleared.arms[side] & ((zones.station > max(cuff - 3, ARM_ROOT + 4)) | (zones.zone != ARM[side]))
+    forearm = [Occluder(arm & (zones.station > max(cuff + 4, int(ELBOW) + 6)), 0)] if cuff else []
+    return [Occluder(arm), *_sleeves(cover, side), *forearm]
 
 
-def _inside_coat(person: Person, drapes: dict[Category, Drape], own_coat: Array | None) -> Array | None:
-    """Coordination (the paper's figure 6): nothing sticks out through the side of the coat over it."""
-    if own_coat is not None:
-        hem = person.attire.coat.hem if person.attire.coat else 0
-        return (
-            grown(person.figure.labels > 0, 1)
-            | (person.zones.level > hem - 2)
-            | (not person.attire.coat_sleeved)
-        )
-    if "outerwear" not in drapes:
+def _inside_coat(cover: Cover) -> Array | None:
+    """Where garments may show: nothing sticks out through the side of the coat over it, however it is edited."""
+    person, coat = cover.person, cover.person.attire.coat
+    if coat is not None and cover.plan.keeps(coat) and person.attire.coat_sleeved:
+        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(coat.hem) - 2)
+    if "outerwear" not in cover.drapes:
         return None
-    points, cm = drapes["outerwear"].points, person.body.cm
+    points, cm = cover.drapes["outerwear"].points, person.body.cm
     inside = np.ones_like(person.face)
     for side, sign in SIDES.items():
         seam = curve(np.array([points[f"{side}_{name}"] for name in ("armpit", "side", "hem")])) - (

@@ -15,7 +15,8 @@ THROAT, TALLEST_COLLAR, TALLEST_HOOD, WIDEST_NECK = 4.0, 5.0, 8.0, 14.0
 def place_neckline(hang: Hang, sides: tuple[str, ...]) -> Points:
     """Canvas points for one side of a garment, or both."""
     body = hang.fitting.body
-    own = {name: hang.measure(place) for name, place in hang.garment.outline.points.items()}
+    points = hang.garment.outline.points
+    own = dict(zip(points, hang.measure(np.array(list(points.values()))), strict=True))
     placed: Points = {}
     for side in sides:
         placed |= _bare_side(hang, own, side) if hang.top else _side(hang, own, side)

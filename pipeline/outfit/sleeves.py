@@ -6,7 +6,6 @@ from pipeline.arrays import Array
 from pipeline.geometry import along, arc_lengths, direction, distance, mix, ramp, smoothed
 from pipeline.outfit.drape import (
     CELL,
-    SOLID,
     Fitting,
     Sheet,
     Wear,
@@ -49,7 +48,7 @@ def drape_sleeve(
         _rail(arm, edge * sign, at, _radii(garment, side, at, shares, fitting, gathered), root, reach)
         for edge, at, root, reach in zip((1, -1), stations, roots, (11, 12), strict=True)
     ])  # fmt: skip
-    rows, columns = steps(-0.08, 1.14, CELLS), steps(-1.25, 1.25, 5)
+    rows, columns = steps(0, 1.14, CELLS), steps(-1.25, 1.25, 5)
     seen = wrapped(columns, garment.flat)
     station = np.interp(rows, shares, (stations[0] + stations[1]) / 2)[:, None]
     bend = float(down @ direction(arm.centre(WRIST) - arm.centre(ELBOW + 4)))
@@ -76,7 +75,7 @@ def drape_sleeve(
         ribbon(panel.rails, rows, columns),
         ribbon(rails, rows, seen, RING_SAG * body.cm),
         shade,
-        np.full(shade.shape, SOLID),
+        np.broadcast_to(rows[:, None] * np.ptp(stations[0]) * body.cm - 1, shade.shape),
         pins,
         joint,
     ), points

@@ -114,7 +114,7 @@ class Body:
 
     def is_behind(self, side: str) -> bool:
         """Whether the trunk hides an arm: one held behind the back, or the far one of a turned body."""
-        return self.arms[side].hidden or SIDES[side] * self.turn > 4.5 * self.cm
+        return self.arms[side].hidden or SIDES[side] * self.turn > 3.3 * self.cm
 
     def arm_root(self, side: str) -> float:
         """The first station whose cross-section, as a ball, does not rise above the tip of the shoulder."""

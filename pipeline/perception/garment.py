@@ -1,6 +1,7 @@
 """Everything that dressing needs to know of a garment (the paper's A), worked out once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -29,6 +30,10 @@ class Garment:
     @property
     def category(self) -> Category:
         return self.outline.category
+
+    @cached_property
+    def colour(self) -> Array:
+        return np.median(self.outline.picture[::4, ::4][self.outline.parts[::4, ::4] > 0], axis=0)
 
     def cut_out(self, longest: int = 512) -> Array:
         """The garment alone and upright, as uint8 RGBA."""

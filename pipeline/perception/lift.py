@@ -5,7 +5,18 @@ import numpy as np
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import sampled
 from pipeline.masks import grown, large_islands
-from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, NECK_RADIUS, SHOULDER_TIP, WAIST, WRIST, Body
+from pipeline.perception.body import (
+    ANKLE,
+    ARMPIT,
+    CROTCH,
+    ELBOW,
+    HIP,
+    NECK_RADIUS,
+    SHOULDER_TIP,
+    WAIST,
+    WRIST,
+    Body,
+)
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.outline import Outline
@@ -13,7 +24,7 @@ from pipeline.perception.panels import cut_panels
 from pipeline.perception.person import Person, in_photo
 from pipeline.perception.worn import USUAL_HEM, Worn
 from pipeline.perception.zones import ARM, ARM_ROOT, LEG, limb_mask
-from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, Category, Part, Points
+from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, SLEEVES, Category, Part, Points
 
 SLEEVE_SLACK = 4.0
 
@@ -58,6 +69,17 @@ def trace_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> 
         hidden = category == "top" and (shape & ~shown & (person.zones.level > USUAL_HEM - 3)).any()
         parts, points = _bodice(person, shape, shown, max(hem, USUAL_HEM if hidden else ARMPIT + 8))
     return parts, {name: points[name] for name in POINTS_OF[category] if name in points}
+
+
+def worn_points(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Points:
+    """Those of `trace_worn` that the garment really has: no cuffs without sleeves, no elbows on short ones."""
+    parts, points = trace_worn(person, category, pieces)
+    reach = person.zones.station[any_of(parts, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE)].max(initial=0)
+    return {
+        name: point
+        for name, point in points.items()
+        if name not in SLEEVES or reach > (ELBOW + 8) * ("elbow" in name)
+    }
 
 
 def _edge(body: Body, shape: Array, side: str, level: float) -> Array:

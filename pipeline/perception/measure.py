@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box, across, along, direction, distance, mix, polygon, ramp, sampled, smoothed
-from pipeline.masks import islands
+from pipeline.geometry import across, along, direction, distance, mix, polygon, ramp, sampled, smoothed
 from pipeline.perception.body import (
     ANKLE,
     ARMPIT,
@@ -26,6 +25,7 @@ from pipeline.perception.body import (
     Limb,
     Trunk,
 )
+from pipeline.perception.joints import corrected
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import INDEX, Pose
 from pipeline.points import SIDES
@@ -35,7 +35,7 @@ SHOULDER_SPAN = 33.0
 TRUNK_WIDTH = {ARMPIT: 15.2, 28: 14.6, WAIST: 13.2, 50: 15.2, HIP: 16.8, CROTCH: 17.2}
 SHOULDER_HEIGHT = np.array([8.8, 6.9, 4.9, 2.7])
 """Of `SHOULDER_LINE` above the joints: medians over the training photos, less the fabric."""
-TRUNK_DEPTH, FOOT_HEIGHT = 10.5, 11.0
+TRUNK_DEPTH = 10.5
 ARM_RADIUS = {
     0: 4.3,
     7: 4.4,
@@ -70,7 +70,7 @@ CLINGING = np.array([CLINGS.get(label, 0.0) for label in Label])
 
 def measure_body(pose: Pose, labels: Array) -> Body:
     cm = _scale(pose, labels)
-    pose = _joined_to_hands(_grounded(pose, labels, cm), labels, cm)
+    pose = corrected(pose, labels, cm)
     span = distance(pose["left_shoulder"], pose["right_shoulder"])
     facing = min(1.0, span / (0.9 * SHOULDER_SPAN * cm))
     build = float(np.clip(span / (SHOULDER_SPAN * cm), 0.94, 1.25))
@@ -91,7 +91,7 @@ def measure_body(pose: Pose, labels: Array) -> Body:
         cm=cm,
         unit=max(span, 0.8 * SHOULDER_SPAN * cm),
         girth=float(chest),
-        turn=float(np.clip(away / 0.15, -1, 1) * np.sqrt(1 - facing**2) * 0.7 * TRUNK_DEPTH * cm),
+        turn=float(np.clip(away / 0.15, -1, 1) * np.sqrt(1 - facing**2) * 0.52 * TRUNK_DEPTH * cm),
         trunk=trunk,
         shoulders={side: _shoulder(pose, side, trunk, labels, cm) for side in SIDES},
         arms={
@@ -257,40 +257,6 @@ def _shoulder(pose: Pose, side: str, trunk: Trunk, labels: Array, cm: float) -> 
     cling = CLINGING[seen[rows, end - 1]] * (end > 0) * (seen[rows, end] == Label.BACKGROUND)
     lift = (heights[end] - (1 - cling) * 1.8 * cm) @ cling / (cling.sum() + 0.5)
     return line + up * lift * mix(0.6, 1, shares)[:, None]
-
-
-def _grounded(pose: Pose, labels: Array, cm: float) -> Pose:
-    """Under a long dress MediaPipe guesses the legs too short: bring the feet down to the hem."""
-    ankles = np.array([pose["left_ankle"], pose["right_ankle"]])
-    lowest = Box.of_mask(any_of(labels, Label.SHOES, *CLOTHES)).bottom
-    drop = min(lowest - FOOT_HEIGHT * cm - ankles[:, 1].max(), 20 * cm)
-    if drop <= 0 or not any_of(sampled(labels, ankles), Label.DRESS, Label.SKIRT, Label.OUTERWEAR).all():
-        return pose
-    joints = pose.joints.copy()
-    joints[INDEX["left_knee"] : INDEX["left_ankle"], 1] += drop / 2
-    joints[INDEX["left_ankle"] :, 1] += drop
-    return pose.moved(joints)
-
-
-def _joined_to_hands(pose: Pose, labels: Array, cm: float) -> Pose:
-    """Move each wrist that a cuff hides to where the hand comes out, or a bared arm would miss its hand."""
-    numbers, areas = islands(labels == Label.SKIN)
-    joints = pose.joints.copy()
-    for side in SIDES:
-        arm, wrist = _standard_arm(pose, side, cm), pose[f"{side}_wrist"]
-        stations = np.arange(WRIST - 2, FINGERTIPS + 2)
-        hits = sampled(numbers, np.array([arm.edge(stations, share) for share in (-0.8, 0, 0.8)]))
-        hand = np.bincount(hits[hits > 0], minlength=1).argmax()
-        if not 12 < areas[hand] / cm**2 < 190:
-            continue
-        pixels = np.argwhere(numbers == hand)[:, ::-1]
-        onward = direction(wrist - arm.centre(WRIST - 12))
-        reach = (pixels - wrist) @ onward / cm
-        root = pixels[reach < reach.min() + 2.5].mean(0)
-        move = root - wrist - onward * min(0, (root - wrist) @ onward)
-        if reach.min() > -8 and distance(root, wrist) < 11 * cm:
-            joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] += move
-    return pose.moved(joints)
 
 
 def _is_behind(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> bool:

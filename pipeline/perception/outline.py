@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import torch
+from torch.nn import functional as F
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.errors import InputError
@@ -16,7 +16,7 @@ from pipeline.points import CATEGORIES, NAMES, PARTS_OF, POINTS_OF, Category, Pa
 
 LONGEST_SIDE = 1600
 """The most pixels of a garment that are kept."""
-SEARCH_SIDE, REFINE_SIDE = 1024, 640
+REFINE_SIDE = 640
 MARGIN = 0.065
 SMALLEST = 0.008
 """The least share of the square round a photo that its garment may fill."""
@@ -34,7 +34,7 @@ class Outline:
 
 
 def glance(photo: Array, sight: Sight) -> Reading:
-    return sight.read(_squared(shrink_to(photo, SEARCH_SIDE))[0])
+    return sight.read(_squared(photo))
 
 
 def is_worn(reading: Reading) -> bool:
@@ -45,46 +45,62 @@ def read_outline(
     photo: Array, alpha: Array | None, first: Reading, category: Category | None, sight: Sight
 ) -> tuple[Outline, Array]:
     """From a `glance`, the garment and its mask in the photo. A cut-out's own alpha bounds the mask."""
-    box, turns = _box(first, photo), int(first.turns.argmax())
-    picture = np.ascontiguousarray(np.rot90(shrink_to(photo[box.slices], LONGEST_SIDE), -turns))
-    square, inner = _squared(picture)
-    second = sight.read(square)
+    box = _box(first, photo)
+    crop = shrink_to(photo[box.slices], LONGEST_SIDE)
+    turns, second = _upright(crop, int(first.turns.argmax()), sight)
     if KINDS[int((first.kind + second.kind).argmax())] == "nothing":
         raise InputError(NO_GARMENT)
-    category = category or CATEGORIES[int((first.kind + 2 * second.kind)[: len(CATEGORIES)].argmax())]
-    logits = torch.nn.functional.interpolate(second.parts[None], (SIDE, SIDE), mode="bilinear")[0][
-        :, inner.top : inner.bottom, inner.left : inner.right
-    ]
-    chance = garment_chance(logits).numpy()
-    guide = shrink_to(picture, REFINE_SIDE)
-    chance = resize(refined(resize(chance, size_of(guide)), guide, 2), size_of(picture))
-    mask = chance > 0.5
-    if alpha is not None:
-        opacity = resize(np.ascontiguousarray(np.rot90(alpha[box.slices], -turns)), size_of(picture))
-        mask = _cut_out(mask, chance, opacity)
-    mask = large_islands(mask, 0.1)
-    if not mask.any():
-        raise InputError(NO_GARMENT)
+    kinds = second.kind + 0.5 * (turns == 0) * first.kind
+    category = category or CATEGORIES[int(kinds[: len(CATEGORIES)].argmax())]
+    picture = _turned(crop, -turns)
+    inner = _in_square(picture)
+    logits = F.interpolate(second.parts[None], (SIDE, SIDE), mode="bilinear")[0]
+    logits = logits[:, inner.slices[0], inner.slices[1]]
+    mask = _mask(
+        picture, garment_chance(logits).numpy(), None if alpha is None else _turned(alpha[box.slices], -turns)
+    )
     places = (locate(second.heat)[0].numpy() * SIDE - inner.corner) * len(picture) / inner.size[1] - 0.5
     points = {name: places[NAMES.index(name)].astype(float) for name in POINTS_OF[category]}
     whole = np.zeros(photo.shape[:2], bool)
-    whole[box.slices] = resize(np.ascontiguousarray(np.rot90(mask, turns)) * np.uint8(255), box.size) > 127
+    whole[box.slices] = resize(_turned(mask, turns) * np.uint8(255), box.size) > 127
     return Outline(category, picture, _parts(logits.numpy(), mask, category), points), whole
 
 
-def _squared(picture: Array) -> tuple[Array, Box]:
-    """The picture in the middle of the reader's square, and where it lies there."""
+def _turned(picture: Array, turns: int) -> Array:
+    return np.ascontiguousarray(np.rot90(picture, turns))
+
+
+def _upright(crop: Array, turns: int, sight: Sight) -> tuple[int, Reading]:
+    """Turn and read again until the reader sees it upright: it tells up from down better than left from right."""
+    small, readings = shrink_to(crop, SIDE), {}
+    while turns not in readings:
+        readings[turns] = sight.read(_squared(_turned(small, -turns)))
+        turns = (turns + int(readings[turns].turns.argmax())) % 4
+    return max(readings.items(), key=lambda pair: float(pair[1].turns.softmax(0)[0]))
+
+
+def _mask(picture: Array, chance: Array, alpha: Array | None) -> Array:
+    guide = shrink_to(picture, REFINE_SIDE)
+    chance = resize(refined(resize(chance, size_of(guide)), guide, 2), size_of(picture))
+    mask = large_islands(
+        chance > 0.5 if alpha is None else _cut_out(chance, resize(alpha, size_of(picture))), 0.1
+    )
+    if not mask.any():
+        raise InputError(NO_GARMENT)
+    return mask
+
+
+def _in_square(picture: Array) -> Box:
+    """Where a picture lies in the middle of the reader's square."""
     width, height = (max(1, round(side * SIDE / max(size_of(picture)))) for side in size_of(picture))
     left, top = (SIDE - width) // 2, (SIDE - height) // 2
-    square = cv2.copyMakeBorder(
-        resize(picture, (width, height)),
-        top,
-        SIDE - height - top,
-        left,
-        SIDE - width - left,
-        cv2.BORDER_REPLICATE,
-    )
-    return square, Box(left, top, left + width, top + height)
+    return Box(left, top, left + width, top + height)
+
+
+def _squared(picture: Array) -> Array:
+    box = _in_square(picture)
+    margins = (box.top, SIDE - box.bottom), (box.left, SIDE - box.right), (0, 0)
+    return np.pad(resize(picture, box.size), margins, "edge")
 
 
 def _box(reading: Reading, photo: Array) -> Box:
@@ -105,9 +121,9 @@ def _box(reading: Reading, photo: Array) -> Box:
     return box
 
 
-def _cut_out(mask: Array, chance: Array, opacity: Array) -> Array:
+def _cut_out(chance: Array, opacity: Array) -> Array:
     """Trust the alpha's edge if it is the garment's, and not, say, a rounded corner of the photo."""
-    shown = opacity > 0.5 * opacity.max()
+    shown, mask = opacity > 0.5 * opacity.max(), chance > 0.5
     return shown & (chance > 0.02) if (shown & mask).sum() > 0.85 * shown.sum() else shown & mask
 
 

@@ -11,7 +11,7 @@ from pipeline.geometry import Box, polygon
 from pipeline.masks import distance_to, grown, islands, opened
 from pipeline.perception.body import FINGERTIPS, WRIST, Body
 from pipeline.perception.figure import Figure, check_facing, find_figure
-from pipeline.perception.labels import Label, any_of
+from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import Light, read_light
 from pipeline.perception.measure import measure_body
 from pipeline.perception.sight import Sight
@@ -22,7 +22,7 @@ from pipeline.perception.zones import Zones, limb_mask, map_zones
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
 BACKGROUND_REACH = 9
-SPECK = 22
+SPECK, LARGEST_STRAY = 22, 300
 SMALLEST_SCARF = 160
 """Square centimetres. Smaller neckwear, such as a tie, goes with the top."""
 
@@ -40,11 +40,13 @@ class Person:
     attire: Attire
     skin: Skin
     plate: Array
-    """The background with no one in it."""
+    """The background with no one in it, except deep in the trunk, which is always painted over."""
     face: Array
     """The pixels that never change."""
     front: Array
     """Whatever stays in front of any garment: head, hair, scarf, bag and things in the hands."""
+    strays: Array
+    """Scraps that touch only the clothes, not the body: with those gone, they would float."""
 
 
 def read_person(photo: Array, sight: Sight) -> Person:
@@ -59,6 +61,8 @@ def describe_person(photo: Array, figure: Figure) -> Person:
     zones = map_zones(body, labels)
     light = read_light(canvas, labels, body)
     face = _face(figure, body)
+    carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
+    strays = _strays(labels, face, zones, body.cm)
     return Person(
         photo=photo,
         labels=in_photo(labels, figure.box, photo),
@@ -67,13 +71,11 @@ def describe_person(photo: Array, figure: Figure) -> Person:
         zones=zones,
         light=light,
         attire=read_attire(canvas, labels, body, zones),
-        skin=paint_skin(canvas, labels, body, zones, light),
-        plate=_plate(canvas, labels, body.cm),
+        skin=paint_skin(figure, body, zones, light),
+        plate=_plate(canvas, labels, zones, body.cm),
         face=face,
-        front=face
-        | _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
-        | _scarf(labels, body.cm)
-        | _held(labels, body, zones),
+        front=(face | carried | _scarf(labels, body.cm) | _held(labels, body, zones)) & ~strays,
+        strays=strays,
     )
 
 
@@ -84,9 +86,9 @@ def in_photo(labels: Array, box: Box, photo: Array) -> Array:
     return whole
 
 
-def _plate(canvas: Array, labels: Array, cm: float) -> Array:
+def _plate(canvas: Array, labels: Array, zones: Zones, cm: float) -> Array:
     hole = distance_to(labels > 0) <= (HALO + 0.5) * cm + 1
-    return fill_holes(canvas, ~hole, hole, BACKGROUND_REACH * cm)
+    return fill_holes(canvas, ~hole, hole & ~grown(zones.trunk, -4 * cm), BACKGROUND_REACH * cm)
 
 
 def _face(figure: Figure, body: Body) -> Array:
@@ -103,6 +105,15 @@ def _without_specks(mask: Array, face: Array, cm: float) -> Array:
     """A small patch of "hair" or "bag" away from the head is a print on the old clothes."""
     numbers, areas = islands(mask)
     return np.take(areas > SPECK * cm**2, numbers) | (mask & grown(face, 2 * cm))
+
+
+def _strays(labels: Array, face: Array, zones: Zones, cm: float) -> Array:
+    body = np.logical_or.reduce(
+        [face, zones.snug, *zones.arms.values(), *zones.legs.values(), *zones.limbs.values()]
+    )
+    numbers, areas = islands((labels > 0) & ~any_of(labels, *CLOTHES, Label.SHOES))
+    attached = np.bincount(numbers[body], minlength=len(areas)) > 0
+    return np.take(~attached & (areas > 0) & (areas < LARGEST_STRAY * cm**2), numbers)
 
 
 def _scarf(labels: Array, cm: float) -> Array:

@@ -1,6 +1,6 @@
 """Paints the skin that the old clothes hid, in the person's own tone and light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,8 +9,10 @@ from pipeline.arrays import Array, resize, size_of
 from pipeline.fill import spread
 from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown
-from pipeline.perception.body import ELBOW, HIP, KNEE, WRIST, Body, Limb
-from pipeline.perception.labels import Label
+from pipeline.perception.body import ELBOW, FINGERTIPS, HIP, KNEE, WRIST, Body, Limb
+from pipeline.perception.extremities import hand, shoe
+from pipeline.perception.figure import Figure
+from pipeline.perception.labels import Label, any_of
 from pipeline.perception.light import LUMA, Light
 from pipeline.perception.zones import Zones, limb_mask
 from pipeline.points import SIDES
@@ -23,7 +25,9 @@ WARMTH = np.array([0.85, 1.08, 1.2], np.float32)
 NEUTRAL_TONE = (190, 145, 120)
 MOST_TINT = 0.1
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
-HIDDEN_HAND = 7
+SHOE_COLOUR = (40, 38, 40)
+SMALLEST_HAND = 10
+"""Square centimetres."""
 
 Stroke = tuple[Array, float, float]
 """A line of light or shade: its points, its width in centimetres, and the change of brightness."""
@@ -35,9 +39,15 @@ class Skin:
     legs: tuple[Sprite, ...]
     """The farther first."""
     arms: dict[str, Sprite]
+    hands: dict[str, Array | None]
+    """Where an arm's sprite has a made-up hand."""
+    shoes: Sprite
+    feet: Array
+    """Where the made-up shoes are."""
 
 
-def paint_skin(canvas: Array, labels: Array, body: Body, zones: Zones, light: Light) -> Skin:
+def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
+    canvas, labels = figure.canvas, figure.labels
     real = grown(labels == Label.SKIN, -max(1, 0.5 * body.cm))
     face = polygon(body.head, size_of(labels))
     painter = _Painter(canvas, body.cm, light, _tone(canvas, real, face))
@@ -49,7 +59,12 @@ def paint_skin(canvas: Array, labels: Array, body: Body, zones: Zones, light: Li
     arms = {side: _arm(painter, arm, zones.limbs[side], real, SIDES[side]) for side, arm in body.arms.items()}
     caps = [limb_mask(arm, body.arm_root(side), 10, size_of(labels)) for side, arm in body.arms.items()]
     torso = blurred(zones.trunk | caps[0] | caps[1], 1.5 * body.cm) > 0.5
-    return Skin(painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), arms)
+    shoes, feet = _shoes(painter, labels, [shoe(body, figure.pose, side, size_of(labels)) for side in SIDES])
+    sprites, hands = (
+        {side: arm[0] for side, arm in arms.items()},
+        {side: arm[1] for side, arm in arms.items()},
+    )
+    return Skin(painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), sprites, hands, shoes, feet)
 
 
 def _tone(canvas: Array, real: Array, face: Array) -> Array:
@@ -103,7 +118,8 @@ class _Painter:
     def _roundness(self, depth: Array, radius: float) -> Array:
         """From each pixel's centimetres to the edge."""
         depth = blurred(depth.clip(max=30), 0.5 * PAINTED_AT)
-        lean = np.clip(1 - depth / radius, 0, 0.97)
+        thickness = blurred(cv2.dilate(depth, np.ones((15, 15))), PAINTED_AT).clip(1.5, radius)
+        lean = np.clip(1 - depth / (1.1 * thickness), 0, 0.97)
         down, right = (-PAINTED_AT * slope * lean for slope in np.gradient(depth))
         facing = np.sqrt(np.maximum(1 - down**2 - right**2, 0.02))
         return 0.45 + 0.55 * facing + 0.24 * self.light.side * right - 0.22 * down + 0.07 * facing**14
@@ -154,22 +170,32 @@ def _leg_strokes(body: Body, side: str) -> list[Stroke]:
     ]
 
 
-def _arm(painter: _Painter, arm: Limb, shown: Array, real: Array, sign: int) -> Sprite:
-    """It fades into the shoulder. A hand that a pocket hid ends in shadow."""
-    size = size_of(real)
-    has_hand = (shown & limb_mask(arm, WRIST + 3, WRIST + 12, size, painter.cm)).sum() > 8 * painter.cm**2
-    end = WRIST + (2 if has_hand else HIDDEN_HAND)
+def _arm(painter: _Painter, arm: Limb, shown: Array, real: Array, sign: int) -> tuple[Sprite, Array | None]:
+    """An arm that fades into the shoulder, and the mask of its hand if the photo shows none."""
+    size, cm = size_of(real), painter.cm
+    mask, made_up = limb_mask(arm, 5, WRIST + 1, size), None
     strokes: list[Stroke] = [
         (np.array([arm.edge(ELBOW, -0.7 * sign), arm.edge(ELBOW + 1, 0.1 * sign)]), 1.5, -0.1),
         (arm.edge(np.linspace(10, ELBOW - 3, 4), -0.9 * sign), 3.0, -0.17),
         (arm.edge(np.array([12.0, 16]), 0.5 * sign), 2.4, -0.05),
-        (arm.centre(np.array([end, end + 3])), 4.0, 0.0 if has_hand else -0.3),
     ]
-    sprite = painter.part(limb_mask(arm, 5, end, size), 4.6, real & shown, strokes)
+    if (shown & limb_mask(arm, WRIST + 1, WRIST + 12, size, 2 * cm)).sum() < SMALLEST_HAND * cm**2:
+        made_up, gaps = hand(arm, sign, cm, size)
+        mask, strokes = mask | made_up, strokes + [(gap, 0.5, -0.22) for gap in gaps]
+    sprite = painter.part(mask, 4.6, real & shown, strokes)
     y, x = np.ogrid[sprite.box.slices]
-    root = np.hypot(x - arm.centres[0, 0], y - arm.centres[0, 1], dtype=np.float32) / painter.cm
-    return Sprite(
-        sprite.box,
-        sprite.colours,
-        sprite.alpha * np.maximum(ramp(root, 7, 13), limb_mask(arm, ELBOW, end, size)[sprite.box.slices]),
-    )
+    root = np.hypot(x - arm.centres[0, 0], y - arm.centres[0, 1], dtype=np.float32) / cm
+    fade = np.maximum(ramp(root, 7, 13), limb_mask(arm, ELBOW, FINGERTIPS, size, 2 * cm)[sprite.box.slices])
+    return replace(sprite, alpha=sprite.alpha * fade), made_up
+
+
+def _shoes(painter: _Painter, labels: Array, shapes: list[Array]) -> tuple[Sprite, Array]:
+    """Shoes for the feet that hardly show, in the colour of whatever does show of the real pair."""
+    real, feet = labels == Label.SHOES, np.zeros(labels.shape, bool)
+    for shape in shapes:
+        if (
+            any_of(labels, Label.SHOES, Label.SKIN, Label.TIGHTS) & grown(shape, 2 * painter.cm)
+        ).sum() < 0.5 * shape.sum():
+            feet |= shape
+    tone = np.median(painter.canvas[real], axis=0) if real.any() else SHOE_COLOUR
+    return replace(painter, tone=np.array(tone, np.float32)).part(feet, 3.5, real, []), feet

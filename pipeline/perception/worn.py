@@ -81,7 +81,8 @@ def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
     """Masks of what is worn above and below the waist. Where a label cannot be right, the place decides."""
     dress, bottom = labels == Label.DRESS, any_of(labels, Label.SKIRT, Label.TROUSERS)
     sleeves = (zones.zone >= Zone.LEFT_ARM) & grown(zones.arms["left"] | zones.arms["right"], 3)
-    skirt = dress & (zones.level > WAIST + 3) & ~sleeves
+    flare = (zones.level > WAIST - 8) & (zones.zone == Zone.TRUNK) & ~grown(zones.snug, 4)
+    skirt = dress & ((zones.level > WAIST + 1) | flare) & ~sleeves
     if skirt.sum() < 0.5 * (bottom & (zones.level < CROTCH + 6)).sum():  # A tunic over trousers.
         skirt[:] = False
     lower = (
@@ -150,7 +151,7 @@ def shirt_shape(body: Body, zones: Zones, hem: float) -> Array:
     angle = np.linspace(0, np.pi, 16)
     neckline = body.trunk.place(8 * np.sin(angle), body.turn * np.sin(angle) + 7 * body.cm * np.cos(angle))
     opening = np.vstack([neckline, body.trunk.place(-25.0, np.array([-12, 12]) * body.cm)])
-    return grown(zones.trunk, 0.4 * body.cm) & (zones.level <= hem) & ~polygon(opening, size_of(zones.trunk))
+    return zones.snug & (zones.level <= hem) & ~polygon(opening, size_of(zones.trunk))
 
 
 def _continued(canvas: Array, mask: Array, extent: Array, cm: float) -> Sprite:

@@ -14,6 +14,7 @@ from pipeline.perception.body import (
     CROTCH,
     ELBOW,
     FINGERTIPS,
+    HIP,
     NECK_RADIUS,
     SHOULDER,
     WRIST,
@@ -23,6 +24,8 @@ from pipeline.perception.body import (
 from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
 
+CHEST, PELVIS = (20.0, 33.0), (52.0, CROTCH + 4)
+"""Levels."""
 ARM_ROOT = 8
 """The station above which an arm counts as shoulder."""
 
@@ -50,6 +53,13 @@ class Zones:
     """uint8: the level, ignoring the arms."""
     trunk: Array
     """The outline of neck, shoulders and trunk."""
+    snug: Array
+    """The same in a close-fitting top."""
+    chest: Array
+    pelvis: Array
+    """These two are never bared."""
+    sleeved: Array
+    """The middle of the arms: clothes there are sleeves."""
     arms: dict[str, Array]
     """The outline of each arm, down to the wrist."""
     legs: dict[str, Array]
@@ -68,7 +78,7 @@ def map_zones(body: Body, labels: Array) -> Zones:
     for side, leg in body.legs.items():
         _paint_limb(painted, leg, LEG[side], CROTCH, leg.stations[-1])
     cv2.fillPoly(painted, [fixed_point(body.head)], (Zone.HEAD, 0), shift=SUBPIXEL_BITS)
-    level = _from_nearest(painted)[..., 1]
+    level = _from_nearest(painted)[..., 1].copy()
     for start, end in ((ARM_ROOT, ELBOW), (ELBOW, FINGERTIPS)):
         for side, arm in body.arms.items():
             layer = np.zeros_like(painted)
@@ -82,7 +92,25 @@ def map_zones(body: Body, labels: Array) -> Zones:
     limbs = _real_arms(body, labels, zone, station)
     arms = {side: limb_mask(arm, 0, WRIST, size) for side, arm in body.arms.items()}
     legs = {side: limb_mask(leg, leg.stations[0], leg.stations[-1], size) for side, leg in body.legs.items()}
-    return Zones(zone, station, np.ascontiguousarray(level), trunk, arms, legs, limbs)
+    middles = [limb_mask(arm, 0, WRIST - 3, size, -1.8 * body.cm) for arm in body.arms.values()]
+    return Zones(
+        zone=zone,
+        station=station,
+        level=level,
+        trunk=trunk,
+        snug=grown(trunk, 0.5 * body.cm),
+        chest=polygon(body.trunk.outline(*CHEST, -1.2 * body.cm), size),
+        pelvis=shorts_shape(body, level, legs, *PELVIS),
+        sleeved=(middles[0] | middles[1]) & (zone >= Zone.LEFT_ARM),
+        arms=arms,
+        legs=legs,
+        limbs=limbs,
+    )
+
+
+def shorts_shape(body: Body, level: Array, legs: dict[str, Array], top: float, hem: float) -> Array:
+    seat = polygon(body.trunk.outline(top, CROTCH + 1), size_of(level))
+    return grown(seat | ((legs["left"] | legs["right"]) & (level > int(HIP)) & (level <= int(hem))), 1)
 
 
 def trunk_outline(body: Body) -> Array:
@@ -106,7 +134,7 @@ def limb_mask(limb: Limb, start: float, end: float, size: Size, ease: float = 0)
     stations = np.arange(start, end + 0.1, 0.5)
     for centre, radius in zip(
         fixed_point(limb.centre(stations)).tolist(),
-        fixed_point(limb.radius(stations) + ease).tolist(),
+        fixed_point((limb.radius(stations) + ease).clip(0)).tolist(),
         strict=True,
     ):
         cv2.circle(mask, centre, radius, (1,), -1, shift=SUBPIXEL_BITS)

@@ -1,0 +1,83 @@
+"""How much of a person the new garments cover."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pipeline.arrays import Array, size_of
+from pipeline.geometry import across, length, polygon
+from pipeline.outfit.drape import Drape
+from pipeline.outfit.plan import Plan
+from pipeline.perception.body import ELBOW, SHOULDER, WRIST, Limb
+from pipeline.perception.person import Person
+from pipeline.perception.zones import Zone
+from pipeline.points import BOTTOMS, SIDES, Category
+
+
+@dataclass(frozen=True)
+class Cover:
+    person: Person
+    plan: Plan
+    drapes: dict[Category, Drape]
+
+    @property
+    def upper(self) -> Category | None:
+        """The new garment next to the chest."""
+        return next((name for name in self.drapes if name in ("top", "dress")), None)
+
+    @property
+    def lower(self) -> Category | None:
+        return next((name for name in self.drapes if name in (*BOTTOMS, "dress")), None)
+
+    @property
+    def own_sleeves(self) -> bool:
+        """Whether the arms stay as they are: under the person's own coat, or with nothing new above the waist."""
+        attire = self.person.attire
+        return (self.plan.keeps(attire.coat) and attire.coat_sleeved) or not (
+            self.upper or "outerwear" in self.drapes
+        )
+
+    def cuff(self, side: str, category: Category | None = None) -> float:
+        """The station to which one garment, or any, covers an arm all round; 0 if it does not."""
+        drapes = [
+            drape for name, drape in self.drapes.items() if category in (None, name) and not self.own_sleeves
+        ]
+        return max(
+            (_reach(self.person.body.arms[side], drape, f"{side}_cuff") for drape in drapes), default=0.0
+        )
+
+    def trouser_hem(self, side: str) -> float:
+        trousers = self.drapes.get("trousers")
+        return _reach(self.person.body.legs[side], trousers, f"{side}_leg") if trousers else 0.0
+
+    def needs_hand(self, side: str) -> bool:
+        """Whether a hand must be made up. A long sleeve that ends against the body ends in a pocket."""
+        hand, zones = self.person.skin.hands[side], self.person.zones
+        if hand is None or self.own_sleeves or self.person.body.is_behind(side):
+            return False
+        against = (hand & (zones.trunk | zones.legs["left"] | zones.legs["right"])).sum() > 0.5 * hand.sum()
+        return not (against and self.cuff(side) > WRIST - 4)
+
+    @cached_property
+    def over_shoulders(self) -> Array:
+        """The air above and beside the shoulders of sleeved garments, where no one may stick out."""
+        body, zones, air = self.person.body, self.person.zones, np.zeros_like(self.person.face)
+        sleeved = [drape for drape in self.drapes.values() if "left_sleeve" in drape.sheets]
+        up = across(body.trunk.axis(0.0)) * body.cm
+        for side, sign in SIDES.items() if sleeved and not self.own_sleeves else ():
+            neck, tip = (sleeved[-1].points[f"{side}_{name}"] for name in ("neck", "shoulder"))
+            arm, out = body.arms[side], sign * body.trunk.axis(0.0) * body.cm
+            seam = [neck - up + out, tip - 1.5 * up, arm.edge(9.0, 0.5 * sign), arm.edge(9.0, 2.5 * sign)]
+            if body.trunk.locate(neck[None])[0][0] < SHOULDER:
+                air |= polygon(np.array([*seam, tip + 6 * (up + out), neck + 6 * up + out]), size_of(air))
+        return air & ((zones.zone < Zone.LEFT_ARM) | (zones.station < int(ELBOW) - 12))
+
+
+def _reach(limb: Limb, drape: Drape, opening: str) -> float:
+    if f"{opening}_outer" not in drape.points:
+        return 0.0
+    nearest = (
+        length(limb.centres - drape.points[f"{opening}_{edge}"]).argmin() for edge in ("outer", "inner")
+    )
+    return float(limb.stations[min(nearest)])
