@@ -35,6 +35,7 @@ def choose(page, label, option):
 
 
 def slide(page, label, value):
+    """From -1 to 1."""
     control(page, label).fill(str(value))
     settle(page)
 
@@ -96,7 +97,7 @@ def test_style_undo_redo_and_reset(visit):
     assert picture(page) != closed
     press(page, "Redo")
     assert picture(page) == closed
-    slide(page, "Hem", 0.1)
+    slide(page, "Hem", 0.4)
     press(page, "Reset")
     look = saved_look(page)
     assert (look["styles"], look["offsets"]) == ([], {})
@@ -119,7 +120,7 @@ def test_points_and_sliders_stay_in_step(page):
     page.keyboard.press("Control+z")
     assert picture(page) == before
     assert centre(point) == pytest.approx(start, abs=1)
-    slide(page, "Hem", -0.15)
+    slide(page, "Hem", -0.5)
     raised = centre(point)
     assert raised[1] < start[1] - 10
     point.press("Shift+ArrowUp")
@@ -128,13 +129,13 @@ def test_points_and_sliders_stay_in_step(page):
 
 
 def test_quick_changes_end_on_the_last(page):
-    slide(page, "Sleeve length", -0.2)
+    slide(page, "Sleeve length", -0.6)
     wanted = picture(page)
     control(page, "Sleeve length").evaluate(
-        "input => [0.1, -0.3, 0.05, -0.2].forEach(value => {"
+        "input => [0.1, -0.3, 0.05, -0.6].forEach(value => {"
         " input.value = value; input.dispatchEvent(new Event('change')); })"
     )
-    expect(control(page, "Sleeve length")).to_have_value("-0.2")
+    expect(control(page, "Sleeve length")).to_have_value("-0.6")
     assert np.abs(decoded(picture(page)) - decoded(wanted)).mean() < 0.05
 
 
@@ -163,14 +164,14 @@ def test_phone_drags_by_touch_scrolls_and_keeps_the_picture_in_view(visit):
 
 def test_uploads_download_and_the_same_picture_in_python(page, room, photos, server):
     upload(page, "person", photos["man-slim"])
-    upload(page, "garment", photos["red-check-shirt"])
+    upload(page, "garment", photos["sunset-t-shirt"])
     choose(page, "Tuck", "Half tuck")
-    slide(page, "Sleeve length", -0.15)
+    slide(page, "Sleeve length", 0.5)
     image, look = Image.open(io.BytesIO(downloaded(page, "Download picture"))), saved_look(page)
     assert look["styles"] == ["top:half-tuck"]
     assert look["models"] == room.models
     assert image.info["Description"] == EDITED
-    again = room.dress(photos["man-slim"], [photos["blue-jeans"], photos["red-check-shirt"]], look=look)
+    again = room.dress(photos["man-slim"], [photos["blue-jeans"], photos["sunset-t-shirt"]], look=look)
     assert np.array_equal(image, again.image)
     assert not [path for path in server.scratch.rglob("*") if path.suffix in (".jpg", ".png")]
 
@@ -192,7 +193,7 @@ def test_uploads_download_and_the_same_picture_in_python(page, room, photos, ser
 def test_link_opens_the_look_for_another_visitor(page, visit):
     press(page, "Tartan skirt")
     choose(page, "Waist", "High waist")
-    slide(page, "Hem", 0.2)
+    slide(page, "Hem", 0.6)
     press(page, "Copy link")
     link = control(page, "Link to this look").input_value()
     other = visit(link)
@@ -202,7 +203,7 @@ def test_link_opens_the_look_for_another_visitor(page, visit):
 
 
 def test_bad_input_keeps_what_was_entered(page):
-    slide(page, "Looseness", 0.05)
+    slide(page, "Looseness", 0.5)
     before, blank = picture(page), io.BytesIO()
     Image.new("RGB", (400, 600), "teal").save(blank, "png")
     for kind, name, data, cause in [
@@ -215,11 +216,11 @@ def test_bad_input_keeps_what_was_entered(page):
         upload(page, kind, {"name": name, "mimeType": "application/octet-stream", "buffer": data})
         expect(page.get_by_role("alert")).to_contain_text(cause)
         assert picture(page) == before
-        expect(control(page, "Looseness")).to_have_value("0.05")
+        expect(control(page, "Looseness")).to_have_value("0.5")
 
 
 def test_garments_replace_their_rivals_and_take_their_edits_with_them(page):
-    slide(page, "Hem", -0.1)
+    slide(page, "Hem", -0.3)
     press(page, "Poppy dress")
     assert worn(page) == ["Dress"]
     look = saved_look(page)
@@ -228,7 +229,9 @@ def test_garments_replace_their_rivals_and_take_their_edits_with_them(page):
     assert worn(page)[0] == "Top"
     press(page, "Take off the top")
     expect(page.get_by_text("Nothing is being tried on")).to_be_visible()
-    assert picture(page) == page.locator("#before").get_attribute("src")
+    expect(page.get_by_role("button", name="Download picture")).to_be_disabled()
+    press(page, "Undo")
+    assert worn(page)[0] == "Top"
 
 
 def test_a_garment_is_picked_from_a_model(page, photos):
@@ -241,7 +244,7 @@ def test_a_garment_is_picked_from_a_model(page, photos):
 
 
 def test_a_saved_style_goes_on_another_garment_and_stays_private(page, visit):
-    slide(page, "Sleeve length", -0.2)
+    slide(page, "Sleeve length", -0.6)
     page.get_by_text("Save as a style").click()
     control(page, "Name of the style").fill("<i>Rolled</i>")
     press(page, "Save")

@@ -15,7 +15,7 @@ import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
-from serving import server  # noqa: F401
+from serving import running_app, server  # noqa: F401
 
 from pipeline import InputError
 from pipeline.examples import find_examples
@@ -211,3 +211,13 @@ def test_old_files_are_swept(tmp_path):
     os.utime(old, (time.time() - KEPT_SECONDS - 1,) * 2)
     files.sweep()
     assert (old.exists(), new.exists()) == (False, True)
+
+
+def test_stopping_the_server_deletes_its_files(tmp_path):
+    with running_app(tmp_path) as app:
+        sent = httpx.post(
+            f"{app.address}gradio_api/upload", files={"files": ("me.jpg", b"mine")}, trust_env=False
+        )
+        uploaded = Path(sent.json()[0])
+        assert uploaded.read_bytes() == b"mine"
+    assert not uploaded.exists()

@@ -39,7 +39,7 @@ def test_each_garment_gets_the_sliders_that_apply(sliders, person):
 @pytest.mark.parametrize("category", CATEGORIES)
 def test_sliders_read_back_and_leave_each_other_alone(sliders, category):
     every, moves = sliders(category), {}
-    values = {name: slider.limit * (-0.8) ** index for index, (name, slider) in enumerate(every.items())}
+    values = {name: slider.limits[index % 2] for index, (name, slider) in enumerate(every.items())}
     for name, value in values.items():
         moves = every[name].set(moves, value)
     assert {name: slider.read(moves) for name, slider in every.items()} == pytest.approx(values, abs=1e-3)

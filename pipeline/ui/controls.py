@@ -37,7 +37,7 @@ class Controls:
                     "name": name,
                     "label": slider.label,
                     "ends": slider.ends,
-                    "limit": slider.limit,
+                    "limits": slider.limits,
                     "value": slider.read(moves),
                 }
                 for name, slider in self.sliders.items()

@@ -23,11 +23,11 @@ Weights = Mapping[str, float]
 DOWN = np.array([0.0, 1.0])
 DECIMALS = 4
 
-HEM = {"hem": 1, "hem_centre": 1, "front_hem": 1, "side": 0.4, "front_waist": 0.4}
+HEM = {"hem": 1, "hem_centre": 1, "front_hem": 1, "side": 0.4, "torso_centre": 0.4, "front_waist": 0.4}
 LEG_HEM = {"leg_outer": 1, "leg_inner": 1, "skirt_centre": 1, "knee_outer": 0.45, "knee_inner": 0.45}
 WAIST = {"waist": -1, "waist_centre": -1, "hip": -0.4}
 OPENING = {"front_chest": 0.6, "front_waist": 0.85, "front_hem": 1}
-SLEEVE = {"cuff_outer": 1, "cuff_inner": 1, "elbow_outer": 0.45, "elbow_inner": 0.45}
+SLEEVE = {"cuff_outer": 1, "cuff_inner": 1}
 LOOSENESS = {
     "side": 0.8,
     "hem": 1,
@@ -43,8 +43,8 @@ LOOSENESS = {
 class Slider:
     label: str
     ends: tuple[str, str]
-    limit: float
-    """Either way, in shoulder widths."""
+    limits: tuple[float, float]
+    """In shoulder widths. Past them a garment would leave the body, or be narrower than it."""
     pattern: Points
 
     def read(self, moves: Moves) -> float:
@@ -80,12 +80,17 @@ def sliders_for(body: Body, category: Category, names: Collection[str], is_open:
         return {name: SIDES[name.partition("_")[0]] * across(step) for name, step in down(weights).items()}
 
     length, is_bottom = ("Shorter", "Longer"), category in BOTTOMS
+    long_sleeved = any("elbow" in name for name in names)
     every = {
-        "hem": Slider("Hem", length, 0.4, down(LEG_HEM if is_bottom else HEM)),
-        "waist": Slider("Waist height", ("Lower", "Higher"), 0.2, down(WAIST) if is_bottom else {}),
-        "opening": Slider("Opening", ("Narrower", "Wider"), 0.2, outwards(OPENING) if is_open else {}),
-        "sleeves": Slider("Sleeve length", length, 0.35, down(SLEEVE)),
-        "looseness": Slider("Looseness", ("Closer", "Looser"), 0.15, outwards(LOOSENESS)),
+        "hem": Slider("Hem", length, (-0.35, 0.3), down(LEG_HEM if is_bottom else HEM)),
+        "waist": Slider("Waist height", ("Lower", "Higher"), (-0.2, 0.2), down(WAIST) if is_bottom else {}),
+        "opening": Slider(
+            "Opening", ("Narrower", "Wider"), (-0.15, 0.25), outwards(OPENING) if is_open else {}
+        ),
+        "sleeves": Slider(
+            "Sleeve length", length, (-0.3, 0.15) if long_sleeved else (-0.1, 0.3), down(SLEEVE)
+        ),
+        "looseness": Slider("Looseness", ("Closer", "Looser"), (-0.03, 0.15), outwards(LOOSENESS)),
     }
     return {name: slider for name, slider in every.items() if slider.pattern}
 
@@ -98,8 +103,8 @@ def _named(weights: Weights, names: Collection[str]) -> list[tuple[str, float]]:
 def _down(body: Body, category: Category, name: str, names: Collection[str]) -> Array:
     """The way that fabric runs at a point: along its arm or leg, or else down the picture."""
     side, _, place = name.partition("_")
-    if place.startswith(("cuff", "elbow")):
-        on_forearm = place.startswith("cuff") and f"{side}_elbow_outer" in names
+    if place.startswith("cuff"):
+        on_forearm = f"{side}_elbow_outer" in names
         return _heading(body.arms[side], *((ELBOW, WRIST) if on_forearm else (0.0, ELBOW)))
     if category == "trousers" and place.startswith(("knee", "leg")):
         return _heading(body.legs[side], KNEE, ANKLE)

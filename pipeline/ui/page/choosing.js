@@ -22,7 +22,9 @@ function putOn(id) {
 function askWhich(title, options) {
   const pick = (then) => () => ($("choice").close(), then());
   $("choice-title").textContent = title;
-  $("choice-options").replaceChildren(...options.map(([label, picture, then]) => tile(label, picture, pick(then))));
+  $("choice-options").replaceChildren(
+    ...options.map(([label, picture, then]) => tile(label, picture, pick(then))),
+  );
   $("choice").showModal();
   return new Promise((closed) => ($("choice").onclose = closed));
 }
@@ -51,10 +53,17 @@ function shownError() {
 
 function renderChoosing() {
   const { view, pictures, filter } = state;
-  const uploads = view.uploads.map((item) => ({ ...item, label: view.labels[item.id], thumbnail: pictures[item.id] }));
+  const uploads = view.uploads.map((item) => ({
+    ...item,
+    label: view.labels[item.id],
+    thumbnail: pictures[item.id],
+  }));
   const rank = (item) => Object.keys(categoryWords).indexOf(item.category);
   const people = [...uploads.filter((item) => !item.category), ...opening.people];
-  const garments = [...uploads.filter((item) => item.category), ...[...opening.garments].sort((a, b) => rank(a) - rank(b))];
+  const garments = [
+    ...uploads.filter((item) => item.category),
+    ...[...opening.garments].sort((a, b) => rank(a) - rank(b)),
+  ];
   const choosePerson = (id) => act("choose_person", { id }, { doing: "Changing over", key: "person" });
   renderPicks($("people"), people, [view.person], choosePerson);
   const worn = view.garments.map((garment) => garment.piece);
@@ -70,12 +79,17 @@ function renderPicks(container, items, chosen, onpick) {
     button.append(h("img", { src: thumbnail, alt: label }));
     return button;
   };
-  rebuild(container, items.map((item) => item.id), () => items.map(pick));
-  for (const button of container.children) button.setAttribute("aria-pressed", chosen.includes(button.dataset.key));
+  rebuild(
+    container,
+    items.map((item) => item.id),
+    () => items.map(pick),
+  );
+  for (const button of container.children)
+    button.setAttribute("aria-pressed", chosen.includes(button.dataset.key));
 }
 
 async function pasteFromClipboard() {
-  for (const item of await navigator.clipboard?.read?.().catch(() => []) ?? []) {
+  for (const item of (await navigator.clipboard?.read?.().catch(() => [])) ?? []) {
     const type = item.types.find((name) => name.startsWith("image/"));
     if (type) return uploadPerson(new File([await item.getType(type)], "Pasted photo", { type }));
   }
@@ -99,11 +113,13 @@ function onFiles(input, then) {
 }
 
 function setUpChoosing() {
-  const chip = ([value, label]) => h("button", { value, onclick: () => ((state.filter = value || null), render()) }, label);
+  const chip = ([value, label]) =>
+    h("button", { value, onclick: () => ((state.filter = value || null), render()) }, label);
   $("filters").append(...[["", "All"], ...opening.categories].map(chip));
   for (const kind of Object.keys(uploaders)) onFiles($(kind + "-file"), (files) => uploadAll(kind, files));
   $("paste").onclick = pasteFromClipboard;
   document.addEventListener("paste", (event) => receiveFiles(event, event.clipboardData));
   element.ondragover = (event) => event.preventDefault();
-  element.ondrop = (event) => receiveFiles(event, event.dataTransfer, event.target.closest("[data-drop]")?.dataset.drop);
+  element.ondrop = (event) =>
+    receiveFiles(event, event.dataTransfer, event.target.closest("[data-drop]")?.dataset.drop);
 }

@@ -35,31 +35,43 @@ function keyed(container, key) {
 /** `options` are pairs of value and label. */
 function menu(key, label, options, onchange) {
   const entries = options.map(([value, text]) => h("option", { value }, text));
-  const select = h("select", { "data-key": key, "aria-label": label, onchange: () => onchange(select.value) }, entries);
+  const select = h(
+    "select",
+    { "data-key": key, "aria-label": label, onchange: () => onchange(select.value) },
+    entries,
+  );
   return h("label", { class: "menu" }, h("span", {}, label), select);
 }
 
-function slider(key, label, ends, max, onchange) {
-  const input = h("input", { type: "range", "data-key": key, "aria-label": label, min: -max, max, step: 0.01 });
+/** Zero is in the middle, however unequal the `limits` on either side of it. */
+function slider(key, label, ends, limits, onchange) {
+  const input = h("input", {
+    type: "range",
+    "data-key": key,
+    "aria-label": label,
+    min: -1,
+    max: 1,
+    step: 0.05,
+  });
+  input.reach = (side) => Math.abs(limits[side > 0 ? 1 : 0]);
   input.oninput = () => fillTrack(input);
   input.onpointerdown = () => (input.held = true);
   input.onpointerup = input.onpointercancel = input.onblur = () => (input.held = false);
-  input.onchange = () => onchange(input.valueAsNumber);
+  input.onchange = () => onchange(input.value * input.reach(input.value));
   const words = [h("small", {}, ends[0]), h("span", {}, label), h("small", {}, ends[1])];
   return h("label", { class: "slider" }, words, input);
 }
 
 function setSlider(input, value) {
   if (input.held) return;
-  input.value = value;
+  input.value = value / input.reach(value);
   fillTrack(input);
 }
 
 /** Colour the track from its middle to the thumb. */
 function fillTrack(input) {
-  const share = (100 * (input.value - input.min)) / (input.max - input.min);
-  input.style.setProperty("--from", Math.min(share, 50) + "%");
-  input.style.setProperty("--to", Math.max(share, 50) + "%");
+  input.style.setProperty("--from", 50 + 50 * Math.min(input.value, 0) + "%");
+  input.style.setProperty("--to", 50 + 50 * Math.max(input.value, 0) + "%");
 }
 
 function tile(label, picture, onclick) {

@@ -1,6 +1,7 @@
 // The grid of styles, the animation, the stages, downloads and the link.
 
-const NO_LINK = "Links are for the built-in people and clothes, since your photos stay private. Use “Save look” instead.";
+const NO_LINK =
+  "Links are for the built-in people and clothes, since your photos stay private. Use “Save look” instead.";
 const NO_STYLES = "No style applies to this outfit. Use the sliders, or drag its points.";
 const PREPARING = { doing: "Preparing your download" };
 let film;
@@ -17,7 +18,9 @@ async function showEveryStyle() {
     state.category = category;
     act("choose_style", { category, name });
   };
-  const order = state.view.garments.flatMap((garment) => stylesOf(garment).map(([name]) => garment.category + name));
+  const order = state.view.garments.flatMap((garment) =>
+    stylesOf(garment).map(([name]) => garment.category + name),
+  );
   tiles.sort((a, b) => order.indexOf(a.category + a.name) - order.indexOf(b.category + b.name));
   $("grid-tiles").replaceChildren(...tiles.map((t) => tile(t.label, t.picture, wear(t.category, t.name))));
 }
@@ -34,11 +37,20 @@ function showFilm() {
 function filmGarment(garments, garment) {
   const names = garment.menus[0].options.map(([name]) => name);
   film = { category: garment.category, start: names.length > 1 ? names[0] : "", end: names.at(-1) };
-  const other = (category) => filmGarment(garments, garments.find((each) => each.category === category));
+  const other = (category) =>
+    filmGarment(
+      garments,
+      garments.find((each) => each.category === category),
+    );
   const options = [["", "As it is now"], ...stylesOf(garment)];
   const endMenu = (key, label) => menu(key, label, options, (name) => ((film[key] = name), playFilm()));
   rebuild($("film-menus"), [garments.map(garmentWords), film.category, options], () => [
-    menu("category", "Garment", garments.map((each) => [each.category, garmentWords(each)]), other),
+    menu(
+      "category",
+      "Garment",
+      garments.map((each) => [each.category, garmentWords(each)]),
+      other,
+    ),
     endMenu("start", "From"),
     endMenu("end", "To"),
   ]);
@@ -69,7 +81,10 @@ async function copyLink() {
   $("link").hidden = false;
   renderExtras();
   $("link").select();
-  const copied = await navigator.clipboard?.writeText($("link").value).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText($("link").value).then(
+    () => true,
+    () => false,
+  );
   say(copied ? "Link copied. It opens this look." : "Copy the link below. It opens this look.");
 }
 
@@ -89,7 +104,8 @@ function setUpExtras() {
   $("animate").onclick = showFilm;
   $("stages").ontoggle = refreshStages;
   $("copy-link").onclick = copyLink;
-  for (const name of ["picture", "look", "grid"]) $("download-" + name).onclick = () => act("download_" + name, {}, PREPARING);
+  for (const name of ["picture", "look", "grid"])
+    $("download-" + name).onclick = () => act("download_" + name, {}, PREPARING);
   $("download-film").onclick = () => act("download_film", { ...film }, PREPARING);
   onFiles($("look-file"), ([file]) => act("upload_look", {}, { file, doing: "Opening the look" }));
   $("forget").onclick = forget;

@@ -12,7 +12,8 @@ function render() {
 
 function undoByKeyboard(event) {
   const typing = event.target.matches?.("input[type=text]");
-  if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || !element.offsetParent) return;
+  if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || !element.offsetParent)
+    return;
   event.preventDefault();
   act(event.shiftKey ? "redo" : "undo");
 }

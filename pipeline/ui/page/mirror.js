@@ -45,7 +45,8 @@ function renderMirror() {
   $("redo").disabled = !view.redo;
   const garment = selectedGarment();
   const subject = [mode(), view.person, garment?.category, garment?.piece, phone.matches].join();
-  if (zoom.subject !== subject) zoom = { subject, ...zoomOn(mode() === "points" && phone.matches && garment) };
+  if (zoom.subject !== subject)
+    zoom = { subject, ...zoomOn(mode() === "points" && phone.matches && garment) };
   placeFrame();
   renderPoints(garment);
 }
@@ -74,7 +75,11 @@ function placeFrame() {
 
 function renderPoints(garment) {
   const points = garment?.points ?? [];
-  rebuild($("points"), points.map((point) => point.name), () => points.map(pointHandle));
+  rebuild(
+    $("points"),
+    points.map((point) => point.name),
+    () => points.map(pointHandle),
+  );
   for (const point of points) {
     const handle = keyed($("points"), point.name);
     const chosen = point.name === selectedPoint().name;
@@ -127,7 +132,11 @@ function moveDrag(event) {
   const travel = [event.clientX - dragging.grip[0], event.clientY - dragging.grip[1]];
   const scale = state.view.size[1] / $("frame").clientHeight;
   dragging.moved ||= Math.hypot(...travel) > SLOP;
-  if (dragging.moved) placeHandle(dragging.handle, dragging.from.map((at, axis) => at + scale * travel[axis]));
+  if (dragging.moved)
+    placeHandle(
+      dragging.handle,
+      dragging.from.map((at, axis) => at + scale * travel[axis]),
+    );
 }
 
 function endDrag(event) {
@@ -143,7 +152,10 @@ function nudge(event) {
   if (!arrow) return;
   event.preventDefault();
   const step = NUDGE * state.view.size[1] * (event.shiftKey ? 5 : 1);
-  placeHandle(event.target, event.target.at.map((at, axis) => at + step * arrow[axis]));
+  placeHandle(
+    event.target,
+    event.target.at.map((at, axis) => at + step * arrow[axis]),
+  );
   sendHandle(event.target);
 }
 

@@ -2,7 +2,9 @@
 
 const opening = props.value;
 const state = { view: null, pictures: {}, category: null, point: null, filter: null };
-const visitor = [...crypto.getRandomValues(new Uint8Array(20))].map((n) => n.toString(16).padStart(2, "0")).join("");
+const visitor = [...crypto.getRandomValues(new Uint8Array(20))]
+  .map((n) => n.toString(16).padStart(2, "0"))
+  .join("");
 const OFFLINE = "The fitting room did not answer. Check your connection and try again.";
 const NOTICE_MS = 6000;
 const waiting = [];
@@ -45,7 +47,15 @@ async function work() {
 
 function post({ action, args, file }) {
   const has = Object.keys(state.pictures);
-  const request = { visitor, action, arguments: args, height: previewHeight(), has, returning, link: state.view.link };
+  const request = {
+    visitor,
+    action,
+    arguments: args,
+    height: previewHeight(),
+    has,
+    returning,
+    link: state.view.link,
+  };
   if (!file) return server.ask(request);
   return server.send({ binary: true, data: { request: JSON.stringify(request), file } });
 }

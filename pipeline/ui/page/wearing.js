@@ -1,7 +1,10 @@
 // The garments being worn, and the menus and sliders of the selected one.
 
-const POINT_LIMIT = 0.6; // Shoulder widths.
-const AXES = [["Sideways", ["Left", "Right"]], ["Up or down", ["Up", "Down"]]];
+const POINT_LIMITS = [-0.6, 0.6]; // Shoulder widths.
+const AXES = [
+  ["Sideways", ["Left", "Right"]],
+  ["Up or down", ["Up", "Down"]],
+];
 
 function selectedGarment() {
   const { garments } = state.view;
@@ -12,7 +15,11 @@ function selectedGarment() {
 
 function selectedPoint() {
   const { points } = selectedGarment();
-  return points.find(({ name }) => name === state.point) ?? points.find(({ name }) => /hem|leg/.test(name)) ?? points[0];
+  return (
+    points.find(({ name }) => name === state.point) ??
+    points.find(({ name }) => /hem|leg/.test(name)) ??
+    points[0]
+  );
 }
 
 function garmentWords({ category, piece }) {
@@ -22,15 +29,27 @@ function garmentWords({ category, piece }) {
 function renderWearing() {
   const { garments } = state.view;
   const garment = selectedGarment();
-  rebuild($("worn"), garments.map(({ category, piece }) => [category, piece]), () => garments.map(wornCard));
-  for (const { category } of garments) keyed($("worn"), category).setAttribute("aria-pressed", category === state.category);
+  rebuild(
+    $("worn"),
+    garments.map(({ category, piece }) => [category, piece]),
+    () => garments.map(wornCard),
+  );
+  for (const { category } of garments)
+    keyed($("worn"), category).setAttribute("aria-pressed", category === state.category);
   $("empty").hidden = Boolean(garment);
   $("controls").hidden = $("more").hidden = !garment;
   $("reset").disabled = !garments.some(({ edited }) => edited);
   if (!garment) return;
-  const shape = [garment.category, garment.piece, garment.menus.map((m) => m.options), garment.sliders.map((s) => s.name)];
+  const shape = [
+    garment.category,
+    garment.piece,
+    garment.menus.map((m) => m.options),
+    garment.sliders.map((s) => [s.name, s.limits]),
+  ];
   rebuild($("controls"), shape, () => garmentControls(garment));
-  rebuild($("point-controls"), [garment.category, garment.points.map((p) => p.name)], () => pointControls(garment));
+  rebuild($("point-controls"), [garment.category, garment.points.map((p) => p.name)], () =>
+    pointControls(garment),
+  );
   if (!waiting.length) showValues(garment);
 }
 
@@ -39,11 +58,21 @@ function wornCard(garment) {
   const select = () => ((state.category = category), render());
   const picture = piece ? h("img", { src: state.pictures[piece], alt: "" }) : icon("hanger");
   const label = "Take off the " + categoryWords[category].toLowerCase();
-  const takeOff = { class: "icon take-off", "aria-label": label, title: label, onclick: () => act("take_off", { id: piece }) };
+  const takeOff = {
+    class: "icon take-off",
+    "aria-label": label,
+    title: label,
+    onclick: () => act("take_off", { id: piece }),
+  };
   return h(
     "div",
     {},
-    h("button", { class: "garment", "data-key": category, title: state.view.labels[piece], onclick: select }, picture, garmentWords(garment)),
+    h(
+      "button",
+      { class: "garment", "data-key": category, title: state.view.labels[piece], onclick: select },
+      picture,
+      garmentWords(garment),
+    ),
     piece && h("button", takeOff, icon("close")),
   );
 }
@@ -53,9 +82,12 @@ function garmentControls({ category, piece, menus, sliders }) {
     menu("menu " + group, label, [["", usual], ...options], (name) =>
       name ? act("choose_style", { category, name }) : act("clear_style", { category, group }),
     );
-  const correct = (right) => act("correct_category", { id: piece, category: right }, { doing: "Looking again" });
-  const offsetSlider = ({ name, label, ends, limit }) =>
-    slider(name, label, ends, limit, (value) => act("slide", { category, name, value }, { key: `${category} ${name}` }));
+  const correct = (right) =>
+    act("correct_category", { id: piece, category: right }, { doing: "Looking again" });
+  const offsetSlider = ({ name, label, ends, limits }) =>
+    slider(name, label, ends, limits, (value) =>
+      act("slide", { category, name, value }, { key: `${category} ${name}` }),
+    );
   return [
     h("div", { class: "menus" }, menus.map(styleMenu)),
     ...sliders.map(offsetSlider),
@@ -71,8 +103,13 @@ function pointControls({ category, points }) {
     act("offset_point", { category, name, offset: [...offset] }, { key: `${category} ${name}` });
   };
   return [
-    menu("point", "Point", points.map(({ name, label }) => [name, label]), choose),
-    ...AXES.map(([label, ends], axis) => slider("axis " + axis, label, ends, POINT_LIMIT, move(axis))),
+    menu(
+      "point",
+      "Point",
+      points.map(({ name, label }) => [name, label]),
+      choose,
+    ),
+    ...AXES.map(([label, ends], axis) => slider("axis " + axis, label, ends, POINT_LIMITS, move(axis))),
   ];
 }
 
