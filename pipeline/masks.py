@@ -62,6 +62,12 @@ def touching(mask: Array, seed: Array) -> Array:
     return np.take(hit, numbers)
 
 
+def holes(mask: Array) -> Array:
+    """What a mask wholly surrounds."""
+    numbers = islands(np.pad(~mask, 1, constant_values=True))[0]
+    return (numbers != numbers[0, 0])[1:-1, 1:-1] & ~mask
+
+
 def refined(matte: Array, photo: Array, radius: int) -> Array:
     """Move a float32 matte's edges onto the photo's, by the guided filter (He et al. 2013)."""
     return cv2.ximgproc.guidedFilter(photo, matte, radius, 60.0)

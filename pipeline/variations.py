@@ -42,7 +42,11 @@ def between(room: FittingRoom, start: Result, end: Result, frames: int = 12) -> 
             for category in order
         }
         plan = replace(
-            start.plan, garments={category: garments[category] for category in order}, wears=wears, kept=kept
+            start.plan,
+            garments={category: garments[category] for category in order},
+            own=start.plan.own | end.plan.own,
+            wears=wears,
+            kept=kept,
         )
         yield room.render(start.person, plan, (*order, *kept), start.look)
 
@@ -76,7 +80,7 @@ def _blended(first: Wear, second: Wear, share: float) -> Wear:
         tuck=tuple(mix(np.array(first.tuck), np.array(second.tuck), share).tolist()),
         open=float(mix(first.open or 0.0, second.open or 0.0, share)),
         pushed=float(mix(first.pushed, second.pushed, share)),
-        shift=pair(first.shift, second.shift),
+        lower=float(mix(first.lower, second.lower, share)),
         offsets={
             name: pair(first.offsets.get(name, still), second.offsets.get(name, still))
             for name in first.offsets | second.offsets

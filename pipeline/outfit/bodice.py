@@ -11,10 +11,11 @@ import numpy as np
 
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import along, ramp, thin_plate
-from pipeline.outfit.drape import SOLID, Drape, Sheet, ribbon, steps, wrapped
+from pipeline.outfit.drape import SOLID, Drape, Sheet, steps, wrapped
 from pipeline.outfit.hang import Hang
 from pipeline.outfit.neckline import place_neckline
 from pipeline.outfit.shading import folds, near, roundness
+from pipeline.outfit.strip import ribbon
 from pipeline.outfit.tuck import tuck_shade
 from pipeline.perception.body import HIP, LEVELS, WAIST
 from pipeline.perception.panels import Panel

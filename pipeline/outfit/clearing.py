@@ -95,10 +95,15 @@ def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
     shown = ~cover.over_shoulders
     if person.body.is_behind(side):
         shown &= ~(zones.trunk & (zones.level > int(ARMPIT)))
+    shown &= ~(own & (zones.station < int(cover.cuff(side)) - 6) & bool(cover.plan.own))
     hand = person.skin.hands[side]
     if hand is not None and not cover.needs_hand(side):
         shown &= ~hand & ~(own & (zones.station > int(WRIST) - 3))
     sprite, painted = person.skin.arms[side].within(shown), np.zeros_like(gone)
     sprite.paste(under)
     sprite.cover(painted)
-    return arm | (painted & gone & (own if hand is None else own | hand))
+    # Below its old sleeve, the photo already shows how much of an arm is in front.
+    in_front = own & (zones.station < person.body.arms[side].bare_from + 4)
+    if hand is not None and cover.needs_hand(side):
+        in_front |= hand | (own & (zones.station > int(WRIST) - 8))
+    return arm | (painted & gone & in_front)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import across, length, polygon
+from pipeline.geometry import across, length, mix, polygon
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.plan import Plan
 from pipeline.perception.body import ELBOW, SHOULDER, WRIST, Limb
@@ -44,17 +44,29 @@ class Cover:
             drape for name, drape in self.drapes.items() if category in (None, name) and not self.own_sleeves
         ]
         return max(
-            (_reach(self.person.body.arms[side], drape, f"{side}_cuff") for drape in drapes), default=0.0
+            (
+                _reach(self.person.body.arms[side], drape, f"{side}_sleeve", f"{side}_cuff")
+                for drape in drapes
+            ),
+            default=0.0,
         )
 
     def trouser_hem(self, side: str) -> float:
         trousers = self.drapes.get("trousers")
-        return _reach(self.person.body.legs[side], trousers, f"{side}_leg") if trousers else 0.0
+        return (
+            _reach(self.person.body.legs[side], trousers, f"{side}_leg", f"{side}_leg") if trousers else 0.0
+        )
 
     def needs_hand(self, side: str) -> bool:
-        """Whether a hand must be made up. A long sleeve that ends against the body ends in a pocket."""
+        """Whether a hand must be made up. Not if it is in a pocket of their own, or might be in a new one."""
         hand, zones = self.person.skin.hands[side], self.person.zones
         if hand is None or self.own_sleeves or self.person.body.is_behind(side):
+            return False
+        if any(
+            (hand & piece.mask).sum() > 0.4 * hand.sum()
+            for pieces in self.plan.kept.values()
+            for piece in pieces
+        ):
             return False
         against = (hand & (zones.trunk | zones.legs["left"] | zones.legs["right"])).sum() > 0.5 * hand.sum()
         return not (against and self.cuff(side) > WRIST - 4)
@@ -63,7 +75,11 @@ class Cover:
     def over_shoulders(self) -> Array:
         """The air above and beside the shoulders of sleeved garments, where no one may stick out."""
         body, zones, air = self.person.body, self.person.zones, np.zeros_like(self.person.face)
-        sleeved = [drape for drape in self.drapes.values() if "left_sleeve" in drape.sheets]
+        sleeved = [
+            drape
+            for name, drape in self.drapes.items()
+            if drape.ends.get("left_sleeve") and name not in self.plan.own
+        ]
         up = across(body.trunk.axis(0.0)) * body.cm
         for side, sign in SIDES.items() if sleeved and not self.own_sleeves else ():
             neck, tip = (sleeved[-1].points[f"{side}_{name}"] for name in ("neck", "shoulder"))
@@ -71,13 +87,14 @@ class Cover:
             seam = [neck - up + out, tip - 1.5 * up, arm.edge(9.0, 0.5 * sign), arm.edge(9.0, 2.5 * sign)]
             if body.trunk.locate(neck[None])[0][0] < SHOULDER:
                 air |= polygon(np.array([*seam, tip + 6 * (up + out), neck + 6 * up + out]), size_of(air))
+        air &= ~polygon(mix(body.head.mean(0), body.head, 1.25), size_of(air))
         return air & ((zones.zone < Zone.LEFT_ARM) | (zones.station < int(ELBOW) - 12))
 
 
-def _reach(limb: Limb, drape: Drape, opening: str) -> float:
-    if f"{opening}_outer" not in drape.points:
+def _reach(limb: Limb, drape: Drape, sheet: str, opening: str) -> float:
+    """The station nearest an opening's points. On a folded limb two are near: take the one nearer the unedited end."""
+    if sheet not in drape.ends:
         return 0.0
-    nearest = (
-        length(limb.centres - drape.points[f"{opening}_{edge}"]).argmin() for edge in ("outer", "inner")
-    )
-    return float(limb.stations[min(nearest)])
+    doubt = 0.08 * limb.radii.mean() * np.abs(limb.stations - drape.ends[sheet])
+    gaps = (length(limb.centres - drape.points[f"{opening}_{edge}"]) for edge in ("outer", "inner"))
+    return float(limb.stations[min((gap + doubt).argmin() for gap in gaps)])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import across, along, direction, mix, ramp
-from pipeline.perception.body import Body
+from pipeline.geometry import across, direction, mix, ramp
+from pipeline.perception.body import HIP, LEVELS, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.panels import Panel
 from pipeline.points import Category, Points
@@ -30,8 +30,8 @@ class Wear:
     open: float | None = None
     """None opens outerwear when there is a new garment under it."""
     pushed: float = 0.0
-    shift: tuple[float, float] = (0.0, 0.0)
-    """Of the whole garment, in shoulder widths."""
+    lower: float = 0.0
+    """Shoulder widths by which a whole skirt or pair of trousers sits lower."""
     offsets: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
@@ -66,6 +66,8 @@ class Sheet:
     """The control points that act on this sheet, in the garment's picture."""
     joint: int | None = None
     """The row of cells from which it may fold over the rows before."""
+    lit: bool = False
+    """Whether its fabric is already in the photo's light."""
 
 
 @dataclass(frozen=True)
@@ -76,24 +78,12 @@ class Drape:
     widths: dict[str, Array]
     """Pixels from the spine at each level; 0 above and below it."""
     waistline: Array | None = None
+    ends: dict[str, float] = field(default_factory=dict)
+    """The station of each sleeve's or leg's end, by the name of its sheet, before edits."""
 
 
 def steps(start: float, end: float, cells: int) -> Array:
     return np.linspace(start, end, CELL * cells + 1)
-
-
-def ribbon(rails: Array, rows: Array, columns: Array, sag: float = 0.0) -> Array:
-    """A grid over two or three rails. `rows` are shares of their points; `columns` run from -1 to 1 across.
-
-    Between two rails, the rows bow onwards by up to `sag` pixels at the far end, like rings round a tube.
-    """
-    lines = [along(rail, rows, np.linspace(0, 1, len(rail))) for rail in rails]
-    middle, u = (lines[0] + lines[-1]) / 2, columns[..., None]
-    if len(rails) == 3:
-        bow = lines[1] - middle
-    else:
-        bow = direction(np.gradient(middle, axis=0)) * sag * ramp(rows, 0, 0.7)[:, None]
-    return mix(lines[0][:, None], lines[-1][:, None], (u + 1) / 2) + bow[:, None] * (1 - u**2)
 
 
 def wrapped(columns: Array, flat: bool) -> Array:
@@ -107,3 +97,10 @@ def worn_widths(rails: Array, garment: Garment) -> Array:
     heading = direction(np.gradient(rails[0] + rails[-1], axis=0))
     widths = np.abs(((rails[0] - rails[-1]) * across(heading)).sum(1))
     return np.maximum(widths / 2 / garment.cm * (FLATTENED if garment.flat else 1), 0.5)
+
+
+def falling(widths: Array, least: Array, levels: Array, room: Array) -> Array:
+    """Widths of fabric that clears `least`, keeps its own taper below the hips, and flares only as far as `room`."""
+    hip = min(int(np.searchsorted(levels, HIP + 4)), len(levels) - 1)
+    hung = widths * mix(1, max(1, least[hip] / widths[hip]), ramp(levels, HIP - 6, HIP + 4))
+    return np.maximum(least, np.minimum(hung, np.interp(levels, LEVELS, room)))

@@ -7,12 +7,14 @@ import numpy as np
 from pipeline.arrays import Array
 from pipeline.geometry import sampled, smoothed
 from pipeline.outfit.bodice import drape_bodice
-from pipeline.outfit.bottoms import drape_bottom
 from pipeline.outfit.drape import Drape, Fitting, Wear
 from pipeline.outfit.edits import moved
 from pipeline.outfit.hang import Hang
+from pipeline.outfit.in_place import drape_in_place
 from pipeline.outfit.plan import Plan
-from pipeline.outfit.sleeves import drape_sleeve
+from pipeline.outfit.skirt import drape_skirt
+from pipeline.outfit.sleeves import with_sleeve
+from pipeline.outfit.trousers import drape_trousers
 from pipeline.perception.body import HIP, LEVELS
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
@@ -27,49 +29,46 @@ WIDEST_UNDER = 7.0
 
 
 def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
-    body = person.body
-    falling = {
-        side: body.trunk.width(side, HIP) + (AT_HIP + FLARE * (LEVELS - HIP).clip(-10)) * body.cm
-        for side in SIDES
-    }
-    fitting = Fitting(body, _own_widths(person, plan), person.attire.waistline, 0.0, falling)
-    if "outerwear" in plan.garments:
-        fitting = _under_coat(
-            fitting,
-            Hang(
-                plan.garments["outerwear"],
-                replace(fitting, ease=EASE["outerwear"] * body.cm),
-                plan.wears["outerwear"],
-            ),
-        )
+    body, fitting = person.body, _bare_fitting(person, plan)
     drapes = {}
     for category, garment in plan.garments.items():
         wear = plan.wears[category]
-        drape = _drape(garment, replace(fitting, ease=EASE[category] * body.cm), wear, person.light.side)
-        moves = {name: np.array(offset) * body.unit for name, offset in wear.offsets.items()}
+        fitting = replace(fitting, ease=EASE[category] * body.cm)
+        if category in plan.own:
+            drape, moves = drape_in_place(garment, person.attire, fitting, wear)
+        else:
+            drape, moves = _drape(garment, fitting, wear, person.light.side), {}
+        moves |= {
+            name: moves.get(name, 0) + np.array(offset) * body.unit for name, offset in wear.offsets.items()
+        }
         drapes[category] = moved(drape, moves, body.cm)
         widths = {side: np.maximum(fitting.widths[side], drape.widths[side]) for side in SIDES}
         fitting = replace(fitting, widths=widths, waistline=_waistline(drape, drapes[category], fitting))
     return drapes
 
 
-def _under_coat(fitting: Fitting, coat: Hang) -> Fitting:
-    """Coordination (the paper's figure 6): a full skirt is drawn in to the coat's width, and flares again below."""
-    below = (FLARE * (LEVELS - coat.levels[-1]).clip(0) + COAT_GIVE) * fitting.body.cm
-    inside = {side: np.interp(LEVELS, coat.levels, coat.widths[side]) + below for side in SIDES}
-    return replace(fitting, room={side: np.minimum(fitting.room[side], inside[side]) for side in SIDES})
+def _bare_fitting(person: Person, plan: Plan) -> Fitting:
+    """Coordination (the paper's figure 6): a full skirt is drawn in to the coat's width, and flares below."""
+    body = person.body
+    spread = (AT_HIP + FLARE * (LEVELS - HIP).clip(-10)) * body.cm
+    room = {side: body.trunk.width(side, HIP) + spread for side in SIDES}
+    fitting = Fitting(
+        body, _own_widths(person, plan), person.attire.waistline, EASE["outerwear"] * body.cm, room
+    )
+    if "outerwear" not in plan.garments or "outerwear" in plan.own:
+        return fitting
+    coat = Hang(plan.garments["outerwear"], fitting, plan.wears["outerwear"])
+    spread = (COAT_GIVE + FLARE * (LEVELS - coat.levels[-1]).clip(0)) * body.cm
+    inside = {side: np.interp(LEVELS, coat.levels, coat.widths[side]) + spread for side in SIDES}
+    return replace(fitting, room={side: np.minimum(room[side], inside[side]) for side in SIDES})
 
 
 def _drape(garment: Garment, fitting: Fitting, wear: Wear, light: float) -> Drape:
     if garment.category in BOTTOMS:
-        return drape_bottom(garment, fitting, wear, light)
+        return (drape_skirt if garment.category == "skirt" else drape_trousers)(garment, fitting, wear, light)
     drape = drape_bodice(Hang(garment, fitting, wear), light)
-    for side in SIDES:
-        if f"{side}_sleeve" in garment.panels:
-            sheet, points = drape_sleeve(garment, side, drape.points, fitting, wear, light)
-            drape = replace(
-                drape, sheets=drape.sheets | {f"{side}_sleeve": sheet}, points=drape.points | points
-            )
+    for side in SIDES if "left_sleeve" in garment.panels else ():
+        drape = with_sleeve(drape, garment, side, fitting, wear, light)
     return drape
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import across, direction, distance, mix, ramp, smoothed
-from pipeline.outfit.drape import Fitting, Wear, worn_widths
+from pipeline.outfit.drape import Fitting, Wear, falling, worn_widths
 from pipeline.outfit.tuck import visible_hem
-from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, LEVELS, WAIST
+from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, LEVELS, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.scale import is_strapless
 from pipeline.points import SIDES
@@ -23,6 +23,11 @@ GUSSET = 12.0
 """A hem that hangs this much lower at the centre is a bodysuit's, which is always tucked in."""
 HALF_OPENING, OVERLAP, HEM_CURVE, CHEST_SLACK = 5.5, 0.3, 0.8, 2.2
 """Centimetres."""
+
+
+def opening(body: Body, level: Array | float, share: float) -> Array:
+    """Pixels from the centre line to the edge of one front of a coat that is `share` open."""
+    return mix(-OVERLAP, HALF_OPENING * body.girth * mix(0.8, 1, ramp(level, 0, ARMPIT)), share) * body.cm
 
 
 @dataclass(frozen=True)
@@ -99,10 +104,7 @@ class Hang:
         return visible_hem(columns, self.hem(columns), self.tuck, self.fitting.waistline)
 
     def opening(self, level: Array | float) -> Array:
-        """Pixels from the centre line to the edge of one front of a coat."""
-        body = self.fitting.body
-        apart = HALF_OPENING * body.girth * mix(0.8, 1, ramp(level, 0, ARMPIT))
-        return mix(-OVERLAP, apart, self.wear.open or 0.0) * body.cm
+        return opening(self.fitting.body, level, self.wear.open or 0.0)
 
     @cached_property
     def lying_apart(self) -> Array:
@@ -124,8 +126,7 @@ class Hang:
         chest = np.clip(
             own[0] * body.cm * body.girth, close[0], close[0] + CHEST_SLACK * body.cm * self.sleeved
         )
-        widths = np.maximum(least, own / own[0] * chest * mix(1, 0.92, ramp(levels, WAIST, HIP + 20)))
-        widths = np.maximum(least, np.minimum(widths, np.interp(levels, LEVELS, self.fitting.room[side])))
+        widths = falling(own / own[0] * chest, least, levels, self.fitting.room[side])
         for _ in range(2):
             widths = np.maximum(least, smoothed(widths, 6 * len(levels) / np.ptp(levels)))
         return widths - (not self.sleeved) * self.fitting.ease * ramp(levels, levels[0] + 5, levels[0])

@@ -10,7 +10,7 @@ from pipeline.outfit.sleeves import has_long_sleeves
 from pipeline.outfit.styles import Style, built_in_styles, combine
 from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, HIP
 from pipeline.perception.garment import Garment
-from pipeline.perception.lift import lift, worn_clothes
+from pipeline.perception.lift import loosen, worn_clothes
 from pipeline.perception.person import Person
 from pipeline.perception.worn import Worn
 from pipeline.perception.zones import Zone
@@ -34,6 +34,8 @@ class Plan:
 
     garments: dict[Category, Garment]
     """Those passed, and any of the person's own that is worn differently."""
+    own: frozenset[Category]
+    """Which of them are the person's."""
     wears: dict[Category, Wear]
     kept: Kept
     """The person's own that stay as they are."""
@@ -64,7 +66,7 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
         for category in CATEGORIES
     }
     lifted = {
-        category: lift(person, category, pieces) for category, pieces in own.items() if category in edited
+        category: loosen(person, category, pieces) for category, pieces in own.items() if category in edited
     }
     kept = {
         category: pieces
@@ -73,7 +75,11 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
     }
     every = new | lifted
     return Plan(
-        {category: every[category] for category in CATEGORIES if category in every}, wears, kept, styles
+        {category: every[category] for category in CATEGORIES if category in every},
+        frozenset(lifted),
+        wears,
+        kept,
+        styles,
     )
 
 

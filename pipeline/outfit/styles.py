@@ -36,7 +36,8 @@ class Style(Stored):
         default_factory=dict
     )
     """In a tuck, how far each point rises towards the waistband. Those not named go all the way."""
-    shift: Offset = (0.0, 0.0)
+    lower: Distance = 0.0
+    """How much lower a whole skirt or pair of trousers sits."""
     offsets: dict[str, Offset] = Field(default_factory=dict)
 
 
@@ -72,7 +73,7 @@ def style_from(
         "fits": [category],
         "z": {name: bool(value) for name, value in z.items() if value is not None},
         "to_waistband": dict(zip(HEM_POINTS, wear.tuck, strict=True)) if wear.tuck and any(wear.tuck) else {},
-        "shift": wear.shift,
+        "lower": wear.lower,
         "offsets": wear.offsets,
     }
     return checked(Style, fields, "The style")
@@ -91,6 +92,6 @@ def combine(styles: Iterable[Style], offsets: Mapping[str, tuple[float, float]])
         tuck=tuple(z["tuck"] * shares.get(name, 1.0) for name in HEM_POINTS) if "tuck" in z else None,
         open=float(z["open"]) if "open" in z else None,
         pushed=float(z.get("pushed", False)),
-        shift=(sum(style.shift[0] for style in chosen), sum(style.shift[1] for style in chosen)),
+        lower=sum(style.lower for style in chosen),
         offsets=total,
     )

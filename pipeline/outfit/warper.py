@@ -84,8 +84,9 @@ def _warp_rows(sheet: Sheet, rows: slice, texture: Tensor, size: Size, light: Li
         for planes in (fields[..., :2].permute(2, 0, 1).contiguous(), surface)
     )
     fabric = F.grid_sample(texture[None], flow.permute(1, 2, 0)[None], align_corners=False)[0]
-    white = fabric.new_tensor(light.white - light.black)[:, None, None]
-    colours = fabric[:3].add_(SHEEN).mul_(shade).sub_(SHEEN).mul_(white).add_(light.black)
+    colours = fabric[:3].add_(SHEEN).mul_(shade).sub_(SHEEN)
+    if not sheet.lit:
+        colours.mul_(fabric.new_tensor(light.white - light.black)[:, None, None]).add_(light.black)
     return Warped(box, colours, fabric[3].mul_(keep.add_(0.5).clamp_(0, 1)))
 
 

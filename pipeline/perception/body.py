@@ -28,12 +28,18 @@ class Limb:
     """Pixels."""
     hidden: bool = False
     """A forearm that is behind the trunk."""
+    bare_from: float = np.inf
+    """The station from which the photo shows an arm's own skin."""
 
     def centre(self, station: Array | float) -> Array:
         return along(self.centres, station, self.stations)
 
     def radius(self, station: Array | float) -> Array:
         return np.asarray(np.interp(station, self.stations, self.radii))
+
+    def nearest(self, points: Array) -> Array:
+        """The station nearest each of `(N, 2)` points."""
+        return self.stations[length(points[:, None] - self.centres).argmin(1)]
 
     def normal(self, station: Array | float) -> Array:
         """The unit vector across the limb, to the right where it hangs down. It fans round a joint."""

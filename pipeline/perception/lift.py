@@ -1,10 +1,11 @@
 """Lifts a garment off the person who wears it, with its parts and points, so that it can be worn anew."""
 
+import cv2
 import numpy as np
 
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import sampled
-from pipeline.masks import grown, large_islands
+from pipeline.masks import blurred, grown, large_islands
 from pipeline.perception.body import (
     ANKLE,
     ARMPIT,
@@ -20,11 +21,12 @@ from pipeline.perception.body import (
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.outline import Outline
-from pipeline.perception.panels import cut_panels
+from pipeline.perception.panels import Panel, cut_panels
 from pipeline.perception.person import Person, in_photo
 from pipeline.perception.worn import USUAL_HEM, Worn
-from pipeline.perception.zones import ARM, ARM_ROOT, LEG, limb_mask
+from pipeline.perception.zones import ARM, LEG, limb_mask
 from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, SLEEVES, Category, Part, Points
+from pipeline.sprites import box_around
 
 SLEEVE_SLACK = 4.0
 
@@ -46,14 +48,37 @@ def worn_clothes(person: Person) -> dict[Category, tuple[Worn, ...]]:
 
 
 def lift(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
-    picture = person.figure.canvas.copy()
-    for piece in pieces:
-        piece.whole.paste(picture)
-    parts, points = trace_worn(person, category, pieces)
-    outline = Outline(category, picture, parts, points)
+    """The garment, ready to be draped on anyone."""
+    outline = Outline(category, _picture(person, pieces), *trace_worn(person, category, pieces))
     shown = np.logical_or.reduce([piece.mask for piece in pieces])
     mask = in_photo(shown.view(np.uint8), person.figure.box, person.photo).view(bool)
     return Garment(mask, outline, cut_panels(outline), person.body.cm, flat=False)
+
+
+def loosen(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
+    """The garment cut exactly as it shows, to be moved about on its own wearer. Its mask is of the canvas."""
+    parts, points = _really_worn(person, category, pieces)
+    picture, sleeves = (
+        _picture(person, pieces),
+        {f"{side}_sleeve": parts == Part[f"{side.upper()}_SLEEVE"] for side in SIDES},
+    )
+    on_arms = sleeves["left_sleeve"] | sleeves["right_sleeve"]
+    masks = {"torso": (parts > 0) & ~(on_arms & ~person.zones.snug)} | {
+        name: mask for name, mask in sleeves.items() if mask.any()
+    }
+    panels = {}
+    for name, mask in masks.items():
+        box = box_around(mask, 5)
+        alpha = blurred(grown(mask[box.slices], 1) * np.uint8(255), 0.6).astype(np.uint8)
+        panels[name] = Panel(cv2.merge([picture[box.slices], alpha]), box.corner, np.zeros((0, 0, 2)))
+    return Garment(parts > 0, Outline(category, picture, parts, points), panels, person.body.cm, flat=False)
+
+
+def _picture(person: Person, pieces: tuple[Worn, ...]) -> Array:
+    picture = person.figure.canvas.copy()
+    for piece in pieces:
+        piece.whole.paste(picture)
+    return picture
 
 
 def trace_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> tuple[Array, Points]:
@@ -72,14 +97,20 @@ def trace_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> 
 
 
 def worn_points(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Points:
-    """Those of `trace_worn` that the garment really has: no cuffs without sleeves, no elbows on short ones."""
+    return _really_worn(person, category, pieces)[1]
+
+
+def _really_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> tuple[Array, Points]:
+    """Without the points that it lacks: no cuff without a sleeve, no elbow on a short one."""
     parts, points = trace_worn(person, category, pieces)
-    reach = person.zones.station[any_of(parts, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE)].max(initial=0)
-    return {
-        name: point
-        for name, point in points.items()
-        if name not in SLEEVES or reach > (ELBOW + 8) * ("elbow" in name)
-    }
+    for side in SIDES:
+        reach = person.zones.station[parts == Part[f"{side.upper()}_SLEEVE"]].max(initial=0)
+        absent = [
+            name for name in SLEEVES if name.startswith(side) and reach <= (ELBOW + 8) * ("elbow" in name)
+        ]
+        points = {name: point for name, point in points.items() if name not in absent}
+        parts[(parts == Part[f"{side.upper()}_SLEEVE"]) & (reach == 0)] = Part.TORSO
+    return parts, points
 
 
 def _edge(body: Body, shape: Array, side: str, level: float) -> Array:
@@ -109,8 +140,7 @@ def _bodice(person: Person, shape: Array, shown: Array, hem: float) -> tuple[Arr
         clothed = (
             np.mean([sampled(shown, arm.edge(arm.stations, share)) for share in (-0.4, 0, 0.4)], axis=0) > 0.5
         )
-        bare = sampled(zones.limbs[side], arm.centres) & (arm.stations > ARM_ROOT)
-        end = arm.stations[clothed & (bare.cumsum() < 3) & (arm.stations <= WRIST + 3)].max(initial=0)
+        end = arm.stations[clothed & (arm.stations <= min(arm.bare_from, WRIST + 3))].max(initial=0)
         parts[sleeve & (zones.station < end + 4) & (end > 3)] = Part[f"{side.upper()}_SLEEVE"]
         for name, share in SLEEVE_STATIONS.items():
             for edge, sign, start in (("outer", SIDES[side], -2), ("inner", -SIDES[side], 12)):

@@ -94,10 +94,7 @@ def measure_body(pose: Pose, labels: Array) -> Body:
         turn=float(np.clip(away / 0.15, -1, 1) * np.sqrt(1 - facing**2) * 0.52 * TRUNK_DEPTH * cm),
         trunk=trunk,
         shoulders={side: _shoulder(pose, side, trunk, labels, cm) for side in SIDES},
-        arms={
-            side: replace(arm, hidden=_is_behind(pose, side, arm, trunk, labels))
-            for side, arm in arms.items()
-        },
+        arms={side: _as_seen(pose, side, arm, trunk, labels) for side, arm in arms.items()},
         legs=legs,
         legs_back_to_front=tuple(sorted(SIDES, key=lambda side: -pose.depth[INDEX[f"{side}_knee"]])),
         head=_head(pose, cm),
@@ -259,22 +256,27 @@ def _shoulder(pose: Pose, side: str, trunk: Trunk, labels: Array, cm: float) -> 
     return line + up * lift * mix(0.6, 1, shares)[:, None]
 
 
-def _is_behind(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> bool:
-    """A forearm is behind the trunk if it points there and neither it nor its hand shows."""
-    stations = np.linspace(WRIST - 12, FINGERTIPS - 4, 14)
-    seen = sampled(labels, np.array([arm.edge(stations, share) for share in (-1, 0, 1)]))
-    level, sideways = trunk.locate(arm.centre(WRIST)[None])
-    overlaps = SIDES[side] * sideways[0] < trunk.width(side, level[0]) + arm.radius(WRIST)
-    wrist = INDEX[f"{side}_wrist"]
-    unseen = pose.visibility[wrist] < 0.5 or pose.depth[wrist] > 0.05
-    return bool(overlaps and unseen and any_of(seen, Label.SKIN, Label.ACCESSORY).mean() < 0.12)
+def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> Limb:
+    """Where an arm is bare, and whether its forearm is behind the trunk: pointing there, and not showing."""
+    seen = sampled(labels, np.array([arm.edge(arm.stations, share) for share in np.linspace(-1, 1, 7)]))
+    shows = any_of(seen, Label.SKIN, Label.ACCESSORY).mean(0)
+    bare = arm.stations[:-4][(arm.stations[:-4] > 9) & (np.convolve(shows > 0.25, np.ones(5), "valid") == 5)]
+    bare_from = float(bare.min(initial=np.inf))
+    stations = np.array([ELBOW, WRIST])
+    level, sideways = trunk.locate(arm.centre(stations))
+    overlaps = SIDES[side] * sideways < trunk.width(side, level) + arm.radius(stations) * (0, 1)
+    elbow, wrist = (INDEX[f"{side}_{name}"] for name in ("elbow", "wrist"))
+    unseen = pose.visibility[wrist] < 0.5 or pose.depth[wrist] > 0.05 or bare_from < WRIST - 14
+    hand_behind = overlaps[1] and unseen and shows[arm.stations > WRIST + 1].mean() < 0.1
+    elbow_behind = overlaps[0] and pose.visibility[elbow] < 0.45 and bare_from > ELBOW
+    return replace(arm, hidden=bool(hand_behind or elbow_behind), bare_from=bare_from)
 
 
 def _head(pose: Pose, cm: float) -> Array:
     eyes, mouth = pose.between("eye"), (pose["mouth_left"] + pose["mouth_right"]) / 2
     down = direction(mouth - eyes + np.array([0, 0.5 * cm]))
     drop = float(np.clip(distance(eyes, mouth), 5 * cm, 8 * cm))
-    half = float(np.clip(0.52 * distance(pose["left_ear"], pose["right_ear"]), 6.2 * cm, 9 * cm))
+    half = float(np.clip(0.6 * distance(pose["left_ear"], pose["right_ear"]), 7.2 * cm, 10 * cm))
     centre = eyes + across(down) * 0.4 * ((pose.between("ear") - eyes) @ across(down))
     angle = np.linspace(0, 2 * np.pi, 32, endpoint=False)[:, None]
     return centre + across(down) * half * np.cos(angle) + down * 1.75 * drop * np.sin(angle)

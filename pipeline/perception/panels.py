@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
 from pipeline.geometry import along, mix, polygon, ramp
-from pipeline.masks import blurred, distance_to, grown, large_islands, touching
+from pipeline.masks import blurred, distance_to, grown, holes, large_islands, touching
 from pipeline.perception.labels import any_of
 from pipeline.perception.outline import Outline
 from pipeline.perception.rails import (
@@ -44,10 +44,9 @@ def cut_panels(outline: Outline) -> dict[str, Panel]:
         return _paired({f"{side}_leg": cutter.leg(side) for side in SIDES})
     if outline.category == "skirt":
         return {"skirt": cutter.skirt()}
-    areas = {side: cutter.part(f"{side}_sleeve").sum() for side in SIDES}
-    sleeved = max(areas.values()) > SMALLEST_SLEEVE * (outline.parts > 0).sum()
-    sleeves = _paired({f"{side}_sleeve": cutter.sleeve(side) for side in SIDES}) if sleeved else {}
-    return cutter.bodice(sleeved) | sleeves
+    sleeves = {f"{side}_sleeve": cutter.sleeve(side) for side in SIDES}
+    sleeved = max(area for _, area in sleeves.values()) > SMALLEST_SLEEVE * (outline.parts > 0).sum()
+    return cutter.bodice(sleeved) | (_paired(sleeves) if sleeved else {})
 
 
 def _paired(panels: dict[str, tuple[Panel, int]]) -> dict[str, Panel]:
@@ -74,16 +73,23 @@ class _Cutter:
             np.array([points[name] for name in ("left_collar", "neck_front", "right_collar", "neck_back")])
         )
         lining &= touching(lining, grown(opening, self.step)) | (self.outline.category == "outerwear")
-        torso |= self.part("lining") & ~lining
+        lining |= grown(opening, -0.8 * self.step) & (parts > 0)
+        torso = (torso | self.part("lining")) & ~lining
         core = self._between(rails[0], rails[2], 0, 0.93) & self._between(
             rails[0], rails[2], 0, 1, rails[1, -1]
         )
-        for side in SIDES if sleeved else ():
-            seam = np.array([points[f"{side}_shoulder"], points[f"{side}_armpit"]])
-            yoke = self._polygon(np.vstack([seam, mix(seam[::-1], rails[1, 0], 0.4)]))
-            core |= grown(yoke, self.step) & (parts > 0)
+        bounds = np.ones_like(torso)
+        for side, sign in SIDES.items() if sleeved else ():
+            tip, armpit = points[f"{side}_shoulder"], points[f"{side}_armpit"]
+            out, up = np.array([[sign, 0], [0, -1]]) * self.step
+            seam = np.array([tip, (tip + armpit) / 2 + 1.5 * out, armpit + 0.5 * out])
+            core |= self._polygon(np.vstack([seam, mix(seam[::-1], rails[1, 0], 0.4)])) & (parts > 0)
+            bounds &= ~self._polygon(
+                np.array([tip + 5 * up, *seam[:2], seam[1] + 20 * out, tip + 5 * up + 20 * out])
+            )
         core &= ~lining & ~opening
-        panels = {"torso": self._panel(large_islands(torso, 0.05), core, rails)}
+        torso = large_islands(torso, 0.05)
+        panels = {"torso": self._panel(torso | (holes(torso) & ~lining & ~opening), core, rails, bounds)}
         behind = lining & (np.arange(len(parts))[:, None] < points["left_neck"][1] + 4 * self.step)
         if behind.sum() > 4 * self.step**2:
             panels["lining"] = self._panel(behind, grown(behind, self.step) & (parts > 0), rails)
@@ -93,7 +99,11 @@ class _Cutter:
         mask = large_islands(self.part(f"{side}_sleeve"), 0.2)
         outer, inner = rails = sleeve_rails(self.outline.points, side, mask)
         bounds = self._between(outer, inner, -0.06, 1.2, spread=0.07)
-        return self._panel(mask, self._between(outer, inner, -0.01, 0.93), rails, bounds), int(mask.sum())
+        core = self._between(outer, inner, -0.01, 0.93)
+        # A tie or a frill taken for a sleeve fills little of the strip between its rails.
+        return self._panel(mask, core, rails, bounds), int(mask.sum()) * bool(
+            (mask & core).sum() > 0.3 * core.sum()
+        )
 
     def leg(self, side: str) -> tuple[Panel, int]:
         mask = self.part(f"{side}_leg")
@@ -125,7 +135,7 @@ class _Cutter:
         shape = (fabric if bounds is None else fabric & bounds) | core
         box = box_around(shape | fabric, 6 + self.step)
         fabric, shape = fabric[box.slices], shape[box.slices]
-        depth = distance_to(self.outline.parts[box.slices] == Part.BACKGROUND)
+        depth = distance_to((self.outline.parts[box.slices] == Part.BACKGROUND) & ~fabric)
         fringe = 1.2 + 60 * FRINGE * self.step
         deepest = cv2.dilate(depth, np.ones((2 * round(fringe) + 1,) * 2, np.uint8))
         clean = fabric & (depth >= np.minimum(fringe, 0.75 * deepest))

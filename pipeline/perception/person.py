@@ -118,7 +118,7 @@ def _strays(labels: Array, face: Array, zones: Zones, cm: float) -> Array:
 
 def _scarf(labels: Array, cm: float) -> Array:
     neckwear = labels == Label.NECKWEAR
-    return neckwear & (opened(neckwear, 3 * cm).sum() > SMALLEST_SCARF * cm**2)
+    return neckwear & (opened(neckwear, 4.5 * cm).sum() > SMALLEST_SCARF * cm**2)
 
 
 def _held(labels: Array, body: Body, zones: Zones) -> Array:

@@ -10,8 +10,10 @@ from pipeline.perception.rails import SEAT_ROWS
 Vote = tuple[float, float, float]
 """Pixels measured, the centimetres that this usually is, and the vote's weight."""
 
-USUAL_LENGTH = {"top": 63, "outerwear": 69, "dress": 96}
-USUAL_CHEST = {"top": 44, "outerwear": 49, "dress": 39}
+USUAL_LENGTH = {"top": 60, "outerwear": 66, "dress": 93}
+USUAL_CHEST = {"top": 41, "outerwear": 47, "dress": 37}
+SQUAREST, SQUAREST_SLEEVELESS = 1.15, 1.6
+"""Length over chest, below which a garment is taken to be cropped."""
 DISSENT = 0.22
 """A vote that is off by this share of the rest counts half: a cropped top is not a tiny one."""
 
@@ -47,13 +49,16 @@ def _bodice(outline: Outline, panels: dict[str, Panel]) -> list[Vote]:
     votes: list[Vote] = [(chest, USUAL_CHEST[outline.category] - 5 * (not sleeves), 1.0)]
     if is_strapless(outline):
         return votes
-    votes.append((height, USUAL_LENGTH[outline.category], 0.5 if outline.category == "dress" else 1.0))
-    votes.append((distance(neck, (right[0] + left[0]) / 2), 23, 0.6))
+    cropped = np.clip(height / chest / (SQUAREST if sleeves else SQUAREST_SLEEVELESS), 0.6, 1)
+    votes.append(
+        (height, USUAL_LENGTH[outline.category] * cropped, 0.6 if outline.category == "dress" else 1.4)
+    )
+    votes.append((distance(neck, (right[0] + left[0]) / 2), 22, 0.6))
     shoulders = distance(points["left_shoulder"], points["right_shoulder"])
     if sleeves:
-        votes.append((shoulders, 39, 0.5))
+        votes.append((shoulders, 37, 0.6))
     if sleeves and max(sleeves) > 1.05 * chest:
-        votes.append((max(sleeves) + shoulders / 2, 79, 1.3))
+        votes.append((max(sleeves) + shoulders / 2, 76, 1.3))
     return votes
 
 

@@ -122,7 +122,10 @@ def _extent(
     """The whole of a garment, sleeves aside."""
     size, trunk, ease = size_of(mask), body.trunk, 0.5 * body.cm
     if category == "outerwear":
-        return mask
+        covering = (
+            any_of(labels, Label.HAIR, Label.BAG, Label.NECKWEAR) | zones.limbs["left"] | zones.limbs["right"]
+        )
+        return covering & zones.snug & grown(grown(mask, 7 * body.cm), -7 * body.cm)
     if category in ("top", "dress"):
         midriff = (
             (labels == Label.SKIN)

@@ -1,0 +1,134 @@
+"""Drapes a person's own garment just where it is, so that only what a style or edit moves changes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.arrays import Array, size_of
+from pipeline.geometry import mix
+from pipeline.outfit.drape import SOLID, Drape, Fitting, Sheet, Wear, steps
+from pipeline.outfit.hang import opening
+from pipeline.outfit.shading import folds
+from pipeline.outfit.sleeves import PUSHED_TO
+from pipeline.outfit.tuck import tuck_shade, visible_hem
+from pipeline.perception.body import ELBOW, LEVELS, Body
+from pipeline.perception.garment import Garment
+from pipeline.perception.panels import Panel
+from pipeline.perception.worn import Attire
+from pipeline.points import BOTTOMS, SIDES, SLEEVES, Points
+
+CELLS = (12, 16)
+
+
+def drape_in_place(garment: Garment, attire: Attire, fitting: Fitting, wear: Wear) -> tuple[Drape, Points]:
+    """The garment as it lies in the photo, and the moves of its points that the way of wearing it asks for."""
+    body, points = fitting.body, dict(garment.outline.points)
+    sheets = {name: _sheet(panel, _pins(name, points)) for name, panel in garment.panels.items()}
+    drape = Drape(garment.category, sheets, points, dict.fromkeys(SIDES, np.zeros(len(LEVELS))))
+    if garment.category in BOTTOMS:
+        return replace(drape, waistline=attire.waistline), dict.fromkeys(
+            points, np.array([0, wear.lower * body.unit])
+        )
+    moves: Points = {}
+    if garment.category == "outerwear":
+        drape, moves = _split(drape, body), _opened(points, body, float(attire.coat_open), wear.open or 0.0)
+    elif wear.tuck and any(wear.tuck):
+        drape, moves = _tucked(drape, fitting, np.array(wear.tuck))
+    for side in SIDES:
+        if f"{side}_sleeve" in sheets:
+            drape, pushed = _pushed(drape, side, body, wear.pushed)
+            moves |= pushed
+    return drape, moves
+
+
+def _pins(sheet: str, points: Points) -> Points:
+    side, _, part = sheet.partition("_")
+    if part != "sleeve":
+        return {name: point for name, point in points.items() if name not in SLEEVES}
+    seam = (f"{side}_shoulder", f"{side}_armpit")
+    return {
+        name: point
+        for name, point in points.items()
+        if name in seam or (name in SLEEVES and name.startswith(side))
+    }
+
+
+def _sheet(panel: Panel, pins: Points) -> Sheet:
+    low, high = panel.corner, panel.corner + size_of(panel.texture) - 1
+    grid = np.dstack(np.meshgrid(steps(low[0], high[0], CELLS[0]), steps(low[1], high[1], CELLS[1])))
+    plain = np.ones(grid.shape[:2])
+    return Sheet(panel, grid, grid, plain, SOLID * plain, pins, lit=True)
+
+
+def _on_trunk(sheet: Sheet, body: Body) -> tuple[Array, Array]:
+    level, sideways = body.trunk.locate(sheet.target.reshape(-1, 2))
+    return level.reshape(sheet.shade.shape), sideways.reshape(sheet.shade.shape)
+
+
+def _split(drape: Drape, body: Body) -> Drape:
+    """The torso cut into two fronts, between the edges that the photo shows."""
+    sheets = dict(drape.sheets)
+    torso = sheets.pop("torso")
+    level, sideways = _on_trunk(torso, body)
+    middles = [
+        (torso.pins[f"left_front_{name}"] + torso.pins[f"right_front_{name}"]) / 2
+        for name in ("chest", "waist", "hem")
+    ]
+    beside = sideways - np.interp(level, *body.trunk.locate(np.array(middles)))
+    for side, other in (("right", "left"), ("left", "right")):
+        pins = {
+            name: place
+            for name, place in torso.pins.items()
+            if not name.startswith(other) and "centre" not in name
+        }
+        sheets[f"{side}_front"] = replace(torso, keep=SIDES[side] * beside + 0.5, pins=pins)
+    return replace(drape, sheets=sheets)
+
+
+def _opened(points: Points, body: Body, now: float, wanted: float) -> Points:
+    moves = {}
+    for name in ("chest", "waist", "hem"):
+        left, right = points[f"left_front_{name}"], points[f"right_front_{name}"]
+        level = body.trunk.locate(left[None])[0][0]
+        apart = body.trunk.axis(level) * opening(body, level, 1 - now) - (left - right) / 2
+        moves |= {f"{side}_front_{name}": sign * apart * abs(wanted - now) for side, sign in SIDES.items()}
+    return moves
+
+
+def _tucked(drape: Drape, fitting: Fitting, shares: Array) -> tuple[Drape, Points]:
+    """Cut at the visible hem, whose corners are drawn in to the waistband."""
+    body, torso, names = fitting.body, drape.sheets["torso"], ("right_hem", "hem_centre", "left_hem")
+    hems, reach = body.trunk.locate(np.array([torso.pins[name] for name in names]))
+    columns = np.array([-1.0, 0, 1])
+    edge = np.minimum(hems, visible_hem(columns, hems, shares, fitting.waistline))
+    level, sideways = _on_trunk(torso, body)
+    column = sideways / np.where(
+        sideways > 0, body.trunk.width("left", level), body.trunk.width("right", level)
+    )
+    above = visible_hem(column, np.interp(column, columns, hems) + 1, shares, fitting.waistline) - level
+    pins = dict(zip(names, body.trunk.place(edge, reach), strict=True))
+    torso = replace(
+        torso, keep=above * body.cm, shade=tuck_shade(column, above, shares), pins=torso.pins | pins
+    )
+    moves = {
+        f"{side}_hem": shares[end] * (body.trunk.edge(side, edge[end], fitting.ease) - pins[f"{side}_hem"])
+        for side, end in (("right", 0), ("left", -1))
+    }
+    return replace(drape, sheets=drape.sheets | {"torso": torso}, points=drape.points | pins), moves
+
+
+def _pushed(drape: Drape, side: str, body: Body, share: float) -> tuple[Drape, Points]:
+    arm, name = body.arms[side], f"{side}_sleeve"
+    cuff = (drape.points[f"{side}_cuff_outer"] + drape.points[f"{side}_cuff_inner"]) / 2
+    now = float(arm.nearest(cuff[None])[0])
+    end = float(mix(now, min(now, PUSHED_TO), share))
+    sheet = drape.sheets[name]
+    station = arm.nearest(sheet.source.reshape(-1, 2)).reshape(sheet.shade.shape)
+    sheet = replace(
+        sheet, shade=1 + 0.25 * share * folds(station / 9, 0 * station, 3) * (station > ELBOW - 8)
+    )
+    moves = {}
+    for edge, way in (("outer", SIDES[side]), ("inner", -SIDES[side])):
+        travel = arm.edge(end, way) - arm.edge(now, way)
+        moves |= {f"{side}_cuff_{edge}": travel, f"{side}_elbow_{edge}": 0.4 * travel}
+    return replace(drape, sheets=drape.sheets | {name: sheet}, ends=drape.ends | {name: end}), moves
