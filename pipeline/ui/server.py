@@ -10,6 +10,7 @@ from pathlib import Path
 import gradio as gr
 from starlette.middleware import Middleware
 
+from pipeline.errors import InputError
 from pipeline.examples import find_examples
 from pipeline.photos import MOST_BYTES
 from pipeline.room import FittingRoom
@@ -33,27 +34,30 @@ def serve(
     browser: bool = False,
 ) -> None:
     """Run until interrupted. With no `host`, only this computer can connect, except on a Space."""
-    found, on_space = find_examples(examples), "SPACE_ID" in os.environ
+    found = find_examples(examples)
     desk = Desk(Closet(FittingRoom(device), found), Turns(), Visits())
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the files are deleted.
     with private_files() as files, suppress(KeyboardInterrupt):
         blocks = _blocks(desk, files)
         try:
-            address = _launch(
-                blocks,
-                files,
-                host or ("0.0.0.0" if on_space else "127.0.0.1"),
-                port,
-                browser and not on_space,
-            )
-            print(f"Fitting Room is open at {address}", flush=True)
-            while True:
-                time.sleep(SWEEP_SECONDS)
-                desk.visits.sweep()
-                files.sweep()
+            address = _launch(blocks, files, host, port, browser)
+        except OSError:
+            raise InputError(
+                "The port is in use, or the address is not this computer's. Try another --port or --host."
+            ) from None
+        print(f"Fitting Room is open at {address}", flush=True)
+        try:
+            _keep_sweeping(desk.visits, files)
         finally:
             blocks.close(verbose=False)
+
+
+def _keep_sweeping(visits: Visits, files: Files) -> None:
+    while True:
+        time.sleep(SWEEP_SECONDS)
+        visits.sweep()
+        files.sweep()
 
 
 def _blocks(desk: Desk, files: Files) -> gr.Blocks:
@@ -69,11 +73,12 @@ def _blocks(desk: Desk, files: Files) -> gr.Blocks:
     return blocks.queue(max_size=MOST_WAITING, api_open=False)
 
 
-def _launch(blocks: gr.Blocks, files: Files, host: str, port: int | None, browser: bool) -> str:
+def _launch(blocks: gr.Blocks, files: Files, host: str | None, port: int | None, browser: bool) -> str:
+    on_space = "SPACE_ID" in os.environ
     return blocks.launch(
-        server_name=host,
+        server_name=host or ("0.0.0.0" if on_space else "127.0.0.1"),
         server_port=port,
-        inbrowser=browser,
+        inbrowser=browser and not on_space,
         prevent_thread_lock=True,
         quiet=True,
         share=False,
