@@ -7,17 +7,20 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
 from pipeline.geometry import Box
+from pipeline.masks import blurred, grown
 
 FAR = np.float32(1e4)
-ROW_PREFERENCE = 3.0
-"""Kerbs, steps and stripes run across a picture, so a row is trusted this much further than a column."""
+MOST_GRAIN = 7.0
+"""Where lines run one way, a reflection along them is trusted up to this much further than one across."""
+NOISE = 1.5
+"""Differences between neighbours, in 8-bit levels, that are no sign of a line."""
 
 
 def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Array:
     """A copy of a uint8 picture whose `wanted` pixels continue its `known` ones.
 
-    Texture is mirrored in across the nearest edge. About `reach` pixels in, it has faded to a
-    smooth blend of the surrounding colours.
+    Texture is mirrored in along rows or columns, whichever the lines nearby follow, so kerbs, posts
+    and stripes go on. About `reach` pixels in, it has faded to a smooth blend of the colours around.
     """
     result = picture.copy()
     wanted = wanted & ~known
@@ -27,29 +30,23 @@ def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Arr
     if not known[box.slices].any():
         box = Box(0, 0, *size_of(picture))
     picture, known, wanted = picture[box.slices], known[box.slices], wanted[box.slices]
-    mirrored, depth = _mirrored(picture, known, wanted)
-    smooth = _blend_of_surroundings(picture, known, max(1, round(reach / 20)))[wanted]
+    step = max(2, round(reach / 16))
+    mirrored, depth = _mirrored(picture, known, wanted, _grain(picture, known, step)[wanted])
+    smooth = spread(picture, known, step)[wanted]
     trust = 1 / (1 + (depth / reach) ** 2)
     result[box.slices][wanted] = smooth + (mirrored - smooth) * trust[:, None] + 0.5
     return result
 
 
-def _blend_of_surroundings(picture: Array, known: Array, step: int) -> Array:
-    size = (max(1, picture.shape[1] // step), max(1, picture.shape[0] // step))
-    weighted = resize(cv2.copyTo(picture, known.view(np.uint8)).astype(np.float32), size)
-    colours = _push_pull(weighted, resize(known.astype(np.float32), size))
-    return cv2.resize(cv2.convertScaleAbs(colours), size_of(picture))
-
-
-def spread(values: Array, known: Array) -> Array:
-    """`(H, W, C)` values, as float32, continued smoothly from `known` by push-pull (Gortler et al. 1996)."""
-    weight = known.astype(np.float32)
-    return _push_pull(cv2.copyTo(values, known.view(np.uint8)).astype(np.float32), weight)
+def spread(values: Array, known: Array, step: int = 1) -> Array:
+    """`(H, W, C)` values continued smoothly from `known`, by push-pull (Gortler et al. 1996)."""
+    size = (max(1, known.shape[1] // step), max(1, known.shape[0] // step))
+    weighted = resize(cv2.copyTo(values, known.view(np.uint8)).astype(np.float32), size)
+    return resize(_push_pull(weighted, resize(known.astype(np.float32), size)), size_of(known))
 
 
 def _push_pull(weighted: Array, weight: Array) -> Array:
-    cover = np.maximum(weight, 1e-6)
-    own = cv2.divide(weighted, cv2.merge([cover] * weighted.shape[2]))
+    own = cv2.divide(weighted, cv2.merge([np.maximum(weight, 1e-9)] * weighted.shape[2]))
     if max(weight.shape) <= 1:
         return own
     coarse = _push_pull(cv2.pyrDown(weighted), cv2.pyrDown(weight))
@@ -57,23 +54,34 @@ def _push_pull(weighted: Array, weight: Array) -> Array:
     return cv2.blendLinear(own, cv2.pyrUp(coarse, dstsize=size_of(weight)), trust, 1 - trust)
 
 
-def _mirrored(picture: Array, known: Array, wanted: Array) -> tuple[Array, Array]:
+def _grain(picture: Array, known: Array, step: int) -> Array:
+    """How much more the picture changes down a column than along a row, around each pixel."""
+    size = (max(1, known.shape[1] // step), max(1, known.shape[0] // step))
+    grey = resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size)
+    inner = grown(resize(known * np.uint8(255), size) == 255, -1.5)
+    changes = cv2.merge([np.square(cv2.Sobel(grey, cv2.CV_32F, x, 1 - x, scale=1 / 8)) for x in (1, 0)])
+    weight = blurred(inner, 3)
+    along, down = cv2.split(_push_pull(blurred(changes * inner[..., None], 3), weight) + NOISE**2)
+    return resize(np.clip((down / along) ** 0.8, 1 / MOST_GRAIN, MOST_GRAIN), size_of(known))
+
+
+def _mirrored(picture: Array, known: Array, wanted: Array, grain: Array) -> tuple[Array, Array]:
     """For each wanted pixel, a blend of its reflections left, right, up and down, and its depth."""
     places = np.flatnonzero(wanted).astype(np.int32)
     height, width = known.shape
     rows, columns = np.divmod(places, width)
     pixels = picture.reshape(-1, 3)
     total, weights = np.zeros((len(places), 3), np.float32), np.full(len(places), 1e-30, np.float32)
-    nearest = np.full(len(places), FAR)
-    for lines, at, stride, doubt in (
-        (known, places, 1, 1),
-        (known.T, columns * height + rows, width, ROW_PREFERENCE),
+    nearest, doubt = np.full(len(places), FAR), np.sqrt(grain)
+    for lines, at, stride, cost in (
+        (known, places, 1, 1 / doubt),
+        (known.T, columns * height + rows, width, doubt),
     ):
         for shift, depth in _reflections(lines, at):
-            weight = 1 / np.square(np.square(depth * doubt))
+            weight = 1 / np.square(np.square(depth * cost))
             total += np.take(pixels, places + shift * stride, axis=0) * weight[:, None]
             weights += weight
-            nearest = np.minimum(nearest, depth)
+            nearest = np.minimum(nearest, depth * cost)
     return total / weights[:, None], nearest
 
 

@@ -12,8 +12,8 @@ from pipeline.arrays import Array, size_of
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.picture import BODY, Picture
 from pipeline.outfit.plan import Plan
-from pipeline.perception.lift import worn_points
 from pipeline.perception.person import Person, in_photo
+from pipeline.perception.tracing import trace_present
 from pipeline.points import CATEGORIES, Category
 
 
@@ -37,7 +37,7 @@ class Result:
             points = (
                 self.drapes[category].points
                 if category in self.drapes
-                else worn_points(self.person, category, self.plan.kept[category])
+                else trace_present(self.person, category, self.plan.kept[category])[1]
             )
             places = figure.box.to_picture(np.array(list(points.values())), size_of(figure.canvas))
             found.append({name: (x, y) for name, (x, y) in zip(points, places.tolist(), strict=True)})

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-
-from pipeline.arrays import choose_device
+from pipeline.arrays import Array, choose_device
 from pipeline.errors import InputError
 from pipeline.outfit.clearing import clear
 from pipeline.outfit.cover import Cover
@@ -16,7 +14,7 @@ from pipeline.outfit.look import LookSource, Offsets, make_look
 from pipeline.outfit.picture import paint
 from pipeline.outfit.plan import Plan, plan_outfit
 from pipeline.perception.garment import Garment, flat_garment
-from pipeline.perception.lift import lift, worn_clothes
+from pipeline.perception.lift import lift_garments
 from pipeline.perception.outline import glance, is_worn, read_outline
 from pipeline.perception.person import Person, read_person
 from pipeline.perception.sight import Sight
@@ -24,8 +22,6 @@ from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result, whole_photo
 from pipeline.weights import model_versions
-
-LIFTED_FIRST: tuple[Category, ...] = ("outerwear", "dress", "top", "skirt", "trousers")
 
 
 class FittingRoom:
@@ -95,17 +91,13 @@ class FittingRoom:
         picture = paint(person, cleared, lay_out(cover, cleared), self.device)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
 
-    def _lifted(self, pixels: np.ndarray, wanted: Category | None) -> list[Garment]:
+    def _lifted(self, pixels: Array, wanted: Category | None) -> list[Garment]:
         """Nothing if no one is wearing it after all."""
         try:
             model = read_person(pixels, self.sight)
         except InputError:
             return []
-        worn = worn_clothes(model)
-        if worn and wanted and wanted not in worn:
-            raise InputError(f"the model wears no {wanted}. Choose from {', '.join(worn)}.")
-        names = [name for name in LIFTED_FIRST if name in worn and wanted in (None, name)]
-        return [lift(model, name, worn[name]) for name in names]
+        return lift_garments(model, wanted)
 
 
 def _category(name: str | None) -> Category | None:

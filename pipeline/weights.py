@@ -13,7 +13,7 @@ from pipeline.errors import ModelError
 
 BACKBONE = "facebook/dinov2-small"
 BACKBONE_REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
-OWN = ("parser", "reader")
+OWN = ("parser", "reader", "category")
 SETTING = "FITTING_ROOM_WEIGHTS"
 
 

@@ -158,7 +158,7 @@ def test_a_look_gives_the_same_picture(dress, tmp_path):
     first = dress("woman-slim", "breton-top blue-jeans", ["half-tuck"], {"top": {"right_hem": (0, 0.1)}})
     write_look(first.look, tmp_path / "look.json")
     assert dress("woman-slim", "breton-top blue-jeans", look=tmp_path / "look.json").image == first.image
-    assert set(first.look["models"]) == {"backbone", "parser", "reader"}
+    assert set(first.look["models"]) == {"backbone", "parser", "reader", "category"}
 
 
 def test_a_version_1_look_still_opens(dress):

@@ -8,6 +8,7 @@ from pipeline.arrays import choose_device
 from pipeline.perception.backbone import Backbone
 from pipeline.perception.reader import Reader, cell_centres, garment_chance, locate
 from training.cache import Batch, fill_cache
+from training.category import fit_probe
 from training.data import rows
 from training.garments import Garments
 from training.loop import Schedule, command_line, export, train
@@ -73,6 +74,7 @@ def main() -> None:
     schedule = Schedule(round(SELF_TRAINING_STEPS * args.scale), 10, 8e-4, args.seed + 1, args.minutes)
     train(network, losses, made + labelled + unframed + others, schedule, args.cache / "reader_self.pt")
     export(network, args.out / "reader.safetensors")
+    export(fit_probe(made + labelled), args.out / "category.safetensors")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def clear(cover: Cover) -> Cleared:
 
 
 def _beneath(cover: Cover, removed: Removal) -> list[Sprite]:
-    """Back to front: skin, then the base layer over all of it that must be covered, then the clothes that stay."""
+    """Back to front: skin, the base layer over it, then the clothes that stay."""
     person, attire, garments = cover.person, cover.person.attire, cover.plan.garments
     sprites = [*person.skin.legs, person.skin.trunk, attire.tights or Sprite.nothing()]
     sprites += [person.skin.shoes] * removed.shod

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import across, length, mix, polygon
+from pipeline.geometry import across, distance, length, mix, polygon
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.plan import Plan
 from pipeline.perception.body import ELBOW, SHOULDER, WRIST, Limb
@@ -32,7 +32,7 @@ class Cover:
 
     @property
     def own_sleeves(self) -> bool:
-        """Whether the arms stay as they are: under the person's own coat, or with nothing new above the waist."""
+        """Whether the arms stay as they are: under their own coat, or with nothing new above the waist."""
         attire = self.person.attire
         return (self.plan.keeps(attire.coat) and attire.coat_sleeved) or not (
             self.upper or "outerwear" in self.drapes
@@ -85,14 +85,17 @@ class Cover:
             neck, tip = (sleeved[-1].points[f"{side}_{name}"] for name in ("neck", "shoulder"))
             arm, out = body.arms[side], sign * body.trunk.axis(0.0) * body.cm
             seam = [neck - up + out, tip - 1.5 * up, arm.edge(9.0, 0.5 * sign), arm.edge(9.0, 2.5 * sign)]
-            if body.trunk.locate(neck[None])[0][0] < SHOULDER:
+            if (
+                body.trunk.locate(neck[None])[0][0] < SHOULDER
+                and distance(tip, body.shoulders[side][-1]) < 2.5 * body.cm
+            ):
                 air |= polygon(np.array([*seam, tip + 6 * (up + out), neck + 6 * up + out]), size_of(air))
         air &= ~polygon(mix(body.head.mean(0), body.head, 1.25), size_of(air))
         return air & ((zones.zone < Zone.LEFT_ARM) | (zones.station < int(ELBOW) - 12))
 
 
 def _reach(limb: Limb, drape: Drape, sheet: str, opening: str) -> float:
-    """The station nearest an opening's points. On a folded limb two are near: take the one nearer the unedited end."""
+    """The station nearest an opening's points. On a folded limb, that nearer the unedited end."""
     if sheet not in drape.ends:
         return 0.0
     doubt = 0.08 * limb.radii.mean() * np.abs(limb.stations - drape.ends[sheet])

@@ -100,7 +100,7 @@ def worn_widths(rails: Array, garment: Garment) -> Array:
 
 
 def falling(widths: Array, least: Array, levels: Array, room: Array) -> Array:
-    """Widths of fabric that clears `least`, keeps its own taper below the hips, and flares only as far as `room`."""
+    """Widths that clear `least`, keep their own taper below the hips, and flare only as far as `room`."""
     hip = min(int(np.searchsorted(levels, HIP + 4)), len(levels) - 1)
     hung = widths * mix(1, max(1, least[hip] / widths[hip]), ramp(levels, HIP - 6, HIP + 4))
     return np.maximum(least, np.minimum(hung, np.interp(levels, LEVELS, room)))

@@ -23,7 +23,7 @@ from pipeline.points import BOTTOMS, SIDES, Category
 EASE = {"trousers": 0.6, "skirt": 0.7, "top": 0.9, "dress": 0.7, "outerwear": 1.7}
 """Centimetres between a garment and the body."""
 AT_HIP, FLARE, COAT_GIVE = 5.0, 0.2, 1.5
-"""Soft fabric stands at most this far off the hip, then spreads this much a centimetre; a coat yields this."""
+"""How far soft fabric may stand off the hip, how steeply it may flare, and how far a coat yields to it."""
 WIDEST_UNDER = 7.0
 """How far a garment is pushed out, at most, by the person's own skirt or trousers."""
 

@@ -21,7 +21,7 @@ CELLS = (12, 16)
 
 
 def drape_in_place(garment: Garment, attire: Attire, fitting: Fitting, wear: Wear) -> tuple[Drape, Points]:
-    """The garment as it lies in the photo, and the moves of its points that the way of wearing it asks for."""
+    """The garment as it lies in the photo, and the moves of its points that its styles ask for."""
     body, points = fitting.body, dict(garment.outline.points)
     sheets = {name: _sheet(panel, _pins(name, points)) for name, panel in garment.panels.items()}
     drape = Drape(garment.category, sheets, points, dict.fromkeys(SIDES, np.zeros(len(LEVELS))))

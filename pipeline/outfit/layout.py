@@ -105,7 +105,7 @@ def _arm(cover: Cover, cleared: Cleared, side: str) -> list[Layer]:
 
 
 def _inside_coat(cover: Cover) -> Array | None:
-    """Where garments may show: nothing sticks out through the side of the coat over it, however it is edited."""
+    """Where garments may show: however edited, none sticks out through the side of a coat."""
     person, coat = cover.person, cover.person.attire.coat
     if coat is not None and cover.plan.keeps(coat) and person.attire.coat_sleeved:
         return grown(person.figure.labels > 0, 1) | (person.zones.level > int(coat.hem) - 2)

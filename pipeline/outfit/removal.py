@@ -1,4 +1,4 @@
-"""Which pixels of the photo go (the paper's f_o): replaced clothes, and whatever would stick out of new ones."""
+"""Which pixels of the photo go (the paper's f_o): old clothes, and what would stick out of new ones."""
 
 from dataclasses import dataclass
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -14,7 +14,8 @@ from pipeline.points import Category
 
 FURTHEST = 2.0
 """The largest offset, in shoulder widths."""
-HEM_POINTS = ("right_hem", "right_front_hem", "left_front_hem", "left_hem")
+HemPoint = Literal["right_hem", "right_front_hem", "left_front_hem", "left_hem"]
+HEM_POINTS: tuple[HemPoint, ...] = get_args(HemPoint)
 
 Distance = Annotated[float, Field(ge=-FURTHEST, le=FURTHEST, allow_inf_nan=False)]
 Offset = tuple[Distance, Distance]
@@ -32,9 +33,7 @@ class Style(Stored):
     group: str = ""
     """A style replaces any earlier one of its group on the same garment."""
     z: dict[Literal["tuck", "open", "pushed"], bool] = Field(default_factory=dict)
-    to_waistband: dict[Literal["right_hem", "right_front_hem", "left_front_hem", "left_hem"], Share] = Field(
-        default_factory=dict
-    )
+    to_waistband: dict[HemPoint, Share] = Field(default_factory=dict)
     """In a tuck, how far each point rises towards the waistband. Those not named go all the way."""
     lower: Distance = 0.0
     """How much lower a whole skirt or pair of trousers sits."""
@@ -83,7 +82,7 @@ def combine(styles: Iterable[Style], offsets: Mapping[str, tuple[float, float]])
     """One garment's styles, in order, with the user's offsets on top."""
     chosen = list({style.group or index: style for index, style in enumerate(styles)}.values())
     z = {name: value for style in chosen for name, value in style.z.items()}
-    shares: dict[str, float] = {name: share for style in chosen for name, share in style.to_waistband.items()}
+    shares = next((style.to_waistband for style in reversed(chosen) if "tuck" in style.z), {})
     total: dict[str, tuple[float, float]] = {}
     for name, (x, y) in [*(pair for style in chosen for pair in style.offsets.items()), *offsets.items()]:
         before = total.get(name, (0.0, 0.0))

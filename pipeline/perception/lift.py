@@ -3,32 +3,20 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import sampled
-from pipeline.masks import blurred, grown, large_islands
-from pipeline.perception.body import (
-    ANKLE,
-    ARMPIT,
-    CROTCH,
-    ELBOW,
-    HIP,
-    NECK_RADIUS,
-    SHOULDER_TIP,
-    WAIST,
-    WRIST,
-    Body,
-)
+from pipeline.arrays import Array
+from pipeline.errors import InputError
+from pipeline.masks import blurred, grown
 from pipeline.perception.garment import Garment
-from pipeline.perception.labels import Label, any_of
 from pipeline.perception.outline import Outline
 from pipeline.perception.panels import Panel, cut_panels
 from pipeline.perception.person import Person, in_photo
-from pipeline.perception.worn import USUAL_HEM, Worn
-from pipeline.perception.zones import ARM, LEG, limb_mask
-from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, SLEEVES, Category, Part, Points
+from pipeline.perception.tracing import trace_present, trace_worn
+from pipeline.perception.worn import Worn
+from pipeline.points import BOTTOMS, SIDES, Category, Part
 from pipeline.sprites import box_around
 
-SLEEVE_SLACK = 4.0
+RAGGED = 0.8
+"""Centimetres over which the parser's outline is smoothed."""
 
 
 def worn_clothes(person: Person) -> dict[Category, tuple[Worn, ...]]:
@@ -47,9 +35,33 @@ def worn_clothes(person: Person) -> dict[Category, tuple[Worn, ...]]:
     return clothes | ({"outerwear": (coat,)} if coat else {})
 
 
-def lift(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
+def lift_garments(model: Person, wanted: Category | None) -> list[Garment]:
+    """The one wanted, or all that a model wears, outermost first, less bottoms that the frame cuts off."""
+    worn, attire = worn_clothes(model), model.attire
+    if wanted is None or not worn:
+        whole = {
+            name: pieces
+            for name, pieces in worn.items()
+            if name not in BOTTOMS or not pieces[0].mask[-2].any()
+        }
+        return [_lift(model, name, pieces) for name, pieces in reversed((whole or worn).items())]
+    # A shirt may have been taken for a jacket, or a dress for a top and a skirt.
+    stand_ins = {
+        "top": [attire.upper or attire.coat],
+        "outerwear": [attire.coat or attire.upper],
+        "dress": [attire.lower, attire.upper],
+    }
+    pieces = tuple(piece for piece in stand_ins.get(wanted, [attire.lower]) if piece)
+    if not pieces:
+        raise InputError(f"the model shows no {wanted}. Choose from {', '.join(worn)}.")
+    return [_lift(model, wanted, pieces)]
+
+
+def _lift(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
     """The garment, ready to be draped on anyone."""
-    outline = Outline(category, _picture(person, pieces), *trace_worn(person, category, pieces))
+    parts, points = trace_worn(person, category, pieces)
+    smooth = blurred(parts > 0, RAGGED * person.body.cm) > 0.6
+    outline = Outline(category, _picture(person, pieces), parts * smooth, points)
     shown = np.logical_or.reduce([piece.mask for piece in pieces])
     mask = in_photo(shown.view(np.uint8), person.figure.box, person.photo).view(bool)
     return Garment(mask, outline, cut_panels(outline), person.body.cm, flat=False)
@@ -57,7 +69,7 @@ def lift(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garmen
 
 def loosen(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
     """The garment cut exactly as it shows, to be moved about on its own wearer. Its mask is of the canvas."""
-    parts, points = _really_worn(person, category, pieces)
+    parts, points = trace_present(person, category, pieces)
     picture, sleeves = (
         _picture(person, pieces),
         {f"{side}_sleeve": parts == Part[f"{side.upper()}_SLEEVE"] for side in SIDES},
@@ -79,131 +91,3 @@ def _picture(person: Person, pieces: tuple[Worn, ...]) -> Array:
     for piece in pieces:
         piece.whole.paste(picture)
     return picture
-
-
-def trace_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> tuple[Array, Points]:
-    """The parts and control points of a worn garment, on the person's canvas."""
-    shape = np.zeros_like(person.face)
-    for piece in pieces:
-        piece.whole.cover(shape)
-    shown = np.logical_or.reduce([piece.mask for piece in pieces])
-    hem = min(max(piece.hem for piece in pieces), ANKLE + 2)
-    if category in BOTTOMS:
-        parts, points = _bottom(person, category, shape, hem)
-    else:
-        hidden = category == "top" and (shape & ~shown & (person.zones.level > USUAL_HEM - 3)).any()
-        parts, points = _bodice(person, shape, shown, max(hem, USUAL_HEM if hidden else ARMPIT + 8))
-    return parts, {name: points[name] for name in POINTS_OF[category] if name in points}
-
-
-def worn_points(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Points:
-    return _really_worn(person, category, pieces)[1]
-
-
-def _really_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> tuple[Array, Points]:
-    """Without the points that it lacks: no cuff without a sleeve, no elbow on a short one."""
-    parts, points = trace_worn(person, category, pieces)
-    for side in SIDES:
-        reach = person.zones.station[parts == Part[f"{side.upper()}_SLEEVE"]].max(initial=0)
-        absent = [
-            name for name in SLEEVES if name.startswith(side) and reach <= (ELBOW + 8) * ("elbow" in name)
-        ]
-        points = {name: point for name, point in points.items() if name not in absent}
-        parts[(parts == Part[f"{side.upper()}_SLEEVE"]) & (reach == 0)] = Part.TORSO
-    return parts, points
-
-
-def _edge(body: Body, shape: Array, side: str, level: float) -> Array:
-    """The last fabric on the way out from the side of the trunk."""
-    ray = body.trunk.place(
-        level, SIDES[side] * (body.trunk.width(side, level) + np.arange(-1, 20, 0.5) * body.cm)
-    )
-    return ray[np.append(sampled(shape, ray[:-1]), False).argmin()]
-
-
-def _first(shape: Array, ray: Array, otherwise: int = 0) -> Array:
-    seen = sampled(shape, ray)
-    return ray[seen.argmax() if seen.any() else otherwise]
-
-
-def _bodice(person: Person, shape: Array, shown: Array, hem: float) -> tuple[Array, Points]:
-    body, zones, trunk = person.body, person.zones, person.body.trunk
-    parts, points = shape * np.uint8(Part.TORSO), {}
-    for side, arm in body.arms.items():
-        near = limb_mask(arm, 0, WRIST + 6, size_of(shape), SLEEVE_SLACK * body.cm) & ~zones.trunk
-        sleeve = large_islands(
-            shown
-            & (near | zones.arms[side])
-            & ((zones.zone == ARM[side]) | (zones.level < ARMPIT) & ~zones.trunk),
-            0.2,
-        )
-        clothed = (
-            np.mean([sampled(shown, arm.edge(arm.stations, share)) for share in (-0.4, 0, 0.4)], axis=0) > 0.5
-        )
-        end = arm.stations[clothed & (arm.stations <= min(arm.bare_from, WRIST + 3))].max(initial=0)
-        parts[sleeve & (zones.station < end + 4) & (end > 3)] = Part[f"{side.upper()}_SLEEVE"]
-        for name, share in SLEEVE_STATIONS.items():
-            for edge, sign, start in (("outer", SIDES[side], -2), ("inner", -SIDES[side], 12)):
-                station = start + share * (max(end, start + 2) - start)
-                points[f"{side}_{name}_{edge}"] = arm.edge(
-                    station, sign, arm.radius(min(station, WRIST)) + body.cm
-                )
-    torso, waist = parts == Part.TORSO, min(WAIST, (ARMPIT + hem) / 2)
-    inner = any_of(person.figure.labels, Label.TOP, Label.DRESS, Label.TROUSERS, Label.SKIRT) & ~shown
-    for side, sign in SIDES.items():
-        line = body.on_shoulder(side, np.linspace(NECK_RADIUS + 1, SHOULDER_TIP, 25))
-        on_line = np.flatnonzero(sampled(grown(shape, 1.5 * body.cm), line))
-        if len(on_line):
-            neck, shoulder = line[on_line[0]], line[on_line[-1]]
-        else:
-            neck, shoulder = (
-                _first(shape, trunk.place(np.arange(5.0, ARMPIT - 3), sign * x * body.cm), -1)
-                for x in (7, 14)
-            )
-        points |= {
-            f"{side}_neck": neck,
-            f"{side}_collar": neck,
-            f"{side}_shoulder": shoulder,
-            f"{side}_armpit": trunk.edge(side, ARMPIT, 0.5 * body.cm),
-        }
-        for name, level in (("side", waist), ("hip", min(HIP, hem - 4)), ("hem", hem - 1.5)):
-            points[f"{side}_{name}"] = _edge(body, torso & (zones.zone != ARM[side]), side, level)
-        for name, level in (("chest", ARMPIT + 3), ("waist", waist), ("hem", hem - 3)):
-            points[f"{side}_front_{name}"] = _first(
-                ~inner, trunk.place(level, body.turn + sign * np.arange(0, 13, 0.5) * body.cm)
-            )
-    points |= {
-        "neck_back": (points["left_neck"] + points["right_neck"]) / 2,
-        "neck_front": _first(shape, trunk.place(np.arange(1.0, ARMPIT + 8), body.turn), -1),
-        "torso_centre": trunk.place(waist, body.turn),
-        "hem_centre": trunk.place(hem, body.turn),
-    }
-    return parts, points
-
-
-def _bottom(person: Person, category: Category, shape: Array, hem: float) -> tuple[Array, Points]:
-    body, waistline, trunk = person.body, person.attire.waistline, person.body.trunk
-    hem = max(hem, CROTCH + 4)
-    points = {
-        "waist_centre": trunk.place(waistline[len(waistline) // 2], body.turn),
-        "crotch": trunk.place(CROTCH + 1.5),
-        "skirt_centre": trunk.place(hem),
-    }
-    for side, sign in SIDES.items():
-        points |= {
-            f"{side}_waist": trunk.edge(side, waistline[-(sign > 0)], 0.5 * body.cm),
-            f"{side}_hip": _edge(body, shape, side, HIP),
-        }
-        for name, level in (("knee", (CROTCH + hem) / 2), ("leg", hem - 1)):
-            leg = body.legs[side]
-            outer, inner = (leg.edge(level, way, leg.radius(level) + body.cm) for way in (sign, -sign))
-            points |= {
-                f"{side}_{name}_outer": _edge(body, shape, side, level) if category == "skirt" else outer,
-                f"{side}_{name}_inner": inner,
-            }
-    if category == "skirt":
-        return shape * np.uint8(Part.TORSO), points
-    rows, columns = np.indices(shape.shape)
-    centre = np.interp(rows, trunk.spine[:, 1], trunk.spine[:, 0])
-    left = np.where(person.zones.level < CROTCH, columns > centre, person.zones.zone != LEG["right"])
-    return shape * np.where(left, Part.LEFT_LEG, Part.RIGHT_LEG).astype(np.uint8), points

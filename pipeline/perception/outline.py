@@ -10,9 +10,10 @@ from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.errors import InputError
 from pipeline.geometry import Box
 from pipeline.masks import large_islands, refined
+from pipeline.perception.category import choose, describe
 from pipeline.perception.reader import KINDS, SIDE, Reading, garment_chance, locate
 from pipeline.perception.sight import Sight
-from pipeline.points import CATEGORIES, NAMES, PARTS_OF, POINTS_OF, Category, Part, Points
+from pipeline.points import NAMES, PARTS_OF, POINTS_OF, Category, Part, Points
 
 LONGEST_SIDE = 1600
 """The most pixels of a garment that are kept."""
@@ -50,8 +51,6 @@ def read_outline(
     turns, second = _upright(crop, int(first.turns.argmax()), sight)
     if KINDS[int((first.kind + second.kind).argmax())] == "nothing":
         raise InputError(NO_GARMENT)
-    kinds = second.kind + 0.5 * (turns == 0) * first.kind
-    category = category or CATEGORIES[int(kinds[: len(CATEGORIES)].argmax())]
     picture = _turned(crop, -turns)
     inner = _in_square(picture)
     logits = F.interpolate(second.parts[None], (SIDE, SIDE), mode="bilinear")[0]
@@ -60,7 +59,13 @@ def read_outline(
         picture, garment_chance(logits).numpy(), None if alpha is None else _turned(alpha[box.slices], -turns)
     )
     places = (locate(second.heat)[0].numpy() * SIDE - inner.corner) * len(picture) / inner.size[1] - 0.5
-    points = {name: places[NAMES.index(name)].astype(float) for name in POINTS_OF[category]}
+    every = dict(zip(NAMES, places.astype(float), strict=True))
+    if category is None:
+        chance = garment_chance(second.parts)
+        category = choose(
+            second.kind, sight.probe(describe(second.features, chance > 0.5 * chance.max())), every
+        )
+    points = {name: every[name] for name in POINTS_OF[category]}
     whole = np.zeros(photo.shape[:2], bool)
     whole[box.slices] = resize(_turned(mask, turns) * np.uint8(255), box.size) > 127
     return Outline(category, picture, _parts(logits.numpy(), mask, category), points), whole
@@ -71,7 +76,7 @@ def _turned(picture: Array, turns: int) -> Array:
 
 
 def _upright(crop: Array, turns: int, sight: Sight) -> tuple[int, Reading]:
-    """Turn and read again until the reader sees it upright: it tells up from down better than left from right."""
+    """Turn it until it reads as upright: the reader tells up from down better than left from right."""
     small, readings = shrink_to(crop, SIDE), {}
     while turns not in readings:
         readings[turns] = sight.read(_squared(_turned(small, -turns)))

@@ -26,6 +26,8 @@ class Reading(NamedTuple):
     """Logits `(B, 7)`."""
     turns: Tensor
     """Logits `(B, 4)` of the quarter turns, anticlockwise, by which the garment lies off upright."""
+    features: Tensor
+    """The backbone's, handed on."""
 
 
 class Reader(nn.Module):
@@ -47,7 +49,11 @@ class Reader(nn.Module):
         pooled = [(weights @ level.flatten(2).mT)[:, 0] for level in (decoded.coarse, features)]
         kind, turns = self.whole(torch.cat(pooled, dim=1)).split([len(KINDS), 4], dim=1)
         return Reading(
-            doubled(doubled(rough)) + self.detail(decoded.fine), self.heat(decoded.middle), kind, turns
+            doubled(doubled(rough)) + self.detail(decoded.fine),
+            self.heat(decoded.middle),
+            kind,
+            turns,
+            features,
         )
 
 

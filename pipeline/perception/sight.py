@@ -7,6 +7,7 @@ from torch import nn
 
 from pipeline.arrays import Array, mixed_precision, resize, to_tensor
 from pipeline.perception.backbone import PATCH, Backbone
+from pipeline.perception.category import probe
 from pipeline.perception.decoder import CELLS
 from pipeline.perception.parser import Parser
 from pipeline.perception.pose import PoseFinder
@@ -20,6 +21,8 @@ class Sight:
         self.backbone = Backbone(device)
         self.parser = self._loaded(Parser(), "parser")
         self.reader = self._loaded(Reader(), "reader")
+        self.probe = probe().requires_grad_(False)
+        load_own(self.probe, "category")
         self.pose = PoseFinder()
 
     def parse(self, picture: Array) -> Array:

@@ -20,7 +20,7 @@ ACROSS = np.linspace(-1, 1, 9)
 """Where a waistline is measured, from the wearer's right side to their left."""
 SMALLEST = 40
 """Square centimetres of a garment that must show for it to count."""
-FABRIC_REACH = 14
+FABRIC_REACH, WAISTBAND = 14, 3.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,13 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
         trunk = large_islands(mask, 0.15) & (zones.zone < Zone.LEFT_ARM)
         hem = float(np.percentile(zones.level[trunk if trunk.any() else mask], 99))
         extent = _extent(category, mask, hem, waistline, labels, body, zones)
-        return Worn(category, mask, _continued(canvas, mask, extent, body.cm), hem)
+        # The parser often gives the top of a waistband to the top that is tucked into it.
+        doubtful = (
+            shows
+            and category == "top"
+            and grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)
+        )
+        return Worn(category, mask, _continued(canvas, mask & ~np.asarray(doubtful), extent, body.cm), hem)
 
     upper, lower = _halves(labels, zones)
     waistline, shows = _waistline(lower | (labels == Label.BELT), body)
@@ -85,6 +91,8 @@ def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
     skirt = dress & ((zones.level > WAIST + 1) | flare) & ~sleeves
     if skirt.sum() < 0.5 * (bottom & (zones.level < CROTCH + 6)).sum():  # A tunic over trousers.
         skirt[:] = False
+    if (labels == Label.TOP).sum() > (dress & ~skirt).sum():  # A "dress" under a top is a skirt.
+        skirt |= dress & (zones.level > WAIST - 10) & ~sleeves & skirt.any()
     lower = (
         skirt | (bottom & (zones.level > 26)) | ((labels == Label.TOP) & (zones.level > KNEE - 12) & ~sleeves)
     )
@@ -145,8 +153,8 @@ def _extent(
         return seat | ((legs[0] | legs[1]) & (zones.level < hem))
     shown = large_islands(mask, 0.15) & (zones.level > HIP)
     skirt = polygon(trunk.outline(HIP, max(hem - 4, CROTCH), 2 * ease), size)
-    hull = cv2.convexHull(cv2.findNonZero((shown | skirt | seat & (zones.level > HIP - 4)).view(np.uint8)))
-    return seat if hull is None else seat | polygon(hull[:, 0], size)
+    corners = cv2.findNonZero((shown | skirt | seat & (zones.level > HIP - 4)).view(np.uint8))
+    return seat if corners is None else seat | polygon(cv2.convexHull(corners)[:, 0], size)
 
 
 def shirt_shape(body: Body, zones: Zones, hem: float) -> Array:
