@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box
+from pipeline.geometry import Box, transformed
 from pipeline.masks import blurred, grown
 from pipeline.perception.decoder import CELLS
 from pipeline.perception.reader import GRID, KINDS, SIDE
@@ -18,7 +18,7 @@ from training.data import Row
 from training.losses import IGNORE
 from training.scenes import SIZE, Random
 
-MIX: tuple[Category, ...] = (*("top",) * 7, *("outerwear",) * 4, *("dress", "trousers") * 2, "skirt")
+MIX: tuple[Category, ...] = (*("top",) * 9, *("outerwear",) * 4, *("dress", "trousers", "skirt") * 2)
 
 
 def sample(picture: Array, kind: str, mask: Array | None, turns: int = IGNORE, real: bool = True) -> Sample:
@@ -63,6 +63,18 @@ class Garments:
         mask = augment.seen_labels(mask.view(np.uint8), matrix, SIZE, cv2.BORDER_CONSTANT).view(bool)
         if mirror and rng.random() < 0.7:
             picture = self._moved(picture, mask, rng)
+        return sample(augment.rephotographed(picture, rng), row.category, mask, 0)
+
+    def narrowed(self, index: int, rng: Random) -> Sample:
+        """A real garment as a shop would show it: cut out, brighter, and slimmer, as on a dummy."""
+        row = self.real[index % len(self.real)]
+        box, slim = Box.of_mask(row.mask()), np.array([rng.uniform(0.72, 0.95), 1])
+        matrix = augment.view(box.corner + np.array(box.size) / 2, 1, 0, SIZE, rng.random() < 0.5)
+        matrix *= (slim * SIDE * rng.uniform(0.82, 0.94) / max(box.size * slim))[:, None]
+        matrix[:, 2] += SIDE / 2 - transformed(box.corner + np.array(box.size) / 2, matrix)
+        picture = cv2.convertScaleAbs(augment.seen(row.photo(), matrix, SIZE), alpha=rng.uniform(1, 1.3))
+        mask = augment.seen_labels(row.mask().view(np.uint8), matrix, SIZE, cv2.BORDER_CONSTANT).view(bool)
+        picture = blend(augment.plain_backdrop(rng, SIZE), picture, blurred(grown(mask, -1), 0.6))
         return sample(augment.rephotographed(picture, rng), row.category, mask, 0)
 
     def unframed(self, index: int, rng: Random) -> Sample:

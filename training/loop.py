@@ -82,6 +82,7 @@ def export(network: nn.Module, path: Path) -> None:
     state = network.state_dict()
     path.parent.mkdir(parents=True, exist_ok=True)
     save_file({k: (v.half() if v.is_floating_point() else v).contiguous() for k, v in state.items()}, path)
+    path.chmod(0o644)
 
 
 def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, checkpoint: Path) -> int:

@@ -15,8 +15,8 @@ from training.loop import Schedule, command_line, export, train
 from training.losses import IGNORE, segmentation_loss
 from training.self_labels import label_pairs
 
-PATTERN_MADE, UNFRAMED, OTHERS = 4000, 1000, 240
-STEPS, SELF_TRAINING_STEPS = 3000, 1800
+PATTERN_MADE, NARROWED, UNFRAMED, OTHERS = 5000, 1200, 1400, 240
+STEPS, SELF_TRAINING_STEPS = 3400, 2000
 KIND_WEIGHTS = (1.0, 1.8, 0.65, 1.5, 1.3, 1.0, 1.0)
 """Evens out how often each kind occurs among the real photos."""
 HEAT_SIGMA = 0.7
@@ -57,24 +57,26 @@ def main() -> None:
     device = choose_device(args.device)
     backbone = Backbone(device)
     source = Garments(rows(args.data, "garments", "train"), rows(args.data, "people", "train"), args.seed)
-    made, framed, unframed, others = (
+    made, framed, narrowed, unframed, others = (
         fill_cache(args.cache / make.__name__, 2 * round(count * share / 2), make, backbone, args.seed)
         for make, count, share in (
             (source.pattern_made, PATTERN_MADE, args.scale),
             (source.framed, 2 * len(source.real), min(1, args.scale)),
+            (source.narrowed, NARROWED, args.scale),
             (source.unframed, UNFRAMED, args.scale),
             (source.others, OTHERS, args.scale),
         )
     )
+    rest = narrowed + unframed + others
     torch.manual_seed(args.seed)
     network = Reader().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     schedule = Schedule(round(STEPS * args.scale), 10, 2e-3, args.seed, args.minutes)
-    train(network, losses, 2 * made + framed + unframed + others, schedule, args.cache / "reader.pt")
+    train(network, losses, 2 * made + framed + rest, schedule, args.cache / "reader.pt")
     labelled = label_pairs(network, framed, args.cache / "self_labelled")
     schedule = Schedule(round(SELF_TRAINING_STEPS * args.scale), 10, 8e-4, args.seed + 1, args.minutes)
-    train(network, losses, made + labelled + unframed + others, schedule, args.cache / "reader_self.pt")
+    train(network, losses, made + labelled + rest, schedule, args.cache / "reader_self.pt")
     export(network, args.out / "reader.safetensors")
-    export(fit_probe(made + labelled), args.out / "category.safetensors")
+    export(fit_probe(made + labelled + narrowed), args.out / "category.safetensors")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ SWATCH_PIXELS = 224
 def pattern_made(category: Category, real: list[Row], rng: Random) -> Flat:
     """A random garment in real or printed fabric, photographed at home or for a shop."""
     u = rng.uniform
-    shop = rng.random() < 0.36
+    shop = rng.random() < 0.45
     on_form = shop and rng.random() < 0.7
     finish = Finish(
         _fabrics(real, rng, shop),

@@ -41,7 +41,7 @@ def clear(cover: Cover) -> Cleared:
     cv2.copyTo(person.plate, cover.over_shoulders.view(np.uint8), under)
     arms = {side: _arm(cover, side, under, removed.gone) for side in SIDES}
     soft = np.maximum(blurred(removed.gone, max(0.7, FEATHER * person.body.cm)), removed.core)
-    soft[person.front] = 0
+    soft[person.face] = 0
     figure = (figure & removed.gone & ~cover.over_shoulders) | ((person.figure.labels > 0) & ~removed.gone)
     return Cleared(
         blend(person.figure.canvas, under, soft), removed.gone, figure | arms["left"] | arms["right"], arms
@@ -106,4 +106,4 @@ def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
     in_front = own & (zones.station < person.body.arms[side].bare_from + 4)
     if hand is not None and cover.needs_hand(side):
         in_front |= hand | (own & (zones.station > int(WRIST) - 8))
-    return arm | (painted & gone & in_front)
+    return arm | (grown(painted, -1) & gone & in_front)

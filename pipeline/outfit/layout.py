@@ -99,7 +99,8 @@ def _arm(cover: Cover, cleared: Cleared, side: str) -> list[Layer]:
     zones, cuff = cover.person.zones, int(cover.cuff(side))
     if cover.person.body.is_behind(side):
         return [Occluder(cleared.arms[side] & zones.limbs[side] & (zones.station > cuff))]
-    arm = cleared.arms[side] & ((zones.station > max(cuff - 3, ARM_ROOT + 4)) | (zones.zone != ARM[side]))
+    arm = cleared.arms[side] & ((zones.station > max(cuff - 3, ARM_ROOT)) | (zones.zone != ARM[side]))
+    arm &= ~zones.armpits | (zones.station > int(ELBOW))
     forearm = [Occluder(arm & (zones.station > max(cuff + 4, int(ELBOW) + 6)), 0)] if cuff else []
     return [Occluder(arm), *_sleeves(cover, side), *forearm]
 

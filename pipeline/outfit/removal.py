@@ -58,7 +58,7 @@ def _replaced(cover: Cover) -> Array:
         old |= labels == Label.BELT
     if cover.upper:
         specks = any_of(labels, Label.ACCESSORY, Label.HAIR, Label.BAG) & (zones.zone == Zone.TRUNK)
-        old |= ((labels == Label.NECKWEAR) | specks) & ~person.front
+        old |= ((labels == Label.NECKWEAR) | specks | person.skin.collar) & ~person.front
     return old
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import arc_lengths, direction, distance, length, mix, ramp, smoothed
-from pipeline.outfit.drape import CELL, Drape, Fitting, Wear, steps, worn_widths, wrapped
+from pipeline.geometry import across, arc_lengths, direction, distance, length, mix, ramp, smoothed
+from pipeline.outfit.drape import CELL, Drape, Fitting, Sheet, Wear, steps, worn_widths, wrapped
 from pipeline.outfit.shading import folds, near, roundness
 from pipeline.outfit.strip import Marks, strip
 from pipeline.perception.body import ELBOW, SHOULDER_TIP, WRIST, Limb
@@ -21,7 +21,8 @@ MOST_SLACK = 3.2
 SHARP_BEND = 0.5
 """The cosine of a bend past which the forearm overlaps the upper arm."""
 CELLS = 36
-RING_SAG, CAP = 0.7, 11.0
+RING_SAG, CAP, SEAM = 0.7, 11.0, 2.0
+"""Centimetres."""
 SHARES = np.linspace(0, 1, 64)
 
 
@@ -54,9 +55,6 @@ def with_sleeve(
     sheet, points = strip(
         panel, np.array(rails), rows, columns, seen, _marks(side, stations[0]), RING_SAG * body.cm
     )
-    sheet = replace(
-        sheet, keep=np.broadcast_to(rows[:, None] * np.ptp(stations[0]) * body.cm - 1, sheet.keep.shape)
-    )
     bend = float(direction(down) @ direction(arm.centre(WRIST) - arm.centre(ELBOW + 4)))
     if garment.flat or gathered:
         sheet = replace(sheet, shade=_shade(-sign * seen, station, end, bend, gathered, light, sign))
@@ -64,9 +62,33 @@ def with_sleeve(
         sheet = replace(sheet, joint=int(np.searchsorted(station[::CELL, 0], ELBOW)))
     return replace(
         drape,
-        sheets=drape.sheets | {name: sheet},
+        sheets=drape.sheets
+        | {name: _with_seam(sheet, rows[:, None] * np.ptp(stations[0]), garment.cm, body.cm)},
         points=drape.points | points,
         ends=drape.ends | {name: end},
+    )
+
+
+def _with_seam(sheet: Sheet, down: Array, own_cm: float, cm: float) -> Sheet:
+    """One more row of cells, under the torso, in which the sleeve fades in without a gap or a jagged edge."""
+
+    def allowance(grid: Array, scale: float) -> tuple[Array, Array]:
+        inward = across(direction(grid[0, -1] - grid[0, 0]))
+        inward *= np.sign((grid[0] - grid[2 * CELL]).mean(0) @ inward)
+        return grid[0] + inward * scale * np.linspace(SEAM, 0, CELL, endpoint=False)[:, None, None], inward
+
+    (source, _), (target, inward) = allowance(sheet.source, own_cm), allowance(sheet.target, cm)
+    target = np.vstack([target, sheet.target])
+    inside = (sheet.target[0, 0] - target) @ inward
+    keep = np.maximum(inside, np.pad(down, ((CELL, 0), (0, 0)), constant_values=-SEAM) * cm) + 0.25 * cm
+    shade, joint = np.pad(sheet.shade, ((CELL, 0), (0, 0)), "edge"), sheet.joint and sheet.joint + 1
+    return replace(
+        sheet,
+        source=np.vstack([source, sheet.source]),
+        target=target,
+        shade=shade,
+        keep=0.6 * keep,
+        joint=joint,
     )
 
 

@@ -96,7 +96,8 @@ def _interpolated(places: Array, values: Array, size: Size, device: torch.device
     systems = np.dstack([corners, np.ones(corners.shape[:2])])
     sound = np.abs(np.linalg.det(systems)) > 1e-6
     systems[~sound] = np.eye(3)
-    planes = np.concatenate([np.zeros((1, 3, values.shape[2])), np.linalg.solve(systems, known)])
+    terms = np.stack([*np.linalg.solve(systems, known).swapaxes(0, 1), known.min(1), known.max(1)])
+    terms = np.pad(terms, ((0, 0), (1, 0), (0, 0))).astype(np.float32)
     # The outermost columns are mostly empty, so they go first and never cut into folded fabric.
     column = np.arange(len(corners)) // 2 % (places.shape[1] - 1)
     order = np.argsort((column > 0) & (column < places.shape[1] - 2), kind="stable")
@@ -104,11 +105,12 @@ def _interpolated(places: Array, values: Array, size: Size, device: torch.device
     for index in order[sound[order]].tolist():
         cv2.fillConvexPoly(numbers, outlines[index], (index + 1,), cv2.LINE_8, SUBPIXEL_BITS)
     lookup = torch.from_numpy(numbers).to(device)
-    by_x, by_y, constant = (
-        F.embedding(lookup, torch.from_numpy(planes[:, term]).to(device, torch.float32)) for term in range(3)
+    by_x, by_y, constant, low, high = (
+        F.embedding(lookup, term) for term in torch.from_numpy(terms).to(device)
     )
     x, y = (torch.arange(count, device=device, dtype=torch.float32) for count in size)
-    return constant.addcmul_(by_x, x[:, None]).addcmul_(by_y, y[:, None, None]), lookup > 0
+    # A pixel that a sliver only grazes would otherwise be extrapolated far outside it.
+    return constant.addcmul_(by_x, x[:, None]).addcmul_(by_y, y[:, None, None]).clamp_(low, high), lookup > 0
 
 
 def _triangles(grid: Array) -> Array:

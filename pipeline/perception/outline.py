@@ -8,12 +8,12 @@ from torch.nn import functional as F
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.errors import InputError
-from pipeline.geometry import Box
-from pipeline.masks import large_islands, refined
+from pipeline.geometry import Box, length
+from pipeline.masks import blurred, large_islands, refined
 from pipeline.perception.category import choose, describe
 from pipeline.perception.reader import KINDS, SIDE, Reading, garment_chance, locate
 from pipeline.perception.sight import Sight
-from pipeline.points import NAMES, PARTS_OF, POINTS_OF, Category, Part, Points
+from pipeline.points import NAMES, PARTS_OF, POINTS_OF, SIDES, SLEEVES, Category, Part, Points, both
 
 LONGEST_SIDE = 1600
 """The most pixels of a garment that are kept."""
@@ -65,10 +65,10 @@ def read_outline(
         category = choose(
             second.kind, sight.probe(describe(second.features, chance > 0.5 * chance.max())), every
         )
-    points = {name: every[name] for name in POINTS_OF[category]}
+    parts = _parts(logits.numpy(), mask, category)
     whole = np.zeros(photo.shape[:2], bool)
     whole[box.slices] = resize(_turned(mask, turns) * np.uint8(255), box.size) > 127
-    return Outline(category, picture, _parts(logits.numpy(), mask, category), points), whole
+    return Outline(category, picture, parts, _on_their_parts(every, category, parts)), whole
 
 
 def _turned(picture: Array, turns: int) -> Array:
@@ -135,6 +135,26 @@ def _cut_out(chance: Array, opacity: Array) -> Array:
 def _parts(logits: Array, mask: Array, category: Category) -> Array:
     allowed = np.array(PARTS_OF[category], np.uint8)
     small = shrink_to(mask.view(np.uint8), REFINE_SIDE)
-    best = resize(np.ascontiguousarray(logits[allowed].transpose(1, 2, 0)), size_of(small)).argmax(2)
+    best = resize(
+        blurred(np.ascontiguousarray(logits[allowed].transpose(1, 2, 0)), 2), size_of(small)
+    ).argmax(2)
     parts = cv2.resize(allowed[best], size_of(mask), interpolation=cv2.INTER_NEAREST_EXACT)
     return np.where(mask, parts, np.uint8(Part.BACKGROUND))
+
+
+def _on_their_parts(every: Points, category: Category, parts: Array) -> Points:
+    """The category's points, with any that lies far off its part moved to that part's nearest pixel."""
+    points, step = {name: every[name] for name in POINTS_OF[category]}, max(1, len(parts) // 200)
+    small, size = parts[::step, ::step], np.sqrt((parts > 0).sum())
+    groups = [(both("shoulder", "armpit", "hem"), Part.TORSO, 0.05)]
+    groups += [
+        (tuple(name for name in SLEEVES if name.startswith(side)), Part[f"{side.upper()}_SLEEVE"], 0.12)
+        for side in SIDES
+    ]
+    for names, part, allowed in groups:
+        pixels = np.argwhere(small == part)[:, ::-1] * float(step)
+        for name in points.keys() & names if len(pixels) else ():
+            gaps = length(pixels - points[name])
+            if gaps.min() > allowed * size:
+                points[name] = pixels[gaps.argmin()]
+    return points

@@ -89,7 +89,9 @@ class _Cutter:
             )
         core &= ~lining & ~opening
         torso = large_islands(torso, 0.05)
-        panels = {"torso": self._panel(torso | (holes(torso) & ~lining & ~opening), core, rails, bounds)}
+        below_straps = sleeved | (np.arange(len(parts))[:, None] > rails[1, 0, 1] - 4 * self.step)
+        torso |= holes(torso) & below_straps & ~lining & ~opening
+        panels = {"torso": self._panel(torso, core, rails, bounds)}
         behind = lining & (np.arange(len(parts))[:, None] < points["left_neck"][1] + 4 * self.step)
         if behind.sum() > 4 * self.step**2:
             panels["lining"] = self._panel(behind, grown(behind, self.step) & (parts > 0), rails)
@@ -99,11 +101,14 @@ class _Cutter:
         mask = large_islands(self.part(f"{side}_sleeve"), 0.2)
         outer, inner = rails = sleeve_rails(self.outline.points, side, mask)
         bounds = self._between(outer, inner, -0.06, 1.2, spread=0.07)
-        core = self._between(outer, inner, -0.01, 0.93)
+        core = self._between(outer, inner, 0, 0.93)
+        core |= grown(self._between(outer, inner, 0, 0.02), 0.7 * self.step) & (self.outline.parts > 0)
         # A tie or a frill taken for a sleeve fills little of the strip between its rails.
-        return self._panel(mask, core, rails, bounds), int(mask.sum()) * bool(
-            (mask & core).sum() > 0.3 * core.sum()
-        )
+        area = int(mask.sum()) * bool((mask & core).sum() > 0.3 * core.sum())
+        clear = mask & ~grown(self.part("torso"), 0.8 * self.step)
+        return self._panel(
+            clear if clear.sum() > 0.5 * area else mask, core | (mask & bounds), rails, bounds
+        ), area
 
     def leg(self, side: str) -> tuple[Panel, int]:
         mask = self.part(f"{side}_leg")

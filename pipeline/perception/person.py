@@ -7,8 +7,8 @@ import numpy as np
 
 from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
-from pipeline.geometry import Box, polygon
-from pipeline.masks import distance_to, grown, islands, opened
+from pipeline.geometry import Box, mix, polygon
+from pipeline.masks import distance_to, grown, islands, opened, touching
 from pipeline.perception.body import FINGERTIPS, WRIST, Body
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -62,6 +62,7 @@ def describe_person(photo: Array, figure: Figure) -> Person:
     light = read_light(canvas, labels, body)
     face = _face(figure, body)
     carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
+    carried |= _earrings(labels, body)
     strays = _strays(labels, face, zones, body.cm)
     return Person(
         photo=photo,
@@ -105,6 +106,11 @@ def _without_specks(mask: Array, face: Array, cm: float) -> Array:
     """A small patch of "hair" or "bag" away from the head is a print on the old clothes."""
     numbers, areas = islands(mask)
     return np.take(areas > SPECK * cm**2, numbers) | (mask & grown(face, 2 * cm))
+
+
+def _earrings(labels: Array, body: Body) -> Array:
+    near = polygon(mix(body.head.mean(0), body.head, np.array([1.6, 1.25])), size_of(labels))
+    return near & (labels > Label.SKIN) & ~touching(any_of(labels, *CLOTHES, Label.NECKWEAR), ~near)
 
 
 def _strays(labels: Array, face: Array, zones: Zones, cm: float) -> Array:

@@ -8,8 +8,6 @@ from pipeline.points import SLEEVE_STATIONS, Points
 
 ROWS = 24
 KNOTS = np.linspace(0, 1, ROWS)
-ASTRAY = 0.4
-"""As a share of the square root of a part's area."""
 SEAT_ROWS = 7
 """The rows of a trouser leg that lie above the crotch."""
 
@@ -44,9 +42,6 @@ def skirt_rails(points: Points, mask: Array) -> Array:
 
 def sleeve_rails(points: Points, side: str, mask: Array) -> Array:
     """`(2, ROWS, 2)` from the armhole to the cuff: outer edge, inner edge."""
-    points = points | _drawn_in(
-        points, [f"{side}_{name}_{edge}" for name in SLEEVE_STATIONS for edge in ("outer", "inner")], mask
-    )
     outer, inner = (
         _through(points, side, (root, *(f"{name}_{edge}" for name in SLEEVE_STATIONS)))
         for root, edge in (("shoulder", "outer"), ("armpit", "inner"))
@@ -72,19 +67,6 @@ def leg_rails(points: Points, side: str, mask: Array) -> Array:
     outer, traced = _onto_outline(outer, inner, mask, 0.25)
     inner[SEAT_ROWS + 1 :] = traced[SEAT_ROWS + 1 :]
     return np.array([outer, inner])
-
-
-def _drawn_in(points: Points, names: list[str], mask: Array) -> Points:
-    """Those of the named points that lie far off their part, moved to its nearest pixel."""
-    pixels = np.argwhere(mask[::2, ::2])[:, ::-1] * 2.0
-    if not len(pixels):
-        return {}
-    nearest = {name: pixels[length(pixels - points[name]).argmin()] for name in names}
-    return {
-        name: pixel
-        for name, pixel in nearest.items()
-        if distance(pixel, points[name]) > ASTRAY * np.sqrt(mask.sum())
-    }
 
 
 def _through(points: Points, side: str, names: tuple[str, ...]) -> Array:

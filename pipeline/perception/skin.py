@@ -9,12 +9,12 @@ from pipeline.arrays import Array, resize, size_of
 from pipeline.fill import spread
 from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown
-from pipeline.perception.body import ELBOW, FINGERTIPS, HIP, KNEE, WRIST, Body, Limb
+from pipeline.perception.body import ARMPIT, ELBOW, FINGERTIPS, HIP, KNEE, WRIST, Body, Limb
 from pipeline.perception.extremities import hand, shoe
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.light import LUMA, Light
-from pipeline.perception.zones import Zones, limb_mask
+from pipeline.perception.zones import Zone, Zones, limb_mask
 from pipeline.points import SIDES
 from pipeline.sprites import Sprite, box_around
 
@@ -22,8 +22,10 @@ PAINTED_AT = 2.5
 """Pixels to a centimetre at which shading is worked out."""
 WARMTH = np.array([0.85, 1.08, 1.2], np.float32)
 """Skin's shadows are redder than its highlights: brightness is raised to these powers."""
+FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
+"""Faces are a little redder than limbs."""
 NEUTRAL_TONE = (190, 145, 120)
-MOST_TINT = 0.1
+MOST_TINT = 0.16
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
 SHOE_COLOUR = (40, 38, 40)
 SMALLEST_HAND = 10
@@ -44,6 +46,8 @@ class Skin:
     shoes: Sprite
     feet: Array
     """Where the made-up shoes are."""
+    collar: Array
+    """What the parser took for the neck, but is the wrong colour for it."""
 
 
 def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
@@ -51,6 +55,8 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
     real = grown(labels == Label.SKIN, -max(1, 0.5 * body.cm))
     face = polygon(body.head, size_of(labels))
     painter = _Painter(canvas, body.cm, light, _tone(canvas, real, face))
+    collar = _collar(figure, zones, painter) & ~face
+    real &= ~grown(collar, body.cm)
     on_arms = zones.limbs["left"] | zones.limbs["right"]
     own = real & ~face & ~on_arms
     legs = [
@@ -64,18 +70,20 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
         {side: arm[0] for side, arm in arms.items()},
         {side: arm[1] for side, arm in arms.items()},
     )
-    return Skin(painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), sprites, hands, shoes, feet)
+    return Skin(
+        painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), sprites, hands, shoes, feet, collar
+    )
 
 
 def _tone(canvas: Array, real: Array, face: Array) -> Array:
     """The colour of evenly lit skin: between that of the face and that of the rest."""
     tones, weights = [], []
-    for mask, most in ((real & face, 0.01), (real & ~face, 0.02)):
+    for mask, most, tint in ((real & face, 0.01, FACE_TO_BODY), (real & ~face, 0.02, 1)):
         pixels = canvas[mask][::3]
         if len(pixels) > 8:
             brightness = pixels @ LUMA
             low, high = np.percentile(brightness, [35, 85])
-            tones.append(pixels[(brightness >= low) & (brightness <= high)].mean(0))
+            tones.append(pixels[(brightness >= low) & (brightness <= high)].mean(0) * tint)
             weights.append(min(mask.mean(), most))
     return np.array(np.average(tones, 0, weights) if tones else NEUTRAL_TONE, np.float32)
 
@@ -109,7 +117,7 @@ class _Painter:
             lightness = ratio.mean(2, keepdims=True)
             ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
             gap = distance_to(known)[..., None] / PAINTED_AT
-            colours *= np.exp(spread(ratio, known) * (0.25 + 0.75 * np.exp(-gap / 6)))
+            colours *= np.exp(spread(ratio, known) * (0.35 + 0.65 * np.exp(-gap / 8)))
         grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
         texture = 1 + 0.03 * blurred(grain, 0.6) + 0.012 * self.cm * blurred(grain, 0.6 * self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
@@ -123,6 +131,15 @@ class _Painter:
         down, right = (-PAINTED_AT * slope * lean for slope in np.gradient(depth))
         facing = np.sqrt(np.maximum(1 - down**2 - right**2, 0.02))
         return 0.45 + 0.55 * facing + 0.24 * self.light.side * right - 0.22 * down + 0.07 * facing**14
+
+
+def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:
+    neck = (
+        (figure.labels == Label.SKIN) & zones.trunk & (zones.zone == Zone.TRUNK) & (zones.level < int(ARMPIT))
+    )
+    ratio = np.log((figure.canvas[neck] + 12.0) / (painter.tone + 12))
+    neck[neck] = (ratio[:, 2] - ratio[:, 0] > 0.2) | (ratio.mean(1) < -1.2)
+    return neck
 
 
 def _drawn(strokes: list[Stroke], box: Box, size: tuple[int, int]) -> Array:

@@ -58,6 +58,8 @@ class Zones:
     chest: Array
     pelvis: Array
     """These two are never bared."""
+    armpits: Array
+    """The inner side of the top of each arm, which is behind a garment's armhole."""
     sleeved: Array
     """The middle of the arms: clothes there are sleeves."""
     arms: dict[str, Array]
@@ -102,6 +104,7 @@ def map_zones(body: Body, labels: Array) -> Zones:
         chest=polygon(body.trunk.outline(*CHEST, -1.2 * body.cm), size),
         pelvis=shorts_shape(body, level, legs, *PELVIS),
         sleeved=(middles[0] | middles[1]) & (zone >= Zone.LEFT_ARM),
+        armpits=np.logical_or(*(polygon(_armpit(arm, SIDES[side]), size) for side, arm in body.arms.items())),
         arms=arms,
         legs=legs,
         limbs=limbs,
@@ -139,6 +142,15 @@ def limb_mask(limb: Limb, start: float, end: float, size: Size, ease: float = 0)
     ):
         cv2.circle(mask, centre, radius, (1,), -1, shift=SUBPIXEL_BITS)
     return mask.view(bool)
+
+
+def _armpit(arm: Limb, sign: int) -> Array:
+    return np.array(
+        [
+            arm.edge(station, sign * share)
+            for station, share in ((4.0, 0.6), (12.0, -0.2), (19.0, -1.1), (12.0, -2), (4.0, -2))
+        ]
+    )
 
 
 def _paint(canvas: Array, left: Array, right: Array, zone: Zone, stations: Array) -> None:

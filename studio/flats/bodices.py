@@ -95,6 +95,18 @@ def _finish(pattern: Pattern, cut: Cut, side: Array, hem: Array) -> None:
         )
     elif cut.pleats:
         pattern.add_both(Line(path((cut.gap, waist[1] + 0.6), waist), "seam"))
+    for drift in (-0.12, 0.2) if cut.ties else ():
+        knot = along(side, min(WAIST + 4, cut.length - 1), side[:, 1]) * (
+            1 if drift > 0 or cut.length > 48 else -1,
+            1,
+        )
+        tie = curve(
+            path(
+                knot, knot + cut.ties * np.array([0.3 * drift, 0.5]), knot + cut.ties * np.array([drift, 1])
+            ),
+            8,
+        )
+        pattern.marks.append(Panel(path(tie - (1.3, 0), tie[::-1] + (1.3, 0)), Part.TORSO, grain=30))
     for y in np.arange(cut.armhole - 8, cut.length - 4, 7.5) if cut.quilted else []:
         edge = along(side, y, side[:, 1]) if y > cut.armhole else np.array([cut.shoulder - 1, y])
         pattern.add_both(Line(path((cut.gap, y + 0.5), edge), "fold"))

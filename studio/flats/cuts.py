@@ -21,7 +21,17 @@ def random_cut(category: Category, rng: Random, on_form: bool) -> Cut:
     sleeveless = rng.random() < {"top": 0.22, "dress": 0.45, "outerwear": 0.06}[category]
     cut = _neck(cut, rng)
     cut = _sleeveless(cut, rng) if sleeveless else _sleeved(cut, rng, on_form)
-    return replace(cut, back_depth=min(cut.back_depth, cut.armhole))
+    if category == "top" and rng.random() < (0.55 if cut.top_edge else 0.25 * sleeveless):
+        cut = _cropped(cut, rng)
+    ties = rng.uniform(15, 38) * (category != "outerwear" and rng.random() < 0.07)
+    return replace(cut, back_depth=min(cut.back_depth, cut.armhole), ties=ties)
+
+
+def _cropped(cut: Cut, rng: Random) -> Cut:
+    """A bralette or bandeau, often gathered."""
+    length, gathers = max(cut.armhole, cut.neck_depth) + rng.uniform(8, 17), rng.choice([0, 0, 5])
+    cut = replace(cut, length=length, hem=cut.chest * rng.uniform(0.86, 1.02), hem_curve=rng.uniform(-1, 2))
+    return replace(cut, pockets="none", pleats=int(gathers), sleeve=min(cut.sleeve, rng.uniform(14, 26)))
 
 
 def pick(rng: Random, **odds: float) -> Any:
@@ -58,7 +68,7 @@ def _body(category: Category, rng: Random, on_form: bool) -> Cut:
         band=u(3, 6) * (category != "dress" and rng.random() < 0.28),
         front=pick(rng, buttons=1, zip=1) if coat else pick(rng, none=7, buttons=0.6, wrap=0.5, zip=0.2),
         pockets=pick(rng, none=1, chest=1, patch=2, welt=2) if coat else pick(rng, none=9, chest=1),
-        gap=u(0.5, 7) * (coat and rng.random() < 0.3),
+        gap=u(0.5, 10) * (coat and rng.random() < 0.3),
     )
     if category == "top" and rng.random() < 0.04:
         return replace(cut, length=u(46, 54), hem=0.92 * chest, hem_curve=u(16, 24), band=0, pleats=0)
@@ -144,13 +154,14 @@ def _sleeved(cut: Cut, rng: Random, on_form: bool) -> Cut:
     hanging = on_form or rng.random() < (0.6 if length > 27 else 0.3)
     spread = (u(3, 20) if length > 27 else u(14, 36)) if hanging else u(22, 55 if length > 27 else 72)
     bend = u(-14, 3) if hanging else u(-0.9 * spread, 5)
-    if not on_form and length > 50 and rng.random() < 0.12:
-        spread, bend = u(10, 40), -u(35, 110)
+    if not on_form and length > 50 and rng.random() < 0.2:  # Bent, or laid straight, across the front.
+        hanging = False
+        spread, bend = (u(10, 40), -u(35, 110)) if rng.random() < 0.65 else (-u(5, 30), -u(26, 35))
     if hanging:
         cut = replace(cut, shoulder=max(cut.shoulder, cut.chest * u(0.9, 1.02)))
         spread += max(0, cut.hip - cut.chest)
     wobble = 1 if on_form else 5
-    if cut.collar == "none" and cut.category != "outerwear" and rng.random() < 0.1:
+    if cut.collar == "none" and cut.category != "outerwear" and rng.random() < 0.2:
         cut = _lowered(cut, u(8, 12), rng)
     return replace(
         cut,
@@ -200,7 +211,7 @@ def _skirt(rng: Random) -> Cut:
     u, cut = rng.uniform, _waistband("skirt", rng)
     length, flare = (
         rng.choice([u(30, 48), u(48, 70), u(70, 100)], p=[0.45, 0.35, 0.2]),
-        rng.choice([u(-0.06, 0.12), u(0.1, 0.5)]),
+        rng.choice([u(-0.06, 0.12), u(0.1, 0.65)]),
     )
     hip = max(cut.hip, cut.waist + 17 * flare)
     return replace(

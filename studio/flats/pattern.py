@@ -32,6 +32,8 @@ class Cut:
     pleats: int = 0
     quilted: bool = False
     belted: bool = False
+    ties: float = 0
+    """The length of ribbons that hang from the side of the waist."""
 
     chest: float = 24
     armhole: float = 23
