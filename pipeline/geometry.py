@@ -75,7 +75,7 @@ def curve(points: Array, count: int = 24) -> Array:
 
 def thin_plate(sources: Array, values: Array, at: Array, stiffness: float = 1e-4) -> Array:
     """The thin-plate spline (Bookstein 1989) that has `values` at `sources`, evaluated `at` points."""
-    centre, spread = sources.mean(0), max(float(sources.std(0).mean()), 1e-9)
+    centre, spread = sources.mean(0), max(float(sources.std(0).mean()), 1.0)
     sources = (sources - centre) / spread
 
     def basis(points: Array) -> Array:

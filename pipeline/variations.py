@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from pipeline.geometry import mix, ramp
 from pipeline.outfit.drape import Wear
@@ -68,6 +68,18 @@ def labelled_grid(tiles: Sequence[tuple[str, Image.Image]], columns: int) -> Ima
         grid.paste(tile, (left + (width - tile.width) // 2, top))
         draw.text((left + width / 2, top + height + caption / 2), label, "black", font, anchor="mm")
     return grid
+
+
+def style_grid(
+    room: FittingRoom, rows: Sequence[tuple[Person, Sequence[Garment], Sequence[str]]]
+) -> Image.Image:
+    """An outfit to a row and a style to a column, from the head to the knees."""
+    tiles = []
+    for person, garments, styles in rows:
+        for style in styles:
+            whole = ImageOps.fit(close_up(room.dress(person, garments, [style]), 640), (300, 640))
+            tiles.append((style, whole.crop((0, 0, 300, 470))))
+    return labelled_grid(tiles, len(rows[0][2]))
 
 
 def _blended(first: Wear, second: Wear, share: float) -> Wear:

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline import InputError
 from pipeline.examples import find_examples
-from pipeline.geometry import length
+from pipeline.geometry import length, sampled
 from pipeline.perception.labels import Label
 from pipeline.points import CATEGORIES, Part
 from studio.wardrobe import designs, product_photo
@@ -35,13 +35,24 @@ def test_mask_parts_and_points_match_the_pattern(garment, name):
     assert overlap(read.mask, truth.parts > 0) > 0.96
     corner = np.argwhere(read.mask).min(0) - np.argwhere(read.outline.parts > 0).min(0)
     misses = [
-        length(read.outline.points[point] + corner[::-1] - place) for point, place in truth.points.items()
+        length(read.outline.points[point] + corner[::-1] - place)
+        for point, place in truth.points.items()
+        if point in read.outline.points
     ]
     assert np.median(misses) < 1.5 * read.cm
-    assert (
-        0.5 < (read.outline.parts == Part.LINING).sum() / (truth.parts == Part.LINING).sum() < 1.8
-        or name == "striped-sundress"
-    )
+    shares = [
+        np.bincount(parts[parts > 0], minlength=len(Part)) / (parts > 0).sum()
+        for parts in (read.outline.parts, truth.parts)
+    ]
+    assert np.abs(shares[0] - shares[1]).max() < 0.025
+
+
+def test_the_lining_of_a_v_neck_is_not_worn(dress):
+    result = dress("woman-curvy", "daisy-v-neck")
+    points = {name: np.array(point) for name, point in result.points[0].items()}
+    throat = (points["left_neck"] + points["right_neck"] + 3 * points["neck_front"]) / 5
+    assert not sampled(result.masks[0], throat[None])[0]
+    assert sampled(result.masks[0], points["neck_front"][None] + (0, 12))[0]
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])

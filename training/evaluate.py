@@ -11,10 +11,10 @@ from pipeline import InputError
 from pipeline.perception.garment import Garment
 from pipeline.photos import save_picture
 from pipeline.room import FittingRoom
-from pipeline.variations import labelled_grid
+from pipeline.variations import labelled_grid, style_grid
 from training.data import rows
 from training.scores import garment_scores, parser_scores, point_misses
-from training.sheets import style_grid, with_inputs
+from training.sheets import with_inputs
 
 OUTFITS = (
     ("top", "trousers"), ("dress",), ("top", "skirt"), ("top", "trousers", "outerwear"), ("top",),
@@ -42,7 +42,7 @@ class Evaluation:
         """Every test person in a random outfit of phone photos. The first forty make the contact sheet."""
         rng, people = np.random.default_rng(self.seed), rows(self.data, "people", "test")
         tiles = []
-        misses: list[float] = []
+        misses: list[tuple[float, bool]] = []
         for index, number in enumerate(rng.permutation(len(people))):
             try:
                 garments = self._outfit(OUTFITS[index % len(OUTFITS)], rng)
@@ -60,7 +60,11 @@ class Evaluation:
         return {
             "dressed": len(tiles) / len(people),
             "points_moved": len(misses),
-            "points_followed": float(np.mean(np.array(misses) <= 0.25)),
+            "points_followed": float(np.mean([miss <= 0.25 for miss, _ in misses])),
+            "points_moved_in_the_open": sum(in_the_open for _, in_the_open in misses),
+            "points_followed_in_the_open": float(
+                np.mean([miss <= 0.25 for miss, in_the_open in misses if in_the_open])
+            ),
         }
 
     def swaps(self) -> dict[str, float]:
@@ -81,7 +85,7 @@ class Evaluation:
         rng, people = np.random.default_rng(self.seed), rows(self.data, "people", "test")
         chosen = [self.room.person(people[number].path) for number in rng.permutation(len(people))[:4]]
         for name, styles, outfit in (("tucks", TUCKS, OUTFITS[0]), ("fronts", FRONTS, OUTFITS[3])):
-            grid = style_grid(self.room, [(person, self._outfit(outfit, rng)) for person in chosen], styles)
+            grid = style_grid(self.room, [(person, self._outfit(outfit, rng), styles) for person in chosen])
             save_picture(grid, self.out / f"{name}.jpg")
         return {}
 

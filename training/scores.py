@@ -9,6 +9,7 @@ from pipeline import InputError
 from pipeline.geometry import sampled
 from pipeline.masks import distance_to, grown
 from pipeline.perception.labels import Label
+from pipeline.perception.person import in_photo
 from pipeline.points import CATEGORIES
 from pipeline.result import Result
 from pipeline.room import FittingRoom
@@ -58,15 +59,16 @@ def garment_scores(room: FittingRoom, garments: list[Row]) -> dict[str, float]:
 
 
 def point_misses(
-    room: FittingRoom, result: Result, index: int, rng: np.random.Generator, tries: int = 2
-) -> Iterable[float]:
+    room: FittingRoom, result: Result, index: int, rng: np.random.Generator, tries: int = 4
+) -> Iterable[tuple[float, bool]]:
     """Move points of a garment's visible outline, one at a time, any way.
 
-    Yields how far from the new visible outline each was asked to go, as a share of its travel.
+    Yields how far from the new visible outline each was asked to go, as a share of its travel, and
+    whether that place is in the open: not under hair, a bag, an arm or an outer garment.
     """
     person, category = result.person, result.categories[index]
     unit = person.body.unit * person.figure.box.size[1] / len(person.figure.canvas)
-    gaps = _from_outline(result.masks[index])
+    gaps, covered = _from_outline(result.masks[index]), _covered(result, index)
     points = {
         name: np.array(point) for name, point in result.points[index].items() if name not in INNER_POINTS
     }
@@ -81,7 +83,18 @@ def point_misses(
             _from_outline(moved.masks[moved.categories.index(category)]), points[name][None] + offset * unit
         )[0]
         if gap:  # Otherwise it left the photo.
-            yield float(gap / (travel * unit))
+            yield float(gap / (travel * unit)), not sampled(covered, points[name][None] + offset * unit)[0]
+
+
+def _covered(result: Result, index: int) -> np.ndarray:
+    person, depth = result.person, CATEGORIES.index(result.categories[index])
+    front = in_photo((person.front | result.picture.arms).view(np.uint8), person.figure.box, person.photo) > 0
+    outer = [
+        mask
+        for name, mask in zip(result.categories, result.masks, strict=True)
+        if CATEGORIES.index(name) > depth
+    ]
+    return np.logical_or.reduce([front, *outer]) & ~result.masks[index]
 
 
 def _from_outline(mask: np.ndarray) -> np.ndarray:

@@ -112,7 +112,7 @@ def _front(hang: Hang, anchors: Array, pins: Points, half: int, light: float) ->
     sheet = Sheet(panel, source, target, shade, np.full(level.shape, SOLID), pins)
     if half:
         beside = source[..., 0] - np.interp(source[..., 1], split[:, 1], split[:, 0])
-        return replace(sheet, keep=half * beside * body.cm / garment.cm)
+        return replace(sheet, keep=half * beside * body.cm / garment.cm, slack=("neck_front",))
     if hang.tuck is None:
         return sheet
     above = hang.visible_hem(column) - body.trunk.locate(target.reshape(-1, 2))[0].reshape(level.shape)

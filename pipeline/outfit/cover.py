@@ -1,7 +1,9 @@
 """How much of a person the new garments cover."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +53,13 @@ class Cover:
             default=0.0,
         )
 
+    def cuff_tip(self, side: str) -> float:
+        """The furthest station that any corner of a cuff reaches."""
+        return max(
+            _reach(self.person.body.arms[side], drape, f"{side}_sleeve", f"{side}_cuff", max)
+            for drape in self.drapes.values()
+        )
+
     def trouser_hem(self, side: str) -> float:
         trousers = self.drapes.get("trousers")
         return (
@@ -94,10 +103,10 @@ class Cover:
         return air & ((zones.zone < Zone.LEFT_ARM) | (zones.station < int(ELBOW) - 12))
 
 
-def _reach(limb: Limb, drape: Drape, sheet: str, opening: str) -> float:
+def _reach(limb: Limb, drape: Drape, sheet: str, opening: str, pick: Callable[..., Any] = min) -> float:
     """The station nearest an opening's points. On a folded limb, that nearer the unedited end."""
     if sheet not in drape.ends:
         return 0.0
     doubt = 0.08 * limb.radii.mean() * np.abs(limb.stations - drape.ends[sheet])
     gaps = (length(limb.centres - drape.points[f"{opening}_{edge}"]) for edge in ("outer", "inner"))
-    return float(limb.stations[min((gap + doubt).argmin() for gap in gaps)])
+    return float(limb.stations[pick((gap + doubt).argmin() for gap in gaps)])

@@ -66,6 +66,8 @@ class Sheet:
     """The control points that act on this sheet, in the garment's picture."""
     joint: int | None = None
     """The row of cells from which it may fold over the rows before."""
+    slack: tuple[str, ...] = ()
+    """Those of its pins that hold the fabric only when they are moved."""
     lit: bool = False
     """Whether its fabric is already in the photo's light."""
 

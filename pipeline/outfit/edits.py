@@ -1,4 +1,4 @@
-"""Moves control points (section 3.4). The fabric follows smoothly, and never folds over."""
+"""Moves control points (section 3.4). The fabric follows smoothly, and never tears or folds over."""
 
 from dataclasses import replace
 
@@ -10,53 +10,68 @@ from pipeline.outfit.drape import CELL, Drape, Sheet
 from pipeline.outfit.warper import cell_areas
 from pipeline.points import Points
 
-GIVE_WAY = 0.5
-"""A point stops holding the fabric if a moved one passes within this share of its travel."""
+GIVE_WAY = (0.5, 1.0, 1.8)
+"""A point is carried along if a moved one passes within this share of its travel. The least that works is used."""
 TOUCHING = 1.5
 """Centimetres. Two points this near act as one."""
-MOST_SQUEEZE = 0.12
+MOST_SQUEEZE = 0.08
 """No patch of fabric is squeezed below this share of its area."""
-BACK_OFF = 0.85
+BACK_OFF, LEAST_SHARE = 0.8, 0.02
 
 
 def moved(drape: Drape, moves: Points, cm: float) -> Drape:
     """Move points by pixels, or as far that way as the fabric can go. `cm` is the body's scale."""
     moves = {name: move for name, move in moves.items() if name in drape.points and move.any()}
-    if not moves:
-        return drape
-    flows = {name: _flow(sheet, drape.points, moves, cm) for name, sheet in drape.sheets.items()}
-    shown = [name for name, flow in flows.items() if name != "lining" and flow.any()]
     share = 1.0
-    while share > 0.02 and any(_folds(drape.sheets[name], share * flows[name]) for name in shown):
+    while moves and share > LEAST_SHARE:
+        for give_way in GIVE_WAY:
+            if edited := _attempt(drape, {name: share * move for name, move in moves.items()}, give_way, cm):
+                return edited
         share *= BACK_OFF
-    sheets = {
-        name: replace(sheet, target=sheet.target + share * flows[name])
-        for name, sheet in drape.sheets.items()
-    }
-    points = {name: drape.points[name] + share * move for name, move in moves.items()}
-    return replace(drape, sheets=sheets, points=drape.points | points)
+    return drape
 
 
-def _flow(sheet: Sheet, points: Points, moves: Points, cm: float) -> Array:
-    """How far each place on a sheet moves: spread over the flat fabric, so a bent sleeve is no different."""
-    edited = [name for name in sheet.pins if name in moves]
-    if not edited:
-        return np.zeros_like(sheet.target)
-    held = [
-        name
-        for name in sheet.pins
-        if name not in moves
-        and not any(_in_the_way(points[name], points[other], moves[other], cm) for other in edited)
-    ]
-    travel = np.array([moves[name] for name in edited] + [(0, 0)] * len(held))
-    if len(travel) < 3:
-        return np.broadcast_to(travel.mean(0), sheet.target.shape)
-    return thin_plate(np.array([sheet.pins[name] for name in edited + held]), travel, sheet.source)
+def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape | None:
+    """None if the fabric would fold. A point that one sheet has settled binds the next, so seams stay shut."""
+    settled, sheets = dict(moves), {}
+    for name, whole in drape.sheets.items():
+        sheet = replace(
+            whole, pins={pin: at for pin, at in whole.pins.items() if pin in moves or pin not in whole.slack}
+        )
+        pulled = {pin: settled[pin] for pin in sheet.pins if pin in settled and settled[pin].any()}
+        free = [
+            pin
+            for pin in sheet.pins
+            if pin not in settled
+            and any(
+                _in_the_way(drape.points[pin], drape.points[other], move, give_way, cm)
+                for other, move in pulled.items()
+            )
+        ]
+        settled |= {pin: np.zeros(2) for pin in sheet.pins if pin not in settled and pin not in free}
+        flow = _flow(sheet, settled, sheet.source) if pulled else np.zeros(2)
+        if pulled and name != "lining" and _folds(sheet, flow):
+            return None
+        settled |= {pin: _flow(sheet, settled, sheet.pins[pin]) for pin in free}
+        sheets[name] = replace(whole, target=sheet.target + flow)
+    return replace(
+        drape,
+        sheets=sheets,
+        points={name: point + settled.get(name, 0) for name, point in drape.points.items()},
+    )
 
 
-def _in_the_way(point: Array, start: Array, move: Array, cm: float) -> bool:
+def _flow(sheet: Sheet, settled: Points, places: Array) -> Array:
+    """How far places on a sheet move: spread over the flat fabric, so a bent sleeve is no different."""
+    names = [name for name in sheet.pins if name in settled]
+    return thin_plate(
+        np.array([sheet.pins[name] for name in names]), np.array([settled[name] for name in names]), places
+    )
+
+
+def _in_the_way(point: Array, start: Array, move: Array, give_way: float, cm: float) -> bool:
     passed = np.clip((point - start) @ move / (move @ move), 0, 1.2)
-    return distance(point, start + passed * move) < max(TOUCHING * cm, GIVE_WAY * float(length(move)))
+    return distance(point, start + passed * move) < max(TOUCHING * cm, give_way * float(length(move)))
 
 
 def _folds(sheet: Sheet, flow: Array) -> bool:

@@ -15,7 +15,7 @@ from pipeline.outfit.plan import Plan
 from pipeline.outfit.skirt import drape_skirt
 from pipeline.outfit.sleeves import with_sleeve
 from pipeline.outfit.trousers import drape_trousers
-from pipeline.perception.body import HIP, LEVELS
+from pipeline.perception.body import ARMPIT, HIP, LEVELS
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
 from pipeline.points import BOTTOMS, SIDES, Category
@@ -55,11 +55,16 @@ def _bare_fitting(person: Person, plan: Plan) -> Fitting:
     fitting = Fitting(
         body, _own_widths(person, plan), person.attire.waistline, EASE["outerwear"] * body.cm, room
     )
-    if "outerwear" not in plan.garments or "outerwear" in plan.own:
+    if "outerwear" in plan.garments and "outerwear" not in plan.own:
+        coat = Hang(plan.garments["outerwear"], fitting, plan.wears["outerwear"])
+        levels, widths = coat.levels, coat.widths
+    elif person.attire.coat and ("outerwear" in plan.kept or "outerwear" in plan.own):
+        levels = LEVELS[max(person.attire.coat.hem, ARMPIT) >= LEVELS]
+        widths = {side: np.maximum.accumulate(body.trunk.width(side, levels)) for side in SIDES}
+    else:
         return fitting
-    coat = Hang(plan.garments["outerwear"], fitting, plan.wears["outerwear"])
-    spread = (COAT_GIVE + FLARE * (LEVELS - coat.levels[-1]).clip(0)) * body.cm
-    inside = {side: np.interp(LEVELS, coat.levels, coat.widths[side]) + spread for side in SIDES}
+    spread = (COAT_GIVE + FLARE * (LEVELS - levels[-1]).clip(0)) * body.cm
+    inside = {side: np.interp(LEVELS, levels, widths[side]) + spread for side in SIDES}
     return replace(fitting, room={side: np.minimum(room[side], inside[side]) for side in SIDES})
 
 

@@ -81,7 +81,9 @@ def _split(drape: Drape, body: Body) -> Drape:
             for name, place in torso.pins.items()
             if not name.startswith(other) and "centre" not in name
         }
-        sheets[f"{side}_front"] = replace(torso, keep=SIDES[side] * beside + 0.5, pins=pins)
+        sheets[f"{side}_front"] = replace(
+            torso, keep=SIDES[side] * beside + 0.5, pins=pins, slack=("neck_front",)
+        )
     return replace(drape, sheets=sheets)
 
 

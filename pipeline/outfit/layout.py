@@ -101,7 +101,11 @@ def _arm(cover: Cover, cleared: Cleared, side: str) -> list[Layer]:
         return [Occluder(cleared.arms[side] & zones.limbs[side] & (zones.station > cuff))]
     arm = cleared.arms[side] & ((zones.station > max(cuff - 3, ARM_ROOT)) | (zones.zone != ARM[side]))
     arm &= ~zones.armpits | (zones.station > int(ELBOW))
-    forearm = [Occluder(arm & (zones.station > max(cuff + 4, int(ELBOW) + 6)), 0)] if cuff else []
+    forearm = (
+        [Occluder(arm & (zones.station > max(int(cover.cuff_tip(side)) + 3, int(ELBOW) + 6)), 0)]
+        if cuff
+        else []
+    )
     return [Occluder(arm), *_sleeves(cover, side), *forearm]
 
 
@@ -109,7 +113,7 @@ def _inside_coat(cover: Cover) -> Array | None:
     """Where garments may show: however edited, none sticks out through the side of a coat."""
     person, coat = cover.person, cover.person.attire.coat
     if coat is not None and cover.plan.keeps(coat) and person.attire.coat_sleeved:
-        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(coat.hem) - 2)
+        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(min(coat.hem, ARMPIT + 6)))
     if "outerwear" not in cover.drapes:
         return None
     points, cm = cover.drapes["outerwear"].points, person.body.cm

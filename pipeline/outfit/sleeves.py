@@ -18,10 +18,10 @@ LONG = 44.0
 """A sleeve that reaches this station was made to reach the wrist."""
 PUSHED_TO = ELBOW + 8
 MOST_SLACK = 3.2
-SHARP_BEND = 0.5
+SHARP_BEND = -0.15
 """The cosine of a bend past which the forearm overlaps the upper arm."""
 CELLS = 36
-RING_SAG, CAP, SEAM = 0.7, 11.0, 2.0
+RING_SAG, CAP, SEAM, CROOK = 0.7, 11.0, 2.0, 14.0
 """Centimetres."""
 SHARES = np.linspace(0, 1, 64)
 
@@ -124,6 +124,18 @@ def _radii(garment: Garment, side: str, stations: Array, fitting: Fitting, gathe
 def _rail(arm: Limb, sign: float, stations: Array, radii: Array, root: Array) -> Array:
     """An edge of the arm, drawn towards the armhole over its first `CAP` centimetres."""
     edge = arm.edge(stations, sign, radii)
+    # In the crook of the elbow the edge runs backwards in a loop: gather the loop into one crease.
+    backwards = np.flatnonzero((np.diff(edge, axis=0) * np.diff(arm.centre(stations), axis=0)).sum(1) < 0)
+    backwards = backwards[np.abs(stations[backwards] - ELBOW) < CROOK]
+    if len(backwards):
+        crook = np.flatnonzero(np.abs(stations - ELBOW) < CROOK)
+        before, after = crook[crook <= backwards[0]], crook[crook > backwards[-1]]
+        gaps = length(edge[before][:, None] - edge[after])
+        if gaps.size and gaps.min() < 0.4 * radii.mean():
+            first, last = np.unravel_index(gaps.argmin(), gaps.shape)
+            edge[before[first] : after[last]] = np.linspace(
+                edge[before[first]], edge[after[last]], after[last] - before[first]
+            )
     return edge + (root - edge[0]) * (np.clip(1 - (stations - stations[0]) / CAP, 0, 1) ** 3)[:, None]
 
 

@@ -11,7 +11,8 @@ from pipeline.points import SIDES
 
 FOOT_HEIGHT, HAND_LENGTH, HAND_WIDTH, FURTHEST = 11.0, 18.0, 5.0, 20.0
 """Centimetres."""
-HAND_AREA = (12, 190)
+HAND_AREA = (12, 300)
+"""Square centimetres, up to two clasped hands."""
 
 
 def corrected(pose: Pose, labels: Array, cm: float) -> Pose:

@@ -84,7 +84,9 @@ def measure_body(pose: Pose, labels: Array) -> Body:
         side: _fitted_limb(_standard_leg(pose, side, trunk, cm, stoutness), labels, cm, CROTCH + 4, ANKLE - 3)
         for side in SIDES
     }
-    trunk = _over_legs(trunk, legs)
+    # Full limbs say that a full outline is the person's own, not their clothes'.
+    standard = _standard_trunk(pose, cm, facing, max(build, _fullness(arms, legs, cm)))
+    trunk = _over_legs(_fitted_trunk(standard, arms, labels, cm)[0], legs)
     away = pose.depth[INDEX["left_shoulder"]] - pose.depth[INDEX["right_shoulder"]]
     chest = sum(trunk.width(side, ARMPIT + 4) for side in SIDES) / (2 * TRUNK_WIDTH[ARMPIT] * cm)
     return Body(
@@ -99,6 +101,13 @@ def measure_body(pose: Pose, labels: Array) -> Body:
         legs_back_to_front=tuple(sorted(SIDES, key=lambda side: -pose.depth[INDEX[f"{side}_knee"]])),
         head=_head(pose, cm),
     )
+
+
+def _fullness(arms: dict[str, Limb], legs: dict[str, Limb], cm: float) -> float:
+    """The thickness of elbows and knees, over a standard adult's."""
+    elbows = [arm.radius(ELBOW) / ARM_RADIUS[ELBOW] for arm in arms.values()]
+    knees = [leg.radius(96.0) / LEG_RADIUS[96] for leg in legs.values()]
+    return min(float(np.median(elbows + knees)) / cm, 1.45)
 
 
 def _profile(table: dict[float, float], at: Array) -> Array:

@@ -8,9 +8,10 @@ from torch.nn import functional as F
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.errors import InputError
-from pipeline.geometry import Box, length
+from pipeline.geometry import Box, length, ramp
 from pipeline.masks import blurred, large_islands, refined
 from pipeline.perception.category import choose, describe
+from pipeline.perception.colours import colour_bins, likelihood
 from pipeline.perception.reader import KINDS, SIDE, Reading, garment_chance, locate
 from pipeline.perception.sight import Sight
 from pipeline.points import NAMES, PARTS_OF, POINTS_OF, SIDES, SLEEVES, Category, Part, Points, both
@@ -18,7 +19,11 @@ from pipeline.points import NAMES, PARTS_OF, POINTS_OF, SIDES, SLEEVES, Category
 LONGEST_SIDE = 1600
 """The most pixels of a garment that are kept."""
 REFINE_SIDE = 640
+DOUBT, COLOUR_WEIGHT = 0.02, 0.9
 MARGIN = 0.065
+MIDWAY = both("side", "hip", "knee_outer", "arm_outer", "arm_inner", "elbow_outer", "elbow_inner")
+UNSURE = 0.45
+"""A point on the way down an edge is left out if its chance is below this: the edge is traced anyway."""
 SMALLEST = 0.008
 """The least share of the square round a photo that its garment may fill."""
 NO_GARMENT = "no garment was found. Photograph one garment, whole and spread out, on a floor, bed or hanger."
@@ -58,8 +63,13 @@ def read_outline(
     mask = _mask(
         picture, garment_chance(logits).numpy(), None if alpha is None else _turned(alpha[box.slices], -turns)
     )
-    places = (locate(second.heat)[0].numpy() * SIDE - inner.corner) * len(picture) / inner.size[1] - 0.5
-    every = dict(zip(NAMES, places.astype(float), strict=True))
+    places, chances = (values.numpy().astype(float) for values in locate(second.heat))
+    places = (places * SIDE - inner.corner) * len(picture) / inner.size[1] - 0.5
+    every = {
+        name: place
+        for name, place, chance in zip(NAMES, places, chances, strict=True)
+        if chance > UNSURE or name not in MIDWAY
+    }
     if category is None:
         chance = garment_chance(second.parts)
         category = choose(
@@ -86,7 +96,13 @@ def _upright(crop: Array, turns: int, sight: Sight) -> tuple[int, Reading]:
 
 def _mask(picture: Array, chance: Array, alpha: Array | None) -> Array:
     guide = shrink_to(picture, REFINE_SIDE)
-    chance = resize(refined(resize(chance, size_of(guide)), guide, 2), size_of(picture))
+    chance, colours = resize(chance, size_of(guide)), colour_bins(guide)
+    wide = blurred(chance, 0.01 * max(guide.shape))
+    inside, outside = (np.take(likelihood(colours, share**8 + 1e-9), colours) for share in (wide, 1 - wide))
+    # Colour has a say only near the outline: further in, it is the print.
+    say = ramp(wide, 0.999, 0.95)
+    odds = ((chance + DOUBT) / (1 - chance + DOUBT)) * (inside / outside) ** (COLOUR_WEIGHT * say)
+    chance = resize(refined((odds / (1 + odds)).astype(np.float32), guide, 2), size_of(picture))
     mask = large_islands(
         chance > 0.5 if alpha is None else _cut_out(chance, resize(alpha, size_of(picture))), 0.1
     )
@@ -144,7 +160,10 @@ def _parts(logits: Array, mask: Array, category: Category) -> Array:
 
 def _on_their_parts(every: Points, category: Category, parts: Array) -> Points:
     """The category's points, with any that lies far off its part moved to that part's nearest pixel."""
-    points, step = {name: every[name] for name in POINTS_OF[category]}, max(1, len(parts) // 200)
+    points, step = (
+        {name: every[name] for name in POINTS_OF[category] if name in every},
+        max(1, len(parts) // 200),
+    )
     small, size = parts[::step, ::step], np.sqrt((parts > 0).sum())
     groups = [(both("shoulder", "armpit", "hem"), Part.TORSO, 0.05)]
     groups += [

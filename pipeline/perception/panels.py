@@ -119,7 +119,11 @@ class _Cutter:
         return self._panel(fabric, self._between(outer, inner, 0.04, 0.94), rails, bounds), int(mask.sum())
 
     def skirt(self) -> Panel:
-        mask = self.part("torso")
+        lining, points = self.part("lining"), self.outline.points
+        waist = self._polygon(
+            np.array([points[name] for name in ("left_waist", "waist_centre", "right_waist")])
+        )
+        mask = self.part("torso") | (lining & ~touching(lining, grown(waist, 2 * self.step)))
         rails = skirt_rails(self.outline.points, mask)
         return self._panel(mask, self._between(rails[0], rails[2], 0.12, 0.9), rails)
 

@@ -138,7 +138,7 @@ def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:
         (figure.labels == Label.SKIN) & zones.trunk & (zones.zone == Zone.TRUNK) & (zones.level < int(ARMPIT))
     )
     ratio = np.log((figure.canvas[neck] + 12.0) / (painter.tone + 12))
-    neck[neck] = (ratio[:, 2] - ratio[:, 0] > 0.2) | (ratio.mean(1) < -1.2)
+    neck[neck] = (ratio[:, 2] - ratio[:, 0] > 0.2) & (ratio.mean(1) > -0.7)
     return neck
 
 

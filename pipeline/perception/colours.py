@@ -1,0 +1,26 @@
+"""Which colours are typical of a region of one photo. They place an edge more finely than a network does."""
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from pipeline.arrays import Array
+
+BINS = 20
+
+
+def colour_bins(picture: Array) -> Array:
+    """Each pixel's cell in a grid over Lab, finer in hue than in lightness."""
+    lab = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab).astype(np.int32)
+    light, a, b = (
+        lab[..., 0] * BINS // 256,
+        *(((lab[..., axis] - 128) // 5 + BINS // 2 - 1).clip(0, BINS - 1) for axis in (1, 2)),
+    )
+    return (light * BINS + a) * BINS + b
+
+
+def likelihood(colours: Array, weights: Array) -> Array:
+    """How typical each colour is of the weighted pixels, from 0 to 1."""
+    counts = np.bincount(colours.ravel(), weights.ravel(), BINS**3)
+    density = gaussian_filter(counts.reshape(BINS, BINS, BINS), (1.2, 0.6, 0.6)).ravel() / counts.sum()
+    return ((density + 1e-5) / (density + 3e-3)).astype(np.float32)
