@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from pipeline.arrays import Array, choose_device
+from pipeline.arrays import choose_device
 from pipeline.errors import InputError
 from pipeline.outfit.clearing import clear
 from pipeline.outfit.cover import Cover
@@ -13,10 +13,9 @@ from pipeline.outfit.layout import lay_out
 from pipeline.outfit.look import LookSource, Offsets, make_look
 from pipeline.outfit.picture import paint
 from pipeline.outfit.plan import Plan, plan_outfit
-from pipeline.perception.garment import Garment, flat_garment
-from pipeline.perception.lift import lift_garments
-from pipeline.perception.outline import glance, is_worn, read_outline
+from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person, read_person
+from pipeline.perception.shop import read_garments
 from pipeline.perception.sight import Sight
 from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, Category
@@ -45,11 +44,7 @@ class FittingRoom:
         """The one garment in a photo or, if a model wears them, each of theirs, the likeliest first."""
         wanted = _category(category)
         with _naming(name_of(photo, "The garment's photo")):
-            pixels, alpha = read_photo(photo)
-            first = glance(pixels, self.sight)
-            if is_worn(first) and (lifted := self._lifted(pixels, wanted)):
-                return lifted
-            return [flat_garment(*read_outline(pixels, alpha, first, wanted, self.sight))]
+            return read_garments(*read_photo(photo), wanted, self.sight)
 
     def dress(
         self,
@@ -90,14 +85,6 @@ class FittingRoom:
         cleared = clear(cover)
         picture = paint(person, cleared, lay_out(cover, cleared), self.device)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
-
-    def _lifted(self, pixels: Array, wanted: Category | None) -> list[Garment]:
-        """Nothing if no one is wearing it after all."""
-        try:
-            model = read_person(pixels, self.sight)
-        except InputError:
-            return []
-        return lift_garments(model, wanted)
 
 
 def _category(name: str | None) -> Category | None:

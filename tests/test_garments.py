@@ -100,6 +100,13 @@ def test_an_empty_photo_has_no_garment(room, noise):
         room.garment(np.random.default_rng(0).normal(150, noise, (400, 300, 3)).clip(0, 255).astype(np.uint8))
 
 
+def test_trousers_are_cut_out_of_a_waist_down_photo(room, person):
+    model = person("woman-curvy")
+    trousers = room.garment(model.photo[380:])
+    assert trousers.category == "trousers"
+    assert overlap(trousers.mask, model.labels[380:] == Label.TROUSERS) > 0.9
+
+
 def test_garments_are_lifted_off_a_model(room, photos, person):
     top, shorts = room.garments_in(photos["woman-slim"])
     assert (top.category, shorts.category) == ("top", "trousers")

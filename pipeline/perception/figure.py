@@ -10,7 +10,7 @@ from pipeline.errors import InputError
 from pipeline.geometry import Box, distance, polygon
 from pipeline.masks import grown, islands, touching
 from pipeline.perception.backbone import PATCH
-from pipeline.perception.labels import Label, any_of
+from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import Pose
 from pipeline.perception.refine import label_pixels
 from pipeline.perception.sight import Sight
@@ -48,12 +48,16 @@ def find_figure(photo: Array, sight: Sight) -> Figure:
     size = (round(box.size[0] * scale), round(box.size[1] * scale))
     canvas = box.cut(photo, size)
     pose = pose.moved(box.to_cut(pose.joints, size))
-    labels = label_pixels(canvas, sight.parse(_in_patches(canvas, PARSE_PATCHES)))
+    labels = label_picture(canvas, sight)
     torso = np.array(
         [pose[name] for name in ("left_shoulder", "nose", "right_shoulder", "right_hip", "left_hip")]
     )
     own = touching(grown(labels > 0, 0.008 * max(size)), polygon(torso, size) | _at_joints(pose, size))
     return Figure(box, canvas, labels * own, pose)
+
+
+def label_picture(picture: Array, sight: Sight) -> Array:
+    return label_pixels(picture, sight.parse(_in_patches(picture, PARSE_PATCHES)))
 
 
 def check_facing(figure: Figure) -> None:
@@ -62,7 +66,8 @@ def check_facing(figure: Figure) -> None:
     torso = distance(pose.between("shoulder"), pose.between("hip"))
     face = Box.of_points(pose["nose"]).grown(0.09 * torso, 0.09 * torso).within(size_of(figure.labels))
     counts = np.bincount(figure.labels[face.slices].ravel(), minlength=len(Label))
-    if any_of(figure.labels, Label.SKIN, Label.HAIR).sum() < 0.02 * torso**2:
+    headless = counts[[Label.BACKGROUND, *CLOTHES]].sum() > 0.8 * counts.sum() > 0.02 * torso**2
+    if headless or any_of(figure.labels, Label.SKIN, Label.HAIR).sum() < 0.02 * torso**2:
         raise InputError(NO_PERSON)
     turned = pose["right_shoulder"][0] - pose["left_shoulder"][0] > 0.25 * torso
     if turned or counts[Label.HAIR] + counts[Label.HAT] > 0.85 * max(1, counts.sum()):

@@ -43,8 +43,8 @@ def glance(photo: Array, sight: Sight) -> Reading:
     return sight.read(_squared(photo))
 
 
-def is_worn(reading: Reading) -> bool:
-    return KINDS[int(reading.kind.argmax())] == "worn"
+def may_be_worn(reading: Reading) -> bool:
+    return bool(reading.kind.softmax(0)[KINDS.index("worn")] > 0.08)
 
 
 def read_outline(

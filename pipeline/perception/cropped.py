@@ -1,0 +1,47 @@
+"""Cuts a garment out of a photo that shows too little of its wearer for a pose, as shops show trousers."""
+
+import numpy as np
+
+from pipeline.arrays import Array, resize, shrink_to, size_of
+from pipeline.fill import fill_holes
+from pipeline.masks import blurred, grown, holes, large_islands
+from pipeline.perception.figure import label_picture
+from pipeline.perception.labels import Label, any_of
+from pipeline.perception.outline import LONGEST_SIDE
+from pipeline.perception.sight import Sight
+from pipeline.points import CATEGORIES, Category
+
+LEAST_WEARER = 0.02
+"""The share of a figure that must be skin, hair or shoes for anyone to be wearing it."""
+BITE = 0.12
+"""The widest notch that a hand or bag is taken to leave, as a share of the garment's size."""
+
+
+def wearer_labels(photo: Array, sight: Sight) -> Array | None:
+    """The labels of a smaller copy of the photo, or None if no one is in the clothes."""
+    labels = label_picture(shrink_to(photo, LONGEST_SIDE), sight)
+    wearer = any_of(labels, Label.SKIN, Label.HAIR, Label.SHOES, Label.TIGHTS)
+    return labels if wearer.sum() > LEAST_WEARER * (labels > 0).sum() > 0 else None
+
+
+def is_waist_down(labels: Array) -> bool:
+    below = any_of(labels, Label.TROUSERS, Label.SKIRT).sum()
+    return bool(
+        any_of(labels, Label.TOP, Label.OUTERWEAR, Label.HAIR).sum() < 0.5 * below
+        and (labels == Label.HAIR).sum() < 0.02 * below
+    )
+
+
+def cut_out(photo: Array, labels: Array, wanted: Category | None) -> tuple[Array, Array, Category]:
+    """The garment on white, with what lay over it filled in; its uint8 alpha; and its category."""
+    areas = {name: (labels == Label[name.upper()]).sum() for name in CATEGORIES}
+    largest = max(areas, key=areas.__getitem__)
+    name = wanted if wanted and areas[wanted] > 0.2 * areas[largest] else largest
+    mask = large_islands(any_of(labels, Label[name.upper()], *[Label.BELT] * (name == "dress")), 0.2)
+    size = float(np.sqrt(mask.sum()))
+    over = any_of(labels, Label.SKIN, Label.BAG, Label.HAIR, Label.ACCESSORY, Label.NECKWEAR)
+    shape = blurred(mask | (over & grown(grown(mask, BITE * size), -BITE * size)), 0.01 * size + 0.5) > 0.5
+    shape |= holes(shape) & (labels > 0)
+    picture = fill_holes(shrink_to(photo, LONGEST_SIDE), grown(mask, -2), shape, size / 4)
+    picture[~shape] = 255
+    return resize(picture, size_of(photo)), resize(shape * np.uint8(255), size_of(photo)), wanted or name
