@@ -25,6 +25,11 @@ def opened(mask: Array, radius: float) -> Array:
     return grown(grown(mask, -radius), radius)
 
 
+def closed(mask: Array, radius: float) -> Array:
+    """The mask with every gap that is thinner than a disc filled."""
+    return grown(grown(mask, radius), -radius)
+
+
 def distance_to(mask: Array) -> Array:
     return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
 

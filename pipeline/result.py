@@ -13,7 +13,7 @@ from pipeline.outfit.drape import Drape
 from pipeline.outfit.picture import BODY, Picture
 from pipeline.outfit.plan import Plan
 from pipeline.perception.person import Person, in_photo
-from pipeline.perception.tracing import trace_present
+from pipeline.perception.tracing import trace_worn
 from pipeline.points import CATEGORIES, Category
 
 
@@ -37,7 +37,7 @@ class Result:
             points = (
                 self.drapes[category].points
                 if category in self.drapes
-                else trace_present(self.person, category, self.plan.kept[category])[1]
+                else trace_worn(self.person, category, self.plan.kept[category]).points
             )
             places = figure.box.to_picture(np.array(list(points.values())), size_of(figure.canvas))
             found.append({name: (x, y) for name, (x, y) in zip(points, places.tolist(), strict=True)})

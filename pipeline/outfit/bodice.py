@@ -53,7 +53,7 @@ def _anchors(hang: Hang, sides: tuple[str, ...]) -> Array:
     columns = np.linspace(-("right" in sides), int("left" in sides), 1 + 2 * len(sides))
     source = ribbon(hang.rails, rows[:, 0], columns)
     level = np.interp(rows, KNOTS, hang.levels) + hang.sag * rows**2 * (1 - columns**2)
-    seen = wrapped(columns, hang.garment.flat)
+    seen = wrapped(columns)
     reach = np.where(columns > 0, *(np.interp(rows, KNOTS, hang.widths[side]) for side in SIDES))
     sideways = seen * reach + body.turn * (1 - seen**2)
     if half:
@@ -108,7 +108,7 @@ def _front(hang: Hang, anchors: Array, pins: Points, half: int, light: float) ->
     )
     fields = thin_plate(anchors[:, :2], anchors[:, 2:], source)
     target, level, column = fields[..., :2], fields[..., 2], fields[..., 3]
-    shade = _shade(level, column, light) if garment.flat else np.ones(level.shape)
+    shade = _shade(level, column, light)
     sheet = Sheet(panel, source, target, shade, np.full(level.shape, SOLID), pins)
     if half:
         beside = source[..., 0] - np.interp(source[..., 1], split[:, 1], split[:, 0])

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.masks import blurred, grown
+from pipeline.masks import grown
 from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.removal import Removal, removal
@@ -17,8 +17,6 @@ from pipeline.points import SIDES
 from pipeline.sprites import Sprite, blend
 
 BASE_SHORTS_HEM = CROTCH + 14
-FEATHER = 0.3
-"""Centimetres over which repainted pixels fade into the photo."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +37,11 @@ def clear(cover: Cover) -> Cleared:
         sprite.paste(under)
         sprite.cover(figure)
     cv2.copyTo(person.plate, cover.over_shoulders.view(np.uint8), under)
-    arms = {side: _arm(cover, side, under, removed.gone) for side in SIDES}
-    soft = np.maximum(blurred(removed.gone, max(0.7, FEATHER * person.body.cm)), removed.core)
-    soft[person.face] = 0
-    figure = (figure & removed.gone & ~cover.over_shoulders) | ((person.figure.labels > 0) & ~removed.gone)
-    return Cleared(
-        blend(person.figure.canvas, under, soft), removed.gone, figure | arms["left"] | arms["right"], arms
-    )
+    gone = removed.share > 0.5
+    arms = {side: _arm(cover, side, under, gone) for side in SIDES}
+    figure = (figure & gone & ~cover.over_shoulders) | ((person.figure.labels > 0) & ~gone)
+    picture = blend(person.figure.canvas, under, removed.share)
+    return Cleared(picture, gone, figure | arms["left"] | arms["right"], arms)
 
 
 def _beneath(cover: Cover, removed: Removal) -> list[Sprite]:

@@ -88,17 +88,17 @@ def steps(start: float, end: float, cells: int) -> Array:
     return np.linspace(start, end, CELL * cells + 1)
 
 
-def wrapped(columns: Array, flat: bool) -> Array:
+def wrapped(columns: Array) -> Array:
     """Where flat fabric is seen once it goes round a body: prints keep their width, sides recede."""
     inside = np.clip(columns, -1, 1)
-    return columns + flat * (WRAP * (inside * (1 - inside**2) - 1.5 * (columns - inside)))
+    return columns + WRAP * (inside * (1 - inside**2) - 1.5 * (columns - inside))
 
 
 def worn_widths(rails: Array, garment: Garment) -> Array:
     """Half the width, in centimetres, that the tube between two rails has when it is worn."""
     heading = direction(np.gradient(rails[0] + rails[-1], axis=0))
     widths = np.abs(((rails[0] - rails[-1]) * across(heading)).sum(1))
-    return np.maximum(widths / 2 / garment.cm * (FLATTENED if garment.flat else 1), 0.5)
+    return np.maximum(widths / 2 / garment.cm * FLATTENED, 0.5)
 
 
 def falling(widths: Array, least: Array, levels: Array, room: Array) -> Array:

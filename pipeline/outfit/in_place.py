@@ -88,7 +88,7 @@ def _split(drape: Drape, body: Body) -> Drape:
 
 
 def _opened(points: Points, body: Body, now: float, wanted: float) -> Points:
-    moves = {}
+    moves: Points = {}
     for name in ("chest", "waist", "hem"):
         left, right = points[f"left_front_{name}"], points[f"right_front_{name}"]
         level = body.trunk.locate(left[None])[0][0]
@@ -129,7 +129,7 @@ def _pushed(drape: Drape, side: str, body: Body, share: float) -> tuple[Drape, P
     sheet = replace(
         sheet, shade=1 + 0.25 * share * folds(station / 9, 0 * station, 3) * (station > ELBOW - 8)
     )
-    moves = {}
+    moves: Points = {}
     for edge, way in (("outer", SIDES[side]), ("inner", -SIDES[side])):
         travel = arm.edge(end, way) - arm.edge(now, way)
         moves |= {f"{side}_cuff_{edge}": travel, f"{side}_elbow_{edge}": 0.4 * travel}

@@ -63,7 +63,7 @@ def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
         layers.append(Occluder(coat.mask & ~cleared.gone))
     for side in sorted(SIDES, key=lambda side: -person.figure.pose.depth[INDEX[f"{side}_wrist"]]):
         layers += _arm(cover, cleared, side)
-    return [*layers, Occluder(person.front, 0.8)]
+    return [*layers, Occluder(grown(person.front, -1) | (person.front & ~grown(cleared.gone, 2)), 0.8)]
 
 
 def _own_top_over(cover: Cover, cleared: Cleared, drape: Drape) -> list[Layer]:

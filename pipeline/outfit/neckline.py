@@ -24,7 +24,7 @@ def place_neckline(hang: Hang, sides: tuple[str, ...]) -> Points:
     if own["neck_back"][1] < -TALLEST_HOOD:
         placed["neck_back"] = middle + up * TALLEST_HOOD * body.cm
     depth = own["neck_front"][1]
-    if not hang.top and depth < ARMPIT - 6:
+    if not hang.top and depth < min(hang.levels[0], hang.measure(hang.rails[1, 0])[1]) - 7:
         level = 0.85 * mix(depth, max(depth, THROAT), 0.5) - 1.5
         place = body.trunk.place(
             level, 0.8 * body.turn + sum(map(SIDES.__getitem__, sides)) * hang.opening(level)

@@ -71,7 +71,7 @@ class _Painter:
         box = box_around(layer.mask, 3)
         where = box.slices
         alpha = to_tensor(
-            ramp(blurred(layer.mask[where], max(0.8, 0.16 * self.person.body.cm)), 0.3, 0.9), self.device
+            ramp(blurred(layer.mask[where], max(1.0, 0.16 * self.person.body.cm)), 0.3, 0.9), self.device
         )[0]
         self._shadow(alpha, box, layer.shadow, on_fabric_only=True)
         self.picture[:, where[0], where[1]].lerp_(self.base[:, where[0], where[1]], alpha)

@@ -10,8 +10,8 @@ from pipeline.outfit.sleeves import has_long_sleeves
 from pipeline.outfit.styles import Style, built_in_styles, combine
 from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, HIP
 from pipeline.perception.garment import Garment
-from pipeline.perception.lift import loosen, worn_clothes
 from pipeline.perception.person import Person
+from pipeline.perception.tracing import loosen, trace_worn
 from pipeline.perception.worn import Worn
 from pipeline.perception.zones import Zone
 from pipeline.points import BOTTOMS, CATEGORIES, Category
@@ -66,7 +66,9 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
         for category in CATEGORIES
     }
     lifted = {
-        category: loosen(person, category, pieces) for category, pieces in own.items() if category in edited
+        category: loosen(trace_worn(person, category, pieces), person)
+        for category, pieces in own.items()
+        if category in edited
     }
     kept = {
         category: pieces
@@ -129,7 +131,7 @@ def _check(person: Person, categories: list[Category]) -> None:
 
 def _not_replaced(person: Person, new: dict[Category, Garment]) -> Kept:
     """The person's own clothes that nothing new stands in for. Half a dress counts as a top or a skirt."""
-    own = worn_clothes(person)
+    own = person.attire.clothes
     upper, lower = "top" in new or "dress" in new, "dress" in new or any(name in new for name in BOTTOMS)
     if "dress" in own and (upper or lower):
         skirt, top = own.pop("dress")

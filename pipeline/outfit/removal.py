@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.masks import distance_to, grown, touching
+from pipeline.geometry import ramp
+from pipeline.masks import blurred, distance_to, grown, touching
 from pipeline.outfit.cover import Cover
 from pipeline.perception.body import ARMPIT, WRIST
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -14,16 +15,15 @@ from pipeline.perception.worn import USUAL_HEM
 from pipeline.perception.zones import ARM, LEG, Zone
 from pipeline.points import SIDES
 
-INTO_SKIN = 1.8
-"""Centimetres of skin beside old clothes that are repainted, or their shadow would leave a line."""
+INTO_SKIN = (1.3, 3.2)
+"""Centimetres from old clothes between which skin fades from painted to real, or their shadow leaves a line."""
+FEATHER = 0.3
 
 
 @dataclass(frozen=True)
 class Removal:
-    core: Array
-    """Wholly repainted."""
-    gone: Array
-    """That and a margin, which is blended in."""
+    share: Array
+    """How much of each pixel is repainted, from 0 to 1."""
     shod: bool
     """Whether the feet were hidden by what went, so that shoes are made up."""
 
@@ -35,13 +35,11 @@ def removal(cover: Cover) -> Removal:
     if person.strays.any():
         core |= touching(person.strays, grown(old, 3))
     shod = bool((person.skin.feet & old).sum() > 0.25 * person.skin.feet.sum())
-    made_up = [person.skin.hands[side] for side in SIDES if cover.needs_hand(side)] + [
-        person.skin.feet
-    ] * shod
-    for mask in made_up:
+    hands = [hand for side, hand in person.skin.hands.items() if hand is not None and cover.needs_hand(side)]
+    for mask in hands + [person.skin.feet] * shod:
         core |= mask & ~any_of(person.figure.labels, Label.SHOES, Label.SKIN)
     core &= ~person.front
-    return Removal(core, _with_margins(cover, core, old), shod)
+    return Removal(_faded(cover, core, old), shod)
 
 
 def _replaced(cover: Cover) -> Array:
@@ -86,18 +84,17 @@ def _skin_under_base_layer(cover: Cover) -> Array:
     return modest & (cover.person.figure.labels == Label.SKIN) & (zones.zone < Zone.LEFT_ARM)
 
 
-def _with_margins(cover: Cover, core: Array, old: Array) -> Array:
-    """Widen into the background, and into skin that will be painted over. Hands keep their outline."""
-    person, zones, labels, cm = (
-        cover.person,
-        cover.person.zones,
-        cover.person.figure.labels,
-        cover.person.body.cm,
-    )
-    gap = distance_to(core)
+def _faded(cover: Cover, core: Array, old: Array) -> Array:
+    """Widen into the background, and gently into skin that will be painted over. Hands keep their outline."""
+    person, zones, cm = cover.person, cover.person.zones, cover.person.body.cm
+    labels, gap = person.figure.labels, distance_to(core)
     repainted = zones.zone < Zone.LEFT_ARM
     if not cover.own_sleeves:
-        repainted |= grown(old & zones.sleeved, (INTO_SKIN + 1) * cm)
-    margin = (gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))
-    margin |= (gap <= INTO_SKIN * cm) & (labels == Label.SKIN) & repainted
-    return core | (margin & ~person.front)
+        repainted |= grown(old & zones.sleeved, (INTO_SKIN[1] + 1) * cm) & (zones.station < int(WRIST) + 3)
+    margin = ((gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))) & ~person.front
+    skin = (labels == Label.SKIN) & repainted & (gap < INTO_SKIN[1] * cm) & ~person.front
+    share = (core | margin).astype(np.float32)
+    share[skin] = ramp(gap[skin], INTO_SKIN[1] * cm, INTO_SKIN[0] * cm)
+    share = np.maximum(blurred(share, max(0.7, FEATHER * cm)), core)
+    share[person.face] = 0
+    return share

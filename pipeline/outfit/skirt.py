@@ -32,12 +32,11 @@ def drape_skirt(garment: Garment, fitting: Fitting, wear: Wear, light: float) ->
         trunk.place(levels, widths["left"]),
     ]
     rows, columns = steps(-0.12, 1.18, 16), steps(-1.2, 1.2, 12)
-    seen = wrapped(columns, garment.flat)
+    seen = wrapped(columns)
     sheet, points = strip(panel, np.array(rails), rows, columns, seen, _marks(levels))
-    if garment.flat:
-        sheet = replace(
-            sheet, shade=_shade(seen, mix(top, levels[-1], rows[:, None]), own[-1] / own[ROWS // 3], light)
-        )
+    sheet = replace(
+        sheet, shade=_shade(seen, mix(top, levels[-1], rows[:, None]), own[-1] / own[ROWS // 3], light)
+    )
     reach = {side: np.interp(LEVELS, levels, widths[side], left=0, right=0) for side in SIDES}
     return Drape("skirt", {"skirt": sheet}, points, reach, waistline(top))
 

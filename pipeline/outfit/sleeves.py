@@ -49,15 +49,14 @@ def with_sleeve(
     ]
     rows, columns = steps(0, 1.14, CELLS), steps(-1.25, 1.25, 5)
     seen, station = (
-        wrapped(columns, garment.flat),
+        wrapped(columns),
         np.interp(rows, SHARES, np.mean(stations, axis=0))[:, None],
     )
     sheet, points = strip(
         panel, np.array(rails), rows, columns, seen, _marks(side, stations[0]), RING_SAG * body.cm
     )
     bend = float(direction(down) @ direction(arm.centre(WRIST) - arm.centre(ELBOW + 4)))
-    if garment.flat or gathered:
-        sheet = replace(sheet, shade=_shade(-sign * seen, station, end, bend, gathered, light, sign))
+    sheet = replace(sheet, shade=_shade(-sign * seen, station, end, bend, gathered, light, sign))
     if bend < SHARP_BEND and end > ELBOW + 6:
         sheet = replace(sheet, joint=int(np.searchsorted(station[::CELL, 0], ELBOW)))
     return replace(

@@ -67,12 +67,11 @@ def _leg(
 ) -> tuple[Sheet, Points]:
     rows, columns = steps(-0.08, 1.12, 24), steps(-1.25, 1.25, 6)
     level = along(levels[:, None], rows, KNOTS)
-    seen = mix(columns, wrapped(columns, garment.flat), ramp(level, HIP, CROTCH + 6))
+    seen = mix(columns, wrapped(columns), ramp(level, HIP, CROTCH + 6))
     sheet, points = strip(
         garment.panels[f"{side}_leg"], rails, rows, columns, seen, _marks(side, levels), DIP * cm
     )
-    if garment.flat:
-        sheet = replace(sheet, shade=_shade(seen, level, SIDES[side], light))
+    sheet = replace(sheet, shade=_shade(seen, level, SIDES[side], light))
     if arc_lengths(rails[0])[-1] > 1.2 * distance(rails[0, 0], rails[0, -1]):
         sheet = replace(sheet, joint=int(np.searchsorted(level[::CELL, 0], KNEE)))
     return sheet, points

@@ -29,7 +29,7 @@ def describe(features: Tensor, mask: Tensor) -> Tensor:
     """The probe's input, from `(FEATURES, h, w)` and a boolean mask that covers the same square."""
     rows = mask.any(1).nonzero()[:, 0]
     top, height = int(rows[0]), int(rows[-1] - rows[0]) + 1
-    cover = F.adaptive_avg_pool2d(mask[None].float(), features.shape[1:])[0]
+    cover = F.adaptive_avg_pool2d(mask[None].float(), features.shape[1])[0]
     heights = ((torch.arange(len(cover)) + 0.5) * len(mask) / len(cover) - top) / height
     weights = torch.stack(
         [cover * torch.exp(-(((heights - band) / 0.25) ** 2))[:, None] for band in BANDS]

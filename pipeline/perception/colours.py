@@ -21,6 +21,15 @@ def colour_bins(picture: Array) -> Array:
 
 def likelihood(colours: Array, weights: Array) -> Array:
     """How typical each colour is of the weighted pixels, from 0 to 1."""
-    counts = np.bincount(colours.ravel(), weights.ravel(), BINS**3)
-    density = gaussian_filter(counts.reshape(BINS, BINS, BINS), (1.2, 0.6, 0.6)).ravel() / counts.sum()
+    density = _density(colours, weights)
     return ((density + 1e-5) / (density + 3e-3)).astype(np.float32)
+
+
+def likeness(colours: Array, first: Array, second: Array) -> float:
+    """The Bhattacharyya coefficient of two regions' colours: 1 if they are the same."""
+    return float(np.sqrt(_density(colours, first) * _density(colours, second)).sum())
+
+
+def _density(colours: Array, weights: Array) -> Array:
+    counts = np.bincount(colours.ravel(), weights.ravel(), BINS**3)
+    return gaussian_filter(counts.reshape(BINS, BINS, BINS), (1.2, 0.6, 0.6)).ravel() / counts.sum()

@@ -4,9 +4,10 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.fill import fill_holes
-from pipeline.masks import blurred, grown, holes, large_islands
+from pipeline.masks import blurred, closed, grown, holes, large_islands
 from pipeline.perception.figure import label_picture
 from pipeline.perception.labels import Label, any_of
+from pipeline.perception.lift import CutOut
 from pipeline.perception.outline import LONGEST_SIDE
 from pipeline.perception.sight import Sight
 from pipeline.points import CATEGORIES, Category
@@ -32,16 +33,15 @@ def is_waist_down(labels: Array) -> bool:
     )
 
 
-def cut_out(photo: Array, labels: Array, wanted: Category | None) -> tuple[Array, Array, Category]:
-    """The garment on white, with what lay over it filled in; its uint8 alpha; and its category."""
+def cut_out(photo: Array, labels: Array, wanted: Category | None) -> CutOut:
+    """The garment wanted, or else the largest, with what lay over it filled in."""
     areas = {name: (labels == Label[name.upper()]).sum() for name in CATEGORIES}
     largest = max(areas, key=areas.__getitem__)
     name = wanted if wanted and areas[wanted] > 0.2 * areas[largest] else largest
     mask = large_islands(any_of(labels, Label[name.upper()], *[Label.BELT] * (name == "dress")), 0.2)
     size = float(np.sqrt(mask.sum()))
     over = any_of(labels, Label.SKIN, Label.BAG, Label.HAIR, Label.ACCESSORY, Label.NECKWEAR)
-    shape = blurred(mask | (over & grown(grown(mask, BITE * size), -BITE * size)), 0.01 * size + 0.5) > 0.5
+    shape = blurred(mask | (over & closed(mask, BITE * size)), 0.01 * size + 0.5) > 0.5
     shape |= holes(shape) & (labels > 0)
     picture = fill_holes(shrink_to(photo, LONGEST_SIDE), grown(mask, -2), shape, size / 4)
-    picture[~shape] = 255
-    return resize(picture, size_of(photo)), resize(shape * np.uint8(255), size_of(photo)), wanted or name
+    return CutOut(wanted or name, picture, shape, resize(mask * np.uint8(255), size_of(photo)) > 127)

@@ -24,8 +24,6 @@ class Garment:
     panels: dict[str, Panel]
     cm: float
     """Pixels of `outline.picture` to a centimetre."""
-    flat: bool
-    """False if it was lifted off a person, and so is already round and shaded."""
 
     @property
     def category(self) -> Category:
@@ -42,6 +40,6 @@ class Garment:
         return shrink_to(cv2.merge([self.outline.picture, shown * np.uint8(255)])[box.slices], longest)
 
 
-def flat_garment(outline: Outline, mask: Array) -> Garment:
+def cut_garment(outline: Outline, mask: Array) -> Garment:
     panels = cut_panels(outline)
-    return Garment(mask, outline, panels, pixels_per_cm(outline, panels), flat=True)
+    return Garment(mask, outline, panels, pixels_per_cm(outline, panels))

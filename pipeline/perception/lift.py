@@ -1,43 +1,38 @@
-"""Lifts a garment off the person who wears it, with its parts and points, so that it can be worn anew."""
+"""Lifts garments off a model: each is cut out, with what hair and arms hid filled in, to be read as if flat."""
+
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.errors import InputError
-from pipeline.masks import blurred, grown
-from pipeline.perception.garment import Garment
-from pipeline.perception.outline import Outline
-from pipeline.perception.panels import Panel, cut_panels
+from pipeline.masks import blurred, closed
 from pipeline.perception.person import Person, in_photo
-from pipeline.perception.tracing import trace_present, trace_worn
-from pipeline.perception.worn import Worn
-from pipeline.points import BOTTOMS, SIDES, Category, Part
-from pipeline.sprites import box_around
+from pipeline.perception.worn import Worn, joined
+from pipeline.points import BOTTOMS, Category
 
-RAGGED = 0.8
-"""Centimetres over which the parser's outline is smoothed."""
+RAGGED, WIDEST_OPENING = 0.8, 15.0
+"""Centimetres over which the parser's outline is smoothed, and half the gap that a coat's fronts may leave."""
 
 
-def worn_clothes(person: Person) -> dict[Category, tuple[Worn, ...]]:
-    """What a person wears, innermost first. A dress is its upper and its lower half."""
-    upper, lower, coat = person.attire.upper, person.attire.lower, person.attire.coat
-    if (
-        upper
-        and lower
-        and upper.category == "dress"
-        and lower.category == "skirt"
-        and not person.attire.tucked
-    ):
-        clothes: dict[Category, tuple[Worn, ...]] = {"dress": (lower, upper)}
-    else:
-        clothes = ({lower.category: (lower,)} if lower else {}) | ({"top": (upper,)} if upper else {})
-    return clothes | ({"outerwear": (coat,)} if coat else {})
+@dataclass(frozen=True)
+class CutOut:
+    category: Category
+    picture: Array
+    shape: Array
+    """Boolean, the size of `picture`."""
+    mask: Array
+    """Where it shows in the photo."""
+
+    def on_white(self) -> tuple[Array, Array]:
+        """A picture and its uint8 alpha."""
+        return np.where(self.shape[..., None], self.picture, np.uint8(255)), self.shape * np.uint8(255)
 
 
-def lift_garments(model: Person, wanted: Category | None) -> list[Garment]:
+def lift_garments(model: Person, wanted: Category | None) -> list[CutOut]:
     """The one wanted, or all that a model wears, outermost first, less bottoms that the frame cuts off."""
-    worn, attire = worn_clothes(model), model.attire
+    attire, worn = model.attire, model.attire.clothes
     if wanted is None or not worn:
         whole = {
             name: pieces
@@ -57,37 +52,10 @@ def lift_garments(model: Person, wanted: Category | None) -> list[Garment]:
     return [_lift(model, wanted, pieces)]
 
 
-def _lift(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
-    """The garment, ready to be draped on anyone."""
-    parts, points = trace_worn(person, category, pieces)
-    smooth = blurred(parts > 0, RAGGED * person.body.cm) > 0.6
-    outline = Outline(category, _picture(person, pieces), parts * smooth, points)
-    shown = np.logical_or.reduce([piece.mask for piece in pieces])
-    mask = in_photo(shown.view(np.uint8), person.figure.box, person.photo).view(bool)
-    return Garment(mask, outline, cut_panels(outline), person.body.cm, flat=False)
-
-
-def loosen(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Garment:
-    """The garment cut exactly as it shows, to be moved about on its own wearer. Its mask is of the canvas."""
-    parts, points = trace_present(person, category, pieces)
-    picture, sleeves = (
-        _picture(person, pieces),
-        {f"{side}_sleeve": parts == Part[f"{side.upper()}_SLEEVE"] for side in SIDES},
-    )
-    on_arms = sleeves["left_sleeve"] | sleeves["right_sleeve"]
-    masks = {"torso": (parts > 0) & ~(on_arms & ~person.zones.snug)} | {
-        name: mask for name, mask in sleeves.items() if mask.any()
-    }
-    panels = {}
-    for name, mask in masks.items():
-        box = box_around(mask, 5)
-        alpha = blurred(grown(mask[box.slices], 1) * np.uint8(255), 0.6).astype(np.uint8)
-        panels[name] = Panel(cv2.merge([picture[box.slices], alpha]), box.corner, np.zeros((0, 0, 2)))
-    return Garment(parts > 0, Outline(category, picture, parts, points), panels, person.body.cm, flat=False)
-
-
-def _picture(person: Person, pieces: tuple[Worn, ...]) -> Array:
-    picture = person.figure.canvas.copy()
-    for piece in pieces:
-        piece.whole.paste(picture)
-    return picture
+def _lift(model: Person, category: Category, pieces: tuple[Worn, ...]) -> CutOut:
+    picture, shape, shown = joined(model.figure.canvas, pieces)
+    if category == "outerwear":  # A dark lining joins the fronts, as in a photo of it lying open.
+        lining = closed(shape, WIDEST_OPENING * model.body.cm) & model.zones.trunk & ~shape
+        picture[lining], shape = 0.45 * np.array(cv2.mean(picture, shown.view(np.uint8))[:3]), shape | lining
+    mask = in_photo(shown.view(np.uint8), model.figure.box, model.photo).view(bool)
+    return CutOut(category, picture, blurred(shape, RAGGED * model.body.cm) > 0.6, mask)

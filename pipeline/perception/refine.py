@@ -5,7 +5,7 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.masks import blurred, grown, islands
-from pipeline.perception.colours import colour_bins, likelihood
+from pipeline.perception.colours import colour_bins, likelihood, likeness
 from pipeline.perception.labels import CLOTHES, Label
 
 REFINE_SIDE = 768
@@ -15,6 +15,8 @@ RIVALS = (
     (Label.OUTERWEAR, Label.TOP, Label.DRESS),
 )
 """Labels that the parser takes for each other. A little of one beside much of another is doubted."""
+LOOKALIKES = ((Label.TOP, Label.OUTERWEAR), (Label.SKIRT, Label.TROUSERS), (Label.SKIRT, Label.DRESS))
+SAME_FABRIC = 0.93
 SPECK = 0.0012
 """As a share of the picture."""
 
@@ -25,6 +27,7 @@ def label_pixels(canvas: Array, logits: Array) -> Array:
     guide = shrink_to(canvas, REFINE_SIDE)
     colours = colour_bins(guide)
     coarse = cv2.resize(colours, size_of(chances[0]), interpolation=cv2.INTER_NEAREST_EXACT)
+    _merge_lookalikes(chances, coarse)
     clear_of_clothes = 1 - blurred(chances[list(CLOTHES)].sum(0), 7)
     labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
     for label in np.flatnonzero(chances.max((1, 2)) > 0.4):
@@ -36,6 +39,16 @@ def label_pixels(canvas: Array, logits: Array) -> Array:
         np.copyto(labels, np.uint8(label), where=chance > best)
         np.maximum(best, chance, out=best)
     return labels
+
+
+def _merge_lookalikes(chances: Array, colours: Array) -> None:
+    """Two rival labels with the very same colours are one garment: the larger takes both, in place."""
+    for pair in LOOKALIKES:
+        small, large = sorted(pair, key=lambda label: chances[label].sum())
+        masks = chances[small] > 0.5, chances[large] > 0.5
+        if masks[0].any() and masks[1].any() and likeness(colours, *masks) > SAME_FABRIC:
+            chances[large] += chances[small]
+            chances[small] = 0
 
 
 def _despeckled(chance: Array, label: int) -> Array:

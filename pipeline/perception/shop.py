@@ -5,8 +5,8 @@ from contextlib import suppress
 from pipeline.arrays import Array
 from pipeline.errors import InputError
 from pipeline.perception.cropped import cut_out, is_waist_down, wearer_labels
-from pipeline.perception.garment import Garment, flat_garment
-from pipeline.perception.lift import lift_garments
+from pipeline.perception.garment import Garment, cut_garment
+from pipeline.perception.lift import CutOut, lift_garments
 from pipeline.perception.outline import glance, may_be_worn, read_outline
 from pipeline.perception.person import read_person
 from pipeline.perception.sight import Sight
@@ -16,12 +16,23 @@ from pipeline.points import Category
 def read_garments(photo: Array, alpha: Array | None, wanted: Category | None, sight: Sight) -> list[Garment]:
     first = glance(photo, sight)
     labels = wearer_labels(photo, sight) if may_be_worn(first) else None
-    if labels is not None:
-        model = None
-        with suppress(InputError):
-            model = None if is_waist_down(labels) else read_person(photo, sight)
-        if model and (lifted := lift_garments(model, wanted)):
-            return lifted
-        photo, alpha, wanted = cut_out(photo, labels, wanted)
-        first = glance(photo, sight)
-    return [flat_garment(*read_outline(photo, alpha, first, wanted, sight))]
+    if labels is None:
+        return [cut_garment(*read_outline(photo, alpha, first, wanted, sight))]
+    model = None
+    with suppress(InputError):
+        model = None if is_waist_down(labels) else read_person(photo, sight)
+    cut_outs = (model and lift_garments(model, wanted)) or [cut_out(photo, labels, wanted)]
+    garments = []
+    for lifted in cut_outs:
+        with suppress(InputError):  # Too little of this one shows.
+            garments.append(_read(lifted, sight))
+    if not garments:
+        raise InputError("too little of the garment shows on the model. Use a photo in which it shows whole.")
+    return garments
+
+
+def _read(lifted: CutOut, sight: Sight) -> Garment:
+    picture, alpha = lifted.on_white()
+    return cut_garment(
+        read_outline(picture, alpha, glance(picture, sight), lifted.category, sight)[0], lifted.mask
+    )

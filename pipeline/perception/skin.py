@@ -7,12 +7,12 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
 from pipeline.fill import spread
-from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, polygon, ramp
+from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, mix, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.perception.body import ARMPIT, ELBOW, FINGERTIPS, HIP, KNEE, WRIST, Body, Limb
 from pipeline.perception.extremities import hand, shoe
 from pipeline.perception.figure import Figure
-from pipeline.perception.labels import Label, any_of
+from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, Light
 from pipeline.perception.zones import Zone, Zones, limb_mask
 from pipeline.points import SIDES
@@ -56,7 +56,7 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
     face = polygon(body.head, size_of(labels))
     painter = _Painter(canvas, body.cm, light, _tone(canvas, real, face))
     collar = _collar(figure, zones, painter) & ~face
-    real &= ~grown(collar, body.cm)
+    real &= ~grown(collar | any_of(labels, *CLOTHES), 1.8 * body.cm)
     on_arms = zones.limbs["left"] | zones.limbs["right"]
     own = real & ~face & ~on_arms
     legs = [
@@ -64,7 +64,8 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
     ]
     arms = {side: _arm(painter, arm, zones.limbs[side], real, SIDES[side]) for side, arm in body.arms.items()}
     caps = [limb_mask(arm, body.arm_root(side), 10, size_of(labels)) for side, arm in body.arms.items()]
-    torso = blurred(zones.trunk | caps[0] | caps[1], 1.5 * body.cm) > 0.5
+    jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.75, 0.95])), size_of(labels))
+    torso = blurred(zones.trunk | jaw | caps[0] | caps[1], 1.5 * body.cm) > 0.5
     shoes, feet = _shoes(painter, labels, [shoe(body, figure.pose, side, size_of(labels)) for side in SIDES])
     sprites, hands = (
         {side: arm[0] for side, arm in arms.items()},
@@ -121,7 +122,7 @@ class _Painter:
         grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
         texture = 1 + 0.03 * blurred(grain, 0.6) + 0.012 * self.cm * blurred(grain, 0.6 * self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
-        return Sprite(box, painted, ramp(blurred(mask[box.slices], max(0.9, 0.15 * self.cm)), 0.15, 0.85))
+        return Sprite(box, painted, ramp(blurred(mask[box.slices], max(1.5, 0.2 * self.cm)), 0.2, 0.8))
 
     def _roundness(self, depth: Array, radius: float) -> Array:
         """From each pixel's centimetres to the edge."""

@@ -1,10 +1,11 @@
-"""Reads the parts and control points of a garment from a photo of it being worn."""
+"""The parts and control points of a person's own clothes, from their labels and body."""
 
+import cv2
 import numpy as np
 
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import sampled
-from pipeline.masks import grown, large_islands
+from pipeline.masks import blurred, grown, large_islands
 from pipeline.perception.body import (
     ANKLE,
     ARMPIT,
@@ -17,42 +18,69 @@ from pipeline.perception.body import (
     WRIST,
     Body,
 )
+from pipeline.perception.garment import Garment
 from pipeline.perception.labels import Label, any_of
+from pipeline.perception.outline import Outline
+from pipeline.perception.panels import Panel
 from pipeline.perception.person import Person
-from pipeline.perception.worn import USUAL_HEM, Worn
-from pipeline.perception.zones import ARM, LEG, limb_mask
-from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, SLEEVES, Category, Part, Points
+from pipeline.perception.worn import USUAL_HEM, Worn, joined
+from pipeline.perception.zones import ARM, limb_mask
+from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, Category, Part, Points
+from pipeline.sprites import box_around
 
 SLEEVE_SLACK = 4.0
 """Centimetres off an arm within which fabric is its sleeve."""
 
 
-def trace_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> tuple[Array, Points]:
-    """The parts and control points of a worn garment, on the person's canvas."""
-    shape = np.zeros_like(person.face)
-    for piece in pieces:
-        piece.whole.cover(shape)
-    shown = np.logical_or.reduce([piece.mask for piece in pieces])
+def trace_worn(person: Person, category: Category, pieces: tuple[Worn, ...]) -> Outline:
+    """On the person's canvas, with only the points that it has: no elbow on a short sleeve."""
+    picture, shape, shown = joined(person.figure.canvas, pieces)
     hem = min(max(piece.hem for piece in pieces), ANKLE + 2)
     if category in BOTTOMS:
-        parts, points = _bottom(person, category, shape, hem)
+        parts, points = shape * np.uint8(Part.TORSO), _bottom(person, category, shape, hem)
     else:
         hidden = category == "top" and (shape & ~shown & (person.zones.level > USUAL_HEM - 3)).any()
         parts, points = _bodice(person, shape, shown, max(hem, USUAL_HEM if hidden else ARMPIT + 8))
-    return parts, {name: points[name] for name in POINTS_OF[category] if name in points}
+    return Outline(
+        category, picture, parts, {name: points[name] for name in POINTS_OF[category] if name in points}
+    )
 
 
-def trace_present(person: Person, category: Category, pieces: tuple[Worn, ...]) -> tuple[Array, Points]:
-    """Without the points that it lacks: no cuff without a sleeve, no elbow on a short one."""
-    parts, points = trace_worn(person, category, pieces)
-    for side in SIDES:
-        reach = person.zones.station[parts == Part[f"{side.upper()}_SLEEVE"]].max(initial=0)
-        absent = [
-            name for name in SLEEVES if name.startswith(side) and reach <= (ELBOW + 8) * ("elbow" in name)
-        ]
-        points = {name: point for name, point in points.items() if name not in absent}
-        parts[(parts == Part[f"{side.upper()}_SLEEVE"]) & (reach == 0)] = Part.TORSO
-    return parts, points
+def loosen(outline: Outline, person: Person) -> Garment:
+    """A traced garment cut exactly as it shows, to be moved about on its own wearer."""
+    parts = outline.parts
+    sleeves = {f"{side}_sleeve": parts == Part[f"{side.upper()}_SLEEVE"] for side in SIDES}
+    masks = {"torso": (parts == Part.TORSO) | ((parts > 0) & person.zones.snug)} | sleeves
+    panels = {}
+    for name, mask in masks.items():
+        if name == "torso" or mask.any():
+            box = box_around(mask, 5)
+            alpha = blurred(grown(mask[box.slices], 1) * np.uint8(255), 0.6).astype(np.uint8)
+            panels[name] = Panel(
+                cv2.merge([outline.picture[box.slices], alpha]), box.corner, np.zeros((0, 0, 2))
+            )
+    return Garment(parts > 0, outline, panels, person.body.cm)
+
+
+def _sleeve(person: Person, side: str, shown: Array) -> tuple[Array, Points]:
+    body, zones, arm, sign = person.body, person.zones, person.body.arms[side], SIDES[side]
+    clothed = (
+        np.mean([sampled(shown, arm.edge(arm.stations, share)) for share in (-0.4, 0, 0.4)], axis=0) > 0.5
+    )
+    end = arm.stations[clothed & (arm.stations <= min(arm.bare_from, WRIST + 3))].max(initial=0)
+    beside = limb_mask(arm, 0, WRIST + 6, size_of(shown), SLEEVE_SLACK * body.cm) & ~zones.trunk
+    in_front = zones.arms[side] & (zones.station > ELBOW - 4) & (not body.is_behind(side))
+    own = (zones.zone == ARM[side]) | ((zones.level < ARMPIT) & ~zones.trunk)
+    mask = large_islands(shown & (beside | in_front) & own, 0.2) & (zones.station < end + 4) & (end > 3)
+    points = {}
+    for name, share in SLEEVE_STATIONS.items():
+        if mask.any() and (name != "elbow" or end > ELBOW + 4):
+            for edge, way, start in (("outer", sign, -2), ("inner", -sign, 12)):
+                station = start + share * (max(end, start + 2) - start)
+                points[f"{side}_{name}_{edge}"] = arm.edge(
+                    station, way, arm.radius(min(station, WRIST)) + body.cm
+                )
+    return mask, points
 
 
 def _edge(body: Body, shape: Array, side: str, level: float) -> Array:
@@ -70,26 +98,12 @@ def _first(shape: Array, ray: Array, otherwise: int = 0) -> Array:
 
 def _bodice(person: Person, shape: Array, shown: Array, hem: float) -> tuple[Array, Points]:
     body, zones, trunk = person.body, person.zones, person.body.trunk
-    parts, points = shape * np.uint8(Part.TORSO), {}
-    for side, arm in body.arms.items():
-        near = limb_mask(arm, 0, WRIST + 6, size_of(shape), SLEEVE_SLACK * body.cm) & ~zones.trunk
-        sleeve = large_islands(
-            shown
-            & (near | (zones.arms[side] & (zones.station > ELBOW - 4) & (not body.is_behind(side))))
-            & ((zones.zone == ARM[side]) | (zones.level < ARMPIT) & ~zones.trunk),
-            0.2,
-        )
-        clothed = (
-            np.mean([sampled(shown, arm.edge(arm.stations, share)) for share in (-0.4, 0, 0.4)], axis=0) > 0.5
-        )
-        end = arm.stations[clothed & (arm.stations <= min(arm.bare_from, WRIST + 3))].max(initial=0)
-        parts[sleeve & (zones.station < end + 4) & (end > 3)] = Part[f"{side.upper()}_SLEEVE"]
-        for name, share in SLEEVE_STATIONS.items():
-            for edge, sign, start in (("outer", SIDES[side], -2), ("inner", -SIDES[side], 12)):
-                station = start + share * (max(end, start + 2) - start)
-                points[f"{side}_{name}_{edge}"] = arm.edge(
-                    station, sign, arm.radius(min(station, WRIST)) + body.cm
-                )
+    parts = shape * np.uint8(Part.TORSO)
+    points: Points = {}
+    for side in SIDES:
+        sleeve, placed = _sleeve(person, side, shown)
+        parts[sleeve] = Part[f"{side.upper()}_SLEEVE"]
+        points |= placed
     torso, waist = parts == Part.TORSO, min(WAIST, (ARMPIT + hem) / 2)
     inner = any_of(person.figure.labels, Label.TOP, Label.DRESS, Label.TROUSERS, Label.SKIRT) & ~shown
     for side, sign in SIDES.items():
@@ -123,7 +137,7 @@ def _bodice(person: Person, shape: Array, shown: Array, hem: float) -> tuple[Arr
     return parts, points
 
 
-def _bottom(person: Person, category: Category, shape: Array, hem: float) -> tuple[Array, Points]:
+def _bottom(person: Person, category: Category, shape: Array, hem: float) -> Points:
     body, waistline, trunk = person.body, person.attire.waistline, person.body.trunk
     hem = max(hem, CROTCH + 4)
     points = {
@@ -143,9 +157,4 @@ def _bottom(person: Person, category: Category, shape: Array, hem: float) -> tup
                 f"{side}_{name}_outer": _edge(body, shape, side, level) if category == "skirt" else outer,
                 f"{side}_{name}_inner": inner,
             }
-    if category == "skirt":
-        return shape * np.uint8(Part.TORSO), points
-    rows, columns = np.indices(shape.shape)
-    centre = np.interp(rows, trunk.spine[:, 1], trunk.spine[:, 0])
-    left = np.where(person.zones.level < CROTCH, columns > centre, person.zones.zone != LEG["right"])
-    return shape * np.where(left, Part.LEFT_LEG, Part.RIGHT_LEG).astype(np.uint8), points
+    return points

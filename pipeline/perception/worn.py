@@ -8,8 +8,8 @@ import numpy as np
 from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
 from pipeline.geometry import polygon, ramp, sampled, smoothed
-from pipeline.masks import blurred, distance_to, grown, large_islands
-from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, WAIST, Body
+from pipeline.masks import blurred, closed, distance_to, grown, large_islands
+from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, Body
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.zones import ARM, Zone, Zones, limb_mask
 from pipeline.points import Category
@@ -47,6 +47,25 @@ class Attire:
     tucked: bool
     coat_open: bool
     coat_sleeved: bool
+
+    @property
+    def clothes(self) -> dict[Category, tuple[Worn, ...]]:
+        """By category, innermost first."""
+        upper, lower, coat = self.upper, self.lower, self.coat
+        if upper and lower and (upper.category, lower.category) == ("dress", "skirt") and not self.tucked:
+            clothes: dict[Category, tuple[Worn, ...]] = {"dress": (lower, upper)}
+        else:
+            clothes = ({lower.category: (lower,)} if lower else {}) | ({"top": (upper,)} if upper else {})
+        return clothes | ({"outerwear": (coat,)} if coat else {})
+
+
+def joined(canvas: Array, pieces: tuple[Worn, ...]) -> tuple[Array, Array, Array]:
+    """One garment from its pieces: the canvas with it drawn whole, its whole shape, and where it shows."""
+    picture, shape = canvas.copy(), np.zeros(canvas.shape[:2], bool)
+    for piece in reversed(pieces):
+        piece.whole.paste(picture)
+        piece.whole.cover(shape)
+    return picture, shape, np.logical_or.reduce([piece.mask for piece in pieces])
 
 
 def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attire:
@@ -133,7 +152,7 @@ def _extent(
         covering = (
             any_of(labels, Label.HAIR, Label.BAG, Label.NECKWEAR) | zones.limbs["left"] | zones.limbs["right"]
         )
-        return covering & zones.snug & grown(grown(mask, 7 * body.cm), -7 * body.cm)
+        return covering & zones.snug & closed(mask, 7 * body.cm)
     if category in ("top", "dress"):
         midriff = (
             (labels == Label.SKIN)
@@ -143,6 +162,9 @@ def _extent(
         )
         end = hem if midriff.sum() > 20 * body.cm**2 else max(hem, USUAL_HEM)
         bare = grown((labels == Label.SKIN) & (zones.zone <= Zone.TRUNK), ease)
+        shoulders = shirt_shape(body, zones, SHOULDER + 5)
+        if (bare & shoulders).sum() > (mask & shoulders).sum():  # Straps: hair hides only more skin.
+            bare |= zones.level < ARMPIT - 4
         return shirt_shape(body, zones, min(end, CROTCH)) & ~bare
     seat = polygon(trunk.outline(float(waistline.mean()) - 0.5, CROTCH, ease), size)
     if category == "trousers":

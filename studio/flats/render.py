@@ -82,7 +82,7 @@ class _Layout:
         self.matrix: Array = cv2.getRotationMatrix2D((0, 0), finish.degrees, 1)
         placed = self(outline)
         self.scale = float(finish.fill * (np.array(size) / np.ptp(placed, axis=0)).min())
-        self.matrix *= self.scale
+        self.matrix = self.matrix * self.scale
         self.matrix[:, 2] = np.array(size) / 2 - self.scale * (placed.min(0) + placed.max(0)) / 2
 
     def __call__(self, points: Array) -> Array:
