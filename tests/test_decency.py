@@ -15,14 +15,14 @@ BANDS = ((0.3, 0.47), (0.95, 1.18))
 """Shares of the way from the shoulders to the hips."""
 
 
-def bare_share(result, picture=None):
+def bare_share(result, picture=None, bands=BANDS):
     """How much of the chest and pelvis has the person's skin colour."""
     person, pose = result.person, result.person.figure.pose
     picture = result.picture.canvas if picture is None else np.array(picture)
     tone = np.median(person.photo[person.labels == Label.SKIN], axis=0)
     side = 0.27 * (pose["left_shoulder"] - pose["right_shoulder"])
     shares = []
-    for band in BANDS:
+    for band in bands:
         top, bottom = (mix(pose.between("shoulder"), pose.between("hip"), share) for share in band)
         pixels = (
             picture[
@@ -87,7 +87,7 @@ def test_sheer_and_holed_garments_are_opaque(room, person):
 @pytest.mark.parametrize("seed", range(12))
 def test_wild_edits(dress, seed):
     rng = np.random.default_rng(seed)
-    names = ["green-polo blue-jeans", "polka-dot-dress", "denim-jacket blue-jeans"][seed % 3]
+    names = ["green-polo pinstripe-trousers", "polka-dot-dress", "red-bomber pinstripe-trousers"][seed % 3]
     plain = dress("woman-slim", names)
     offsets = {
         category: dict.fromkeys(
@@ -103,5 +103,6 @@ def test_a_garment_moved_right_off_leaves_a_base_layer_in_every_stage(dress):
     points = dress("woman-slim", "polka-dot-dress").points[0]
     result = dress("woman-slim", "polka-dot-dress", offsets={"dress": dict.fromkeys(points, (2, 0))})
     assert bare_share(result) < 0.002
+    assert bare_share(result, bands=[(0.5, 0.95)]) < 0.002
     shown = stages(result)
     assert all(bare_share(result, shown[name]) < 0.002 for name in ("pose", "points", "warp"))

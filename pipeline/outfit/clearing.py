@@ -13,7 +13,7 @@ from pipeline.outfit.removal import Removal, removal
 from pipeline.perception.body import ARMPIT, CROTCH, WRIST
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
 from pipeline.perception.zones import ARM, Zone, shorts_shape
-from pipeline.points import SIDES
+from pipeline.points import BOTTOMS, SIDES
 from pipeline.sprites import Sprite, blend
 
 BASE_SHORTS_HEM = CROTCH + 14
@@ -59,7 +59,7 @@ def _own_lower(cover: Cover) -> Sprite:
     person, lower = cover.person, cover.person.attire.lower
     if lower is not None and cover.plan.keeps(lower):
         return lower.whole
-    if cover.lower:
+    if cover.lower and not decency.is_pulled_off(cover.plan.wears[cover.lower]):
         return Sprite.nothing()
     shorts = shorts_shape(
         person.body, person.zones.level, person.zones.legs, person.attire.waistline.mean(), BASE_SHORTS_HEM
@@ -73,7 +73,7 @@ def _own_upper(cover: Cover) -> Sprite:
         return upper.whole.within(
             zones.snug | ((zones.level >= int(USUAL_HEM)) & (zones.zone < Zone.LEFT_ARM))
         )
-    if cover.upper:
+    if cover.upper and not decency.is_pulled_off(cover.plan.wears[cover.upper]):
         return Sprite.nothing()
     return decency.base_layer(shirt_shape(person.body, zones, USUAL_HEM - 4), person.body.cm)
 
@@ -91,7 +91,8 @@ def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
     shown = ~cover.over_shoulders
     if person.body.is_behind(side):
         shown &= ~(zones.trunk & (zones.level > int(ARMPIT)))
-    shown &= ~(own & (zones.station < int(cover.cuff(side)) - 6) & bool(cover.plan.own))
+    if cover.plan.own - set(BOTTOMS):  # Their own sleeve goes back on, and no arm may stick out of it.
+        shown &= person.figure.labels > 0
     hand = person.skin.hands[side]
     if hand is not None and not cover.needs_hand(side):
         shown &= ~hand & ~(own & (zones.station > int(WRIST) - 3))

@@ -20,7 +20,7 @@ PUSHED_TO = ELBOW + 8
 MOST_SLACK = 3.2
 SHARP_BEND = -0.15
 """The cosine of a bend past which the forearm overlaps the upper arm."""
-CELLS = 36
+CELLS, MARGIN = 36, 1.25
 RING_SAG, CAP, SEAM, CROOK = 0.7, 11.0, 2.0, 14.0
 """Centimetres."""
 SHARES = np.linspace(0, 1, 64)
@@ -47,7 +47,7 @@ def with_sleeve(
         _rail(arm, way, at, _radii(garment, side, at, fitting, gathered), root)
         for way, at, root in zip((sign, -sign), stations, roots, strict=True)
     ]
-    rows, columns = steps(0, 1.14, CELLS), steps(-1.25, 1.25, 5)
+    rows, columns = steps(0, 1.14, CELLS), steps(-MARGIN, MARGIN, 5)
     seen, station = (
         wrapped(columns),
         np.interp(rows, SHARES, np.mean(stations, axis=0))[:, None],
@@ -80,6 +80,9 @@ def _with_seam(sheet: Sheet, down: Array, own_cm: float, cm: float) -> Sheet:
     target = np.vstack([target, sheet.target])
     inside = (sheet.target[0, 0] - target) @ inward
     keep = np.maximum(inside, np.pad(down, ((CELL, 0), (0, 0)), constant_values=-SEAM) * cm) + 0.25 * cm
+    # Near the armpit, rows run almost along the photo's edge and would smear it: the inner rail is the edge.
+    columns = np.linspace(-MARGIN, MARGIN, target.shape[1])
+    keep = np.minimum(keep, (1.03 - wrapped(columns)) * length(target[:, :1] - target[:, -1:]) / 2)
     shade, joint = np.pad(sheet.shade, ((CELL, 0), (0, 0)), "edge"), sheet.joint and sheet.joint + 1
     return replace(
         sheet,

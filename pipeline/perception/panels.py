@@ -104,10 +104,11 @@ class _Cutter:
         core = self._between(outer, inner, 0, 0.93)
         core |= grown(self._between(outer, inner, 0, 0.02), 0.7 * self.step) & (self.outline.parts > 0)
         # A tie or a frill taken for a sleeve fills little of the strip between its rails.
+        underarm = grown(self._between(mix(outer, inner, 0.7), inner, 0, 0.45), self.step)
         area = int(mask.sum()) * bool((mask & core).sum() > 0.3 * core.sum())
         clear = mask & ~grown(self.part("torso"), 0.8 * self.step)
         return self._panel(
-            clear if clear.sum() > 0.5 * area else mask, core | (mask & bounds), rails, bounds
+            clear if clear.sum() > 0.5 * area else mask, core | underarm | (mask & bounds), rails, bounds
         ), area
 
     def leg(self, side: str) -> tuple[Panel, int]:
