@@ -101,6 +101,15 @@ def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
     sprite.cover(painted)
     # Below its old sleeve, the photo already shows how much of an arm is in front.
     in_front = own & (zones.station < person.body.arms[side].bare_from + 4)
+    below = (
+        own
+        & zones.trunk
+        & zones.arms[side]
+        & ~in_front
+        & (zones.station < person.body.arms[side].bare_from + 12)
+    )
+    if (below & zones.limbs[side]).sum() < 0.5 * below.sum():
+        in_front &= ~zones.trunk
     if hand is not None and cover.needs_hand(side):
         in_front |= hand | (own & (zones.station > int(WRIST) - 8))
     return arm | (grown(painted, -1) & gone & in_front)

@@ -11,7 +11,7 @@ from pipeline.outfit.warper import cell_areas
 from pipeline.points import Points
 
 GIVE_WAY = (0.5, 1.0, 1.8)
-"""A point is carried along if a moved one passes within this share of its travel. The least that works is used."""
+"""A point is carried along if a moved one passes within this share of its travel. Tried in turn."""
 TOUCHING = 1.5
 """Centimetres. Two points this near act as one."""
 MOST_SQUEEZE = 0.08
@@ -32,7 +32,7 @@ def moved(drape: Drape, moves: Points, cm: float) -> Drape:
 
 
 def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape | None:
-    """None if the fabric would fold. A point that one sheet has settled binds the next, so seams stay shut."""
+    """None if the fabric would fold. What one sheet has settled binds the next, so seams stay shut."""
     settled, sheets = dict(moves), {}
     for name, whole in drape.sheets.items():
         sheet = replace(

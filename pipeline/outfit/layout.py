@@ -117,7 +117,7 @@ def _inside_coat(cover: Cover) -> Array | None:
     if "outerwear" not in cover.drapes:
         return None
     points, cm = cover.drapes["outerwear"].points, person.body.cm
-    inside = np.ones_like(person.face)
+    inside = ~cover.over_shoulders
     for side, sign in SIDES.items():
         seam = curve(np.array([points[f"{side}_{name}"] for name in ("armpit", "side", "hem")])) - (
             sign * cm,

@@ -16,7 +16,7 @@ from pipeline.perception.zones import ARM, LEG, Zone
 from pipeline.points import SIDES
 
 INTO_SKIN = (1.3, 3.2)
-"""Centimetres from old clothes between which skin fades from painted to real, or their shadow leaves a line."""
+"""Centimetres from old clothes over which skin fades from painted to real, so their shadow goes too."""
 FEATHER = 0.3
 
 
@@ -88,7 +88,7 @@ def _faded(cover: Cover, core: Array, old: Array) -> Array:
     """Widen into the background, and gently into skin that will be painted over. Hands keep their outline."""
     person, zones, cm = cover.person, cover.person.zones, cover.person.body.cm
     labels, gap = person.figure.labels, distance_to(core)
-    repainted = zones.zone < Zone.LEFT_ARM
+    repainted = (zones.zone < Zone.LEFT_ARM) & (zones.zone != Zone.HEAD) & (zones.snug | (zones.level > 0))
     if not cover.own_sleeves:
         repainted |= grown(old & zones.sleeved, (INTO_SKIN[1] + 1) * cm) & (zones.station < int(WRIST) + 3)
     margin = ((gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))) & ~person.front

@@ -9,14 +9,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.geometry import distance
+from pipeline.arrays import Array
+from pipeline.geometry import Box, distance
 from pipeline.perception.backbone import WIDTH
-from pipeline.points import CATEGORIES, Category, Points
+from pipeline.points import BOTTOMS, CATEGORIES, Category, Points
 
 BANDS = (0.05, 0.5, 0.95)
 """Heights, as shares of the garment's, round which features are pooled."""
 PROFILE_ROWS = 12
 PROBE_WEIGHT, LENGTH_WEIGHT = 10.0, 12.0
+WIDEST_BOTTOM = 2.1
+"""Width over height. No skirt or pair of shorts among the training photos is wider."""
 DRESS_LENGTH = 3.5
 """Neck to hem over neck to armpit, above which a dress is likelier than a top."""
 
@@ -39,7 +42,7 @@ def describe(features: Tensor, mask: Tensor) -> Tensor:
     return torch.cat([pooled.flatten(), torch.log(widths / height + 0.05)])
 
 
-def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points) -> Category:
+def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Array) -> Category:
     neck, armpit, hem = (
         (points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit", "hem")
     )
@@ -47,6 +50,9 @@ def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points) -> Categ
         np.log((distance(neck, hem) + 1) / (distance(neck, armpit) + 1) / DRESS_LENGTH), -0.35, 0.35
     )
     scores = reader_logits[: len(CATEGORIES)] + PROBE_WEIGHT * probe_scores
+    width, height = Box.of_mask(mask).size
+    if width > WIDEST_BOTTOM * height:
+        scores[[CATEGORIES.index(name) for name in BOTTOMS]] = -torch.inf
     top, dress = CATEGORIES.index("top"), CATEGORIES.index("dress")
     if scores.argmax() in (top, dress):
         return "dress" if scores[dress] - scores[top] + LENGTH_WEIGHT * length > 0 else "top"

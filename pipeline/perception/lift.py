@@ -1,4 +1,4 @@
-"""Lifts garments off a model: each is cut out, with what hair and arms hid filled in, to be read as if flat."""
+"""Lifts garments off a model: cut out, with what hair and arms hid filled in, to be read as if flat."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from pipeline.perception.worn import Worn, joined
 from pipeline.points import BOTTOMS, Category
 
 RAGGED, WIDEST_OPENING = 0.8, 15.0
-"""Centimetres over which the parser's outline is smoothed, and half the gap that a coat's fronts may leave."""
+"""Centimetres over which the parser's outline is smoothed, and half the widest gap in a coat."""
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def read_outline(
     if category is None:
         chance = garment_chance(second.parts)
         category = choose(
-            second.kind, sight.probe(describe(second.features, chance > 0.5 * chance.max())), every
+            second.kind, sight.probe(describe(second.features, chance > 0.5 * chance.max())), every, mask
         )
     parts = _parts(logits.numpy(), mask, category)
     whole = np.zeros(photo.shape[:2], bool)

@@ -109,7 +109,7 @@ def _without_specks(mask: Array, face: Array, cm: float) -> Array:
 
 
 def _earrings(labels: Array, body: Body) -> Array:
-    near = polygon(mix(body.head.mean(0), body.head, np.array([1.6, 1.25])), size_of(labels))
+    near = polygon(mix(body.head.mean(0), body.head, np.array([2.0, 1.3])), size_of(labels))
     return near & (labels > Label.SKIN) & ~touching(any_of(labels, *CLOTHES, Label.NECKWEAR), ~near)
 
 
