@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
@@ -40,7 +41,7 @@ def paint(person: Person, cleared: Cleared, layers: list[Layer], device: torch.d
         else:
             painter.occluder(layer)
     canvas = to_picture(painter.picture)
-    np.copyto(canvas, person.figure.canvas, where=person.face[..., None])
+    cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
     return Picture(
         canvas, painter.owners.cpu().numpy(), cleared.gone, cleared.arms["left"] | cleared.arms["right"]
     )

@@ -93,10 +93,15 @@ def _warp_rows(sheet: Sheet, rows: slice, texture: Tensor, size: Size, light: Li
 def _interpolated(places: Array, values: Array, size: Size, device: torch.device) -> tuple[Tensor, Tensor]:
     """Rasterise a grid: `(H, W, K)` values, linear over each triangle, and `(H, W)` where there is one."""
     corners, known = _triangles(places), _triangles(values)
-    systems = np.dstack([corners, np.ones(corners.shape[:2])])
-    sound = np.abs(np.linalg.det(systems)) > 1e-6
-    systems[~sound] = np.eye(3)
-    terms = np.stack([*np.linalg.solve(systems, known).swapaxes(0, 1), known.min(1), known.max(1)])
+    # Cramer's rule: LAPACK would wake its threads for each of these tiny systems.
+    (x1, x2), (y1, y2) = (corners[:, 1:] - corners[:, :1]).T[..., None]
+    first, second = (known[:, 1:] - known[:, :1]).swapaxes(0, 1)
+    area = x1 * y2 - x2 * y1
+    sound = np.abs(area[:, 0]) > 1e-6
+    area[~sound] = 1
+    slopes = (first * y2 - second * y1) / area, (second * x1 - first * x2) / area
+    origin = known[:, 0] - slopes[0] * corners[:, 0, :1] - slopes[1] * corners[:, 0, 1:]
+    terms = np.stack([*slopes, origin, known.min(1), known.max(1)])
     terms = np.pad(terms, ((0, 0), (1, 0), (0, 0))).astype(np.float32)
     # The outermost columns are mostly empty, so they go first and never cut into folded fabric.
     column = np.arange(len(corners)) // 2 % (places.shape[1] - 1)

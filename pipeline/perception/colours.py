@@ -25,6 +25,11 @@ def likelihood(colours: Array, weights: Array) -> Array:
     return ((density + 1e-5) / (density + 3e-3)).astype(np.float32)
 
 
+def interior(share: Array) -> Array:
+    """Weights that fall away sharply where a blurred mask is not whole."""
+    return np.square(np.square(np.square(share.clip(0.05))))
+
+
 def likeness(colours: Array, first: Array, second: Array) -> float:
     """The Bhattacharyya coefficient of two regions' colours: 1 if they are the same."""
     return float(np.sqrt(_density(colours, first) * _density(colours, second)).sum())

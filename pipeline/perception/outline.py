@@ -11,7 +11,7 @@ from pipeline.errors import InputError
 from pipeline.geometry import Box, length, ramp
 from pipeline.masks import blurred, large_islands, refined
 from pipeline.perception.category import choose, describe
-from pipeline.perception.colours import colour_bins, likelihood
+from pipeline.perception.colours import colour_bins, interior, likelihood
 from pipeline.perception.reader import KINDS, SIDE, Reading, garment_chance, locate
 from pipeline.perception.sight import Sight
 from pipeline.points import NAMES, PARTS_OF, POINTS_OF, SIDES, SLEEVES, Category, Part, Points, both
@@ -98,7 +98,7 @@ def _mask(picture: Array, chance: Array, alpha: Array | None) -> Array:
     guide = shrink_to(picture, REFINE_SIDE)
     chance, colours = resize(chance, size_of(guide)), colour_bins(guide)
     wide = blurred(chance, 0.01 * max(guide.shape))
-    inside, outside = (np.take(likelihood(colours, share**8 + 1e-9), colours) for share in (wide, 1 - wide))
+    inside, outside = (np.take(likelihood(colours, interior(share)), colours) for share in (wide, 1 - wide))
     # Colour has a say only near the outline: further in, it is the print.
     say = ramp(wide, 0.999, 0.95)
     odds = ((chance + DOUBT) / (1 - chance + DOUBT)) * (inside / outside) ** (COLOUR_WEIGHT * say)

@@ -73,6 +73,8 @@ class _Cutter:
             np.array([points[name] for name in ("left_collar", "neck_front", "right_collar", "neck_back")])
         )
         lining &= touching(lining, grown(opening, self.step)) | (self.outline.category == "outerwear")
+        if self.outline.category != "outerwear":  # Only a coat is worn open.
+            lining[max(0, round(points["neck_front"][1] + 2 * self.step)) :] = False
         lining |= grown(opening, -0.8 * self.step) & (parts > 0)
         torso = (torso | self.part("lining")) & ~lining
         core = self._between(rails[0], rails[2], 0, 0.93) & self._between(

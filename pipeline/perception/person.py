@@ -1,5 +1,6 @@
 """Everything that dressing needs to know of a person, worked out once."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -9,7 +10,7 @@ from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
 from pipeline.geometry import Box, mix, polygon
 from pipeline.masks import distance_to, grown, islands, opened, touching
-from pipeline.perception.body import FINGERTIPS, WRIST, Body
+from pipeline.perception.body import CROTCH, FINGERTIPS, SHOULDER, WRIST, Body
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import Light, read_light
@@ -58,8 +59,12 @@ def read_person(photo: Array, sight: Sight) -> Person:
 def describe_person(photo: Array, figure: Figure) -> Person:
     canvas, labels = figure.canvas, figure.labels
     body = measure_body(figure.pose, labels)
-    zones = map_zones(body, labels)
-    light = read_light(canvas, labels, body)
+    with ThreadPoolExecutor(1) as aside:  # The networks are done, so a core is free.
+        plate = aside.submit(_plate, canvas, labels, body)
+        zones = map_zones(body, labels)
+        attire = aside.submit(read_attire, canvas, labels, body, zones)
+        light = read_light(canvas, labels, body)
+        skin = paint_skin(figure, body, zones, light)
     face = _face(figure, body)
     carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
     carried |= _earrings(labels, body)
@@ -71,9 +76,9 @@ def describe_person(photo: Array, figure: Figure) -> Person:
         body=body,
         zones=zones,
         light=light,
-        attire=read_attire(canvas, labels, body, zones),
-        skin=paint_skin(figure, body, zones, light),
-        plate=_plate(canvas, labels, zones, body.cm),
+        attire=attire.result(),
+        skin=skin,
+        plate=plate.result(),
         face=face,
         front=(face | carried | _scarf(labels, body.cm) | _held(labels, body, zones)) & ~strays,
         strays=strays,
@@ -87,9 +92,10 @@ def in_photo(labels: Array, box: Box, photo: Array) -> Array:
     return whole
 
 
-def _plate(canvas: Array, labels: Array, zones: Zones, cm: float) -> Array:
-    hole = distance_to(labels > 0) <= (HALO + 0.5) * cm + 1
-    return fill_holes(canvas, ~hole, hole & ~grown(zones.trunk, -4 * cm), BACKGROUND_REACH * cm)
+def _plate(canvas: Array, labels: Array, body: Body) -> Array:
+    hole = distance_to(labels > 0) <= (HALO + 0.5) * body.cm + 1
+    unseen = polygon(body.trunk.outline(SHOULDER + 3, CROTCH - 4, -4 * body.cm), size_of(labels))
+    return fill_holes(canvas, ~hole, hole & ~unseen, BACKGROUND_REACH * body.cm)
 
 
 def _face(figure: Figure, body: Body) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.masks import blurred, grown, islands
-from pipeline.perception.colours import colour_bins, likelihood, likeness
+from pipeline.perception.colours import colour_bins, interior, likelihood, likeness
 from pipeline.perception.labels import CLOTHES, Label
 
 REFINE_SIDE = 768
@@ -22,7 +22,7 @@ SPECK = 0.0012
 
 
 def label_pixels(canvas: Array, logits: Array) -> Array:
-    chances = np.exp(logits - logits.max(0))
+    chances = np.exp((logits - logits.max(0)).clip(-20))
     chances = _settled(chances / chances.sum(0))
     guide = shrink_to(canvas, REFINE_SIDE)
     colours = colour_bins(guide)
@@ -32,11 +32,11 @@ def label_pixels(canvas: Array, logits: Array) -> Array:
     labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
     for label in np.flatnonzero(chances.max((1, 2)) > 0.4):
         # Old clothes show between strands, so hair's colours are taken from the head.
-        interior = blurred(chances[label], 3) * (clear_of_clothes if label == Label.HAIR else 1)
-        typical = likelihood(coarse, interior**8 + 0.002 * chances[label] ** 2)
+        whole = blurred(chances[label], 3) * (clear_of_clothes if label == Label.HAIR else 1)
+        typical = likelihood(coarse, interior(whole) + 0.002 * chances[label].clip(1e-4) ** 2)
         chance = resize(_despeckled(chances[label], label), size_of(guide)) * np.take(typical, colours)
         chance = resize(blurred(chance, 0.9), size_of(canvas))
-        np.copyto(labels, np.uint8(label), where=chance > best)
+        labels[chance > best] = label
         np.maximum(best, chance, out=best)
     return labels
 

@@ -76,7 +76,7 @@ def map_zones(body: Body, labels: Array) -> Zones:
     levels = np.arange(-16, CROTCH + 2)
     left, right = (body.trunk.edge(side, levels, 8 * body.cm) for side in SIDES)
     _paint(painted, left, right, Zone.TRUNK, levels.clip(0))
-    painted *= trunk[..., None]
+    painted = cv2.copyTo(painted, trunk.view(np.uint8))
     for side, leg in body.legs.items():
         _paint_limb(painted, leg, LEG[side], CROTCH, leg.stations[-1])
     cv2.fillPoly(painted, [fixed_point(body.head)], (Zone.HEAD, 0), shift=SUBPIXEL_BITS)
@@ -85,11 +85,8 @@ def map_zones(body: Body, labels: Array) -> Zones:
         for side, arm in body.arms.items():
             layer = np.zeros_like(painted)
             _paint_limb(layer, arm, ARM[side], start, end)
-            np.copyto(
-                painted,
-                layer,
-                where=((layer[..., 0] > 0) & ~(trunk & (arm.hidden and start == ELBOW)))[..., None],
-            )
+            shown = (layer[..., 0] > 0) & ~trunk if arm.hidden and start == ELBOW else layer[..., 0] > 0
+            cv2.copyTo(layer, shown.view(np.uint8), painted)
     zone, station = (np.ascontiguousarray(plane) for plane in cv2.split(_from_nearest(painted)))
     limbs = _real_arms(body, labels, zone, station)
     arms = {side: limb_mask(arm, 0, WRIST, size) for side, arm in body.arms.items()}
