@@ -72,7 +72,7 @@ class Zones:
 def map_zones(body: Body, labels: Array) -> Zones:
     size = size_of(labels)
     trunk = polygon(trunk_outline(body), size)
-    painted = np.zeros((*labels.shape, 2), np.uint8)
+    painted: Array = np.zeros((*labels.shape, 2), np.uint8)
     levels = np.arange(-16, CROTCH + 2)
     left, right = (body.trunk.edge(side, levels, 8 * body.cm) for side in SIDES)
     _paint(painted, left, right, Zone.TRUNK, levels.clip(0))
