@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from pipeline.arrays import Array, resize, to_tensor
+from pipeline.arrays import Array, fast_dtype, resize, to_tensor
 from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.decoder import CELLS
 
@@ -16,7 +16,7 @@ Sample = dict[str, Array]
 Batch = dict[str, Tensor]
 STORED = torch.float8_e4m3fn
 """A byte a feature. Its rounding is no more than mild noise."""
-VALUES = torch.arange(256, dtype=torch.uint8).view(STORED).to(torch.bfloat16)
+VALUES = torch.arange(256, dtype=torch.uint8).view(STORED).float()
 
 
 def fill_cache(
@@ -53,7 +53,7 @@ def load_batch(paths: list[Path], device: torch.device) -> Batch:
     samples = [torch.load(path) for path in paths]
     batch = {name: torch.stack([sample[name] for sample in samples]).to(device) for name in samples[0]}
     codes = batch["features"]
-    features = VALUES.to(device).index_select(0, codes.flatten().int()).view(codes.shape)
+    features = VALUES.to(device, fast_dtype(device)).index_select(0, codes.flatten().int()).view(codes.shape)
     batch["features"] = features.permute(0, 3, 1, 2)
     batch["picture"] = batch["picture"].permute(0, 3, 1, 2) / 255
     return batch
