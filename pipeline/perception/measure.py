@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import across, along, direction, distance, mix, polygon, ramp, sampled, smoothed
+from pipeline.geometry import across, along, direction, distance, mix, polygon, ramp, sampled
 from pipeline.perception.body import (
     ANKLE,
     ARMPIT,
@@ -13,13 +13,11 @@ from pipeline.perception.body import (
     ELBOW,
     FINGERTIPS,
     HIP,
-    KNEE,
     LEVELS,
     NECK_RADIUS,
     SHOULDER,
     SHOULDER_LINE,
     SHOULDER_TIP,
-    WAIST,
     WRIST,
     Body,
     Limb,
@@ -28,38 +26,19 @@ from pipeline.perception.body import (
 from pipeline.perception.joints import corrected
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import INDEX, Pose
+from pipeline.perception.standard import (
+    ARM_RADIUS,
+    LEG_RADIUS,
+    SHOULDER_HEIGHT,
+    SHOULDER_SPAN,
+    TRUNK_DEPTH,
+    TRUNK_WIDTH,
+    standard_arm,
+    standard_leg,
+    standard_trunk,
+)
 from pipeline.points import SIDES
 
-SHOULDER_SPAN = 33.0
-"""Centimetres between MediaPipe's shoulders on a standard adult who faces the camera."""
-TRUNK_WIDTH = {ARMPIT: 15.2, 28: 14.6, WAIST: 13.2, 50: 15.2, HIP: 16.8, CROTCH: 17.2}
-SHOULDER_HEIGHT = np.array([8.8, 6.9, 4.9, 2.7])
-"""Of `SHOULDER_LINE` above the joints: medians over the training photos, less the fabric."""
-TRUNK_DEPTH = 10.5
-ARM_RADIUS = {
-    0: 4.3,
-    7: 4.4,
-    16: 4.05,
-    ELBOW: 3.6,
-    35: 3.75,
-    45: 2.9,
-    WRIST: 2.35,
-    60: 3.7,
-    66: 3.2,
-    FINGERTIPS: 1.5,
-}
-LEG_RADIUS = {
-    HIP: 8.4,
-    CROTCH: 8.3,
-    82: 7.1,
-    96: 5.3,
-    103: 5.0,
-    113: 5.4,
-    125: 4.1,
-    136: 3.0,
-    ANKLE: 3.1,
-    146: 3.4,
-}
 CLINGS = {
     Label.SKIN: 1.0, Label.TIGHTS: 1.0, Label.TROUSERS: 0.75, Label.BELT: 0.8, Label.TOP: 0.7,
     Label.DRESS: 0.55, Label.SKIRT: 0.45, Label.OUTERWEAR: 0.2,
@@ -74,18 +53,18 @@ def measure_body(pose: Pose, labels: Array) -> Body:
     span = distance(pose["left_shoulder"], pose["right_shoulder"])
     facing = min(1.0, span / (0.9 * SHOULDER_SPAN * cm))
     build = float(np.clip(span / (SHOULDER_SPAN * cm), 0.94, 1.25))
-    arms = {side: _standard_arm(pose, side, cm * build**1.5) for side in SIDES}
-    trunk, girth = _fitted_trunk(_standard_trunk(pose, cm, facing, build), arms, labels, cm)
+    arms = {side: standard_arm(pose, side, cm * build**1.5) for side in SIDES}
+    trunk, girth = _fitted_trunk(standard_trunk(pose, cm, facing, build), arms, labels, cm)
     stoutness = np.clip(girth, 0.92, 1.5) * build
     arms = {
-        side: _fitted_limb(_standard_arm(pose, side, cm * stoutness), labels, cm, 9, WRIST) for side in SIDES
+        side: _fitted_limb(standard_arm(pose, side, cm * stoutness), labels, cm, 9, WRIST) for side in SIDES
     }
     legs = {
-        side: _fitted_limb(_standard_leg(pose, side, trunk, cm, stoutness), labels, cm, CROTCH + 4, ANKLE - 3)
+        side: _fitted_limb(standard_leg(pose, side, trunk, cm, stoutness), labels, cm, CROTCH + 4, ANKLE - 3)
         for side in SIDES
     }
     # Full limbs say that a full outline is the person's own, not their clothes'.
-    standard = _standard_trunk(pose, cm, facing, max(build, _fullness(arms, legs, cm)))
+    standard = standard_trunk(pose, cm, facing, max(build, _fullness(arms, legs, cm)))
     trunk = _over_legs(_fitted_trunk(standard, arms, labels, cm)[0], legs)
     away = pose.depth[INDEX["left_shoulder"]] - pose.depth[INDEX["right_shoulder"]]
     chest = sum(trunk.width(side, ARMPIT + 4) for side in SIDES) / (2 * TRUNK_WIDTH[ARMPIT] * cm)
@@ -110,10 +89,6 @@ def _fullness(arms: dict[str, Limb], legs: dict[str, Limb], cm: float) -> float:
     return min(float(np.median(elbows + knees)) / cm, 1.45)
 
 
-def _profile(table: dict[float, float], at: Array) -> Array:
-    return smoothed(np.interp(at, list(table), list(table.values())), 1.2)
-
-
 def _scale(pose: Pose, labels: Array) -> float:
     """From the trunk's length; where the hips are out of frame, and so a guess, from the shoulders too."""
     by_length = distance(pose.between("shoulder"), pose.between("hip")) / (HIP - SHOULDER)
@@ -123,26 +98,6 @@ def _scale(pose: Pose, labels: Array) -> float:
         if pose.between("hip")[1] < len(labels)
         else max(0.8 * by_length, (by_length + by_width) / 2)
     )
-
-
-def _standard_trunk(pose: Pose, cm: float, facing: float, build: float) -> Trunk:
-    joints = np.array([pose.between(name) for name in ("shoulder", "hip", "knee", "ankle")])
-    spine = smoothed(along(joints, LEVELS, np.array([SHOULDER, HIP, KNEE, ANKLE])), 2.0)
-    square = across(direction(joints[1] - joints[0]))
-    tilts = [
-        direction(pose[f"left_{name}"] - pose[f"right_{name}"] + square * 12 * cm * (1.05 - facing) * 4)
-        for name in ("shoulder", "hip")
-    ]
-    level = direction(across(direction(joints[3] - joints[1])) + np.array([2.0, 0]))
-    axes = along(
-        np.array([tilts[0], tilts[0], direction(tilts[1] + square), level, level]),
-        LEVELS,
-        np.array([LEVELS[0], SHOULDER, HIP, KNEE, LEVELS[-1]]),
-    )
-    widths = (
-        np.hypot(_profile(TRUNK_WIDTH, LEVELS) * facing * build, TRUNK_DEPTH * np.sqrt(1 - facing**2)) * cm
-    )
-    return Trunk(spine, direction(axes), dict.fromkeys(SIDES, widths))
 
 
 def _fitted_trunk(trunk: Trunk, arms: dict[str, Limb], labels: Array, cm: float) -> tuple[Trunk, float]:
@@ -172,23 +127,6 @@ def _filled_in(values: Array, sure: Array, otherwise: float, reach: float) -> Ar
     gaps = np.subtract.outer(np.arange(len(values)), np.arange(len(values))) / reach
     weights = (np.exp(-0.5 * gaps**2) + 0.03 / (1 + (gaps / 3) ** 2)) * sure
     return (weights @ values + 0.06 * otherwise) / (weights.sum(1) + 0.06)
-
-
-def _standard_arm(pose: Pose, side: str, cm: float) -> Limb:
-    wrist, elbow = pose[f"{side}_wrist"], pose[f"{side}_elbow"]
-    knuckles = (pose[f"{side}_index"] + pose[f"{side}_pinky"]) / 2
-    joints = np.array([pose[f"{side}_shoulder"], elbow, wrist, wrist + 1.75 * (knuckles - wrist)])
-    stations = np.arange(FINGERTIPS + 1)
-    centres = smoothed(along(joints, stations, np.array([0, ELBOW, WRIST, FINGERTIPS])), 1.5)
-    return Limb(stations, centres, _profile(ARM_RADIUS, stations) * cm)
-
-
-def _standard_leg(pose: Pose, side: str, trunk: Trunk, cm: float, stoutness: float) -> Limb:
-    stations = np.arange(HIP, ANKLE + 7)
-    radii = _profile(LEG_RADIUS, stations) * cm * mix(stoutness, 1, 0.6 * ramp(stations, CROTCH, ANKLE))
-    hip = trunk.edge(side, HIP + 2, -radii[0])
-    joints = np.array([hip, pose[f"{side}_knee"], pose[f"{side}_ankle"]])
-    return Limb(stations, smoothed(along(joints, stations, np.array([HIP + 2, KNEE, ANKLE])), 3.0), radii)
 
 
 def _fitted_limb(limb: Limb, labels: Array, cm: float, start: float, end: float) -> Limb:
