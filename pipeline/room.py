@@ -38,13 +38,16 @@ class FittingRoom:
 
     def garment(self, photo: Photo, category: str | None = None) -> Garment:
         """Analyse a garment once. From a photo of it being worn, `category` says which to lift off."""
-        return self.garments_in(photo, category)[0]
+        return next(self._garments(photo, category))
 
     def garments_in(self, photo: Photo, category: str | None = None) -> list[Garment]:
         """The one garment in a photo or, if a model wears them, each of theirs, the likeliest first."""
+        return list(self._garments(photo, category))
+
+    def _garments(self, photo: Photo, category: str | None) -> Iterator[Garment]:
         wanted = _category(category)
         with _naming(name_of(photo, "The garment's photo")):
-            return read_garments(*read_photo(photo), wanted, self.sight)
+            yield from read_garments(*read_photo(photo), wanted, self.sight)
 
     def dress(
         self,

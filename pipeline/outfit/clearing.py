@@ -10,7 +10,7 @@ from pipeline.masks import grown
 from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.removal import Removal, removal
-from pipeline.perception.body import ARMPIT, CROTCH, WRIST
+from pipeline.perception.body import CROTCH, WRIST
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
 from pipeline.perception.zones import ARM, Zone, shorts_shape
 from pipeline.points import BOTTOMS, SIDES
@@ -82,15 +82,14 @@ def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
     """Paint an arm onto `under` if its sleeve came off, and return where that arm is."""
     person, zones = cover.person, cover.person.zones
     own, arm = zones.zone == ARM[side], zones.limbs[side].copy()
-    for worn in (person.attire.upper, person.attire.coat):
-        if worn is not None and cover.plan.keeps(worn):
-            arm |= worn.mask & own & grown(zones.arms[side], 1.2 * person.body.cm)
+    for worn in cover.plan.staying(person.attire.upper, person.attire.coat):
+        arm |= worn.mask & own & grown(zones.arms[side], 1.2 * person.body.cm)
     arm &= ~gone
     if cover.own_sleeves:
         return arm
     shown = ~cover.over_shoulders
     if person.body.is_behind(side):
-        shown &= ~(zones.trunk & (zones.level > int(ARMPIT)))
+        shown &= cover.beside_trunk
     if cover.plan.own - set(BOTTOMS):  # Their own sleeve goes back on, and no arm may stick out of it.
         shown &= person.figure.labels > 0
     hand = person.skin.hands[side]

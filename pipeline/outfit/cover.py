@@ -11,7 +11,7 @@ from pipeline.arrays import Array, size_of
 from pipeline.geometry import across, distance, length, mix, polygon
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.plan import Plan
-from pipeline.perception.body import ELBOW, SHOULDER, WRIST, Limb
+from pipeline.perception.body import ARMPIT, ELBOW, SHOULDER, WRIST, Limb
 from pipeline.perception.person import Person
 from pipeline.perception.zones import Zone
 from pipeline.points import BOTTOMS, SIDES, Category
@@ -79,6 +79,12 @@ class Cover:
             return False
         against = (hand & (zones.trunk | zones.legs["left"] | zones.legs["right"])).sum() > 0.5 * hand.sum()
         return not (against and self.cuff(side) > WRIST - 4)
+
+    @cached_property
+    def beside_trunk(self) -> Array:
+        """Where an arm that is behind the trunk can show."""
+        zones = self.person.zones
+        return ~(zones.trunk & (zones.level > int(ARMPIT)))
 
     @cached_property
     def over_shoulders(self) -> Array:

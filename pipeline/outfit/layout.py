@@ -41,15 +41,16 @@ Layer = Fabric | Occluder
 
 
 def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
-    person, zones, coat = cover.person, cover.person.zones, cover.person.attire.coat
+    person = cover.person
     layers: list[Layer] = [
         Fabric(category, drape.sheets["lining"], ~cleared.figure, 0)
         for category, drape in reversed(cover.drapes.items())
         if "lining" in drape.sheets
     ]
     for side in filter(person.body.is_behind, SIDES):
-        off_trunk = ~(zones.trunk & (zones.level > int(ARMPIT)))
-        layers += [Fabric(sleeve.category, sleeve.sheet, off_trunk) for sleeve in _sleeves(cover, side)]
+        layers += [
+            Fabric(sleeve.category, sleeve.sheet, cover.beside_trunk) for sleeve in _sleeves(cover, side)
+        ]
     inside = _inside_coat(cover)
     for category, drape in cover.drapes.items():
         only = None if category == "outerwear" else inside
@@ -59,8 +60,7 @@ def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
             if name in BODY_SHADOWS
         ]
         layers += _own_top_over(cover, cleared, drape)
-    if coat is not None and cover.plan.keeps(coat):
-        layers.append(Occluder(coat.mask & ~cleared.gone))
+    layers += [Occluder(coat.mask & ~cleared.gone) for coat in cover.plan.staying(person.attire.coat)]
     for side in sorted(SIDES, key=lambda side: -person.figure.pose.depth[INDEX[f"{side}_wrist"]]):
         layers += _arm(cover, cleared, side)
     return [*layers, Occluder(grown(person.front, -1) | (person.front & ~grown(cleared.gone, 2)), 0.8)]

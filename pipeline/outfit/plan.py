@@ -45,6 +45,10 @@ class Plan:
     def keeps(self, worn: Worn | None) -> bool:
         return any(worn is piece for pieces in self.kept.values() for piece in pieces)
 
+    def staying(self, *clothes: Worn | None) -> list[Worn]:
+        """Those of the person's own that they have, and keep as they are."""
+        return [worn for worn in clothes if worn is not None and self.keeps(worn)]
+
 
 def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan:
     _check(person, [garment.category for garment in garments])

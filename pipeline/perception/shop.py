@@ -1,5 +1,6 @@
 """Reads whatever kind of garment photo a shopper brings: flat, on a model, or on part of one."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from pipeline.arrays import Array
@@ -13,22 +14,24 @@ from pipeline.perception.sight import Sight
 from pipeline.points import Category
 
 
-def read_garments(photo: Array, alpha: Array | None, wanted: Category | None, sight: Sight) -> list[Garment]:
+def read_garments(
+    photo: Array, alpha: Array | None, wanted: Category | None, sight: Sight
+) -> Iterator[Garment]:
+    """At least one, the likeliest first. Each is read only when it is asked for."""
     first = glance(photo, sight)
     labels = wearer_labels(photo, sight) if may_be_worn(first) else None
     if labels is None:
-        return [cut_garment(*read_outline(photo, alpha, first, wanted, sight))]
-    model = None
+        yield cut_garment(*read_outline(photo, alpha, first, wanted, sight))
+        return
+    model = garment = None
     with suppress(InputError):
         model = None if is_waist_down(labels) else read_person(photo, sight)
-    cut_outs = (model and lift_garments(model, wanted)) or [cut_out(photo, labels, wanted)]
-    garments = []
-    for lifted in cut_outs:
+    for lifted in (model and lift_garments(model, wanted)) or [cut_out(photo, labels, wanted)]:
         with suppress(InputError):  # Too little of this one shows.
-            garments.append(_read(lifted, sight))
-    if not garments:
+            garment = _read(lifted, sight)
+            yield garment
+    if garment is None:
         raise InputError("too little of the garment shows on the model. Use a photo in which it shows whole.")
-    return garments
 
 
 def _read(lifted: CutOut, sight: Sight) -> Garment:
