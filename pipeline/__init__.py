@@ -1,19 +1,20 @@
-"""Fitting Room: dress a person in a whole outfit, and control how each garment is worn."""
+"""Fitting Room: try on whole outfits, control how each garment is worn, and find hairstyles that suit."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError, ModelError
 
 if TYPE_CHECKING:
+    from pipeline.hair.advisor import HairAdvisor
     from pipeline.room import FittingRoom
 
-__all__ = ["FittingRoom", "InputError", "ModelError"]
+_HOMES = {"FittingRoom": "pipeline.room", "HairAdvisor": "pipeline.hair.advisor"}
+__all__ = ["FittingRoom", "HairAdvisor", "InputError", "ModelError"]
 
 
 def __getattr__(name: str) -> object:
     """Import torch and MediaPipe only when they are needed, so that `--help` answers at once."""
-    if name != "FittingRoom":
+    if name not in _HOMES:
         raise AttributeError(f"module 'pipeline' has no attribute {name!r}")
-    from pipeline.room import FittingRoom
-
-    return FittingRoom
+    return getattr(import_module(_HOMES[name]), name)
