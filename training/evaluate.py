@@ -10,11 +10,11 @@ import numpy as np
 from pipeline import InputError
 from pipeline.perception.garment import Garment
 from pipeline.photos import save_picture
+from pipeline.research.sheets import with_inputs
 from pipeline.room import FittingRoom
 from pipeline.variations import labelled_grid, style_grid
 from training.data import rows
 from training.scores import garment_scores, parser_scores, point_misses
-from training.sheets import with_inputs
 
 OUTFITS = (
     ("top", "trousers"), ("dress",), ("top", "skirt"), ("top", "trousers", "outerwear"), ("top",),

@@ -1,0 +1,1 @@
+"""Measurements and user studies. The app runs without them."""
