@@ -1,6 +1,9 @@
 """The real photos: a folder with `people/`, `garments/` and `portraits/`, each with an `index.csv`."""
 
 import csv
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +12,7 @@ from PIL import Image
 
 from pipeline.arrays import Array
 from pipeline.errors import InputError
+from pipeline.photos import Photo, name_of, read_photo
 
 CATEGORY_OF_KIND = {
     "blazer": "outerwear",
@@ -20,6 +24,8 @@ CATEGORY_OF_KIND = {
 }
 HELD_OUT = {"skirt": 24, "dress": 17}
 """Train rows that move to the test set, which then has 30 of each."""
+RECORD = "rebuilt.json"
+"""In a rebuilt data folder: its sources, and the models that labelled it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,3 +65,33 @@ def rows(data: Path, folder: str, split: str) -> list[Row]:
         for row in [row for row in table if row.get("kind") == kind and row["split"] == "train"][:count]:
             row["split"] = "test"
     return [Row(data / folder, row) for row in table if row["split"] == split]
+
+
+def write_index(folder: Path, table: Sequence[dict[str, str]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "index.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(table[0]) if table else ["id", "split"], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(table)
+
+
+def cases(data: Path, kind: str) -> list[Path]:
+    """The folders of `studio/swaps` or `studio/pairs`."""
+    return sorted(path for path in (data / "studio" / kind).iterdir() if path.is_dir())
+
+
+def pixels(photo: Photo) -> Array:
+    """Upright sRGB, or an error that names the file."""
+    try:
+        return read_photo(photo)[0]
+    except InputError as error:
+        raise InputError(f"{name_of(photo, 'A picture')}: {error}") from None
+
+
+@contextmanager
+def skipping_refusals() -> Iterator[None]:
+    """A refused photo is reported, and costs only itself."""
+    try:
+        yield
+    except InputError as error:
+        print("Left out:", error, file=sys.stderr)

@@ -10,10 +10,6 @@ from pipeline.errors import InputError
 from pipeline.examples import SUFFIXES
 
 
-def has_layout(folder: Path) -> bool:
-    return any((folder / split / "image").is_dir() for split in ("train", "test"))
-
-
 def photos_in(folder: Path) -> dict[str, Path]:
     """A folder's pictures, by name without the suffix, in order."""
     if not folder.is_dir():

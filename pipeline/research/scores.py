@@ -5,15 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 from tqdm import tqdm
 
-from pipeline import InputError
+from pipeline.errors import InputError
 from pipeline.geometry import sampled
 from pipeline.masks import distance_to, grown
 from pipeline.perception.labels import Label
 from pipeline.perception.person import in_photo
 from pipeline.points import CATEGORIES
+from pipeline.research.data import Row
 from pipeline.result import Result
 from pipeline.room import FittingRoom
-from training.data import Row
 
 SCORED_LABELS = 8
 TRAVEL = (0.15, 0.3)

@@ -1,0 +1,146 @@
+"""The named parts of `fitting-room evaluate`. Each returns figures or a table, and may save sheets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from pipeline.errors import InputError
+from pipeline.photos import save_picture
+from pipeline.research.by_style import StyleTable
+from pipeline.research.data import cases, rows, skipping_refusals
+from pipeline.research.distances import Comparison, Judge
+from pipeline.research.fidelity import Fidelity
+from pipeline.research.folders import compare_folders, compare_viton
+from pipeline.research.report import Figures, Table
+from pipeline.research.scores import garment_scores, parser_scores, point_misses
+from pipeline.research.sheets import save_pages, with_inputs
+from pipeline.research.viton import photos_in
+from pipeline.research.wardrobe import Wardrobe
+from pipeline.room import FittingRoom
+from pipeline.variations import labelled_grid, style_grid
+
+OUTFITS = (
+    ("top", "trousers"), ("dress",), ("top", "skirt"), ("top", "trousers", "outerwear"), ("top",),
+    ("outerwear",), ("trousers",), ("dress", "outerwear"), ("skirt",), ("top",),
+)  # fmt: skip
+TUCKS = ("untuck", "full-tuck", "front-tuck", "side-tuck", "half-tuck")
+FRONTS = ("closed", "open", "open-wide", "draped")
+ON_SHEETS = 40
+FOLLOWED = 0.25
+"""How near the outline a moved point must end, as a share of its travel."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    data: Path
+    out: Path
+    judge: Judge
+    seed: int = 0
+    results: Path | None = None
+    """Pictures to score in place of the project's own."""
+    real: Path | None = None
+    limit: int | None = None
+    """For `viton` and `results`. The other parts are given an excerpt as `data`."""
+
+    @cached_property
+    def room(self) -> FittingRoom:
+        return FittingRoom(str(self.judge.device))
+
+    def parser(self) -> Figures:
+        return parser_scores(self.room, rows(self.data, "people", "test"))
+
+    def garments(self) -> Figures:
+        return garment_scores(self.room, rows(self.data, "garments", "test"))
+
+    def street(self) -> Figures:
+        """Every test person in a random outfit of phone photos. The first forty make the contact sheets."""
+        rng, people = np.random.default_rng(self.seed), rows(self.data, "people", "test")
+        tiles = []
+        misses: list[tuple[float, bool]] = []
+        for index, number in enumerate(rng.permutation(len(people))):
+            with skipping_refusals():
+                garments = self._wardrobe.outfit(OUTFITS[index % len(OUTFITS)], rng)
+                result = self.room.dress(people[number].path, garments)
+                tiles.append((people[number].name, with_inputs(result, garments)))
+                moves = np.random.default_rng([self.seed, index])
+                misses += point_misses(self.room, result, len(garments) - 1, moves)
+        save_pages(tiles[:ON_SHEETS], self.out / "street")
+        followed = [miss <= FOLLOWED for miss, _ in misses]
+        in_the_open = [miss <= FOLLOWED for miss, shows in misses if shows]
+        return {
+            "dressed": len(tiles) / len(people),
+            "points_moved": len(followed),
+            "points_followed": float(np.mean(followed)),
+            "points_moved_in_the_open": len(in_the_open),
+            "points_followed_in_the_open": float(np.mean(in_the_open)),
+        }
+
+    def swaps(self) -> Figures:
+        if tiles := [(name, image.resize((288, 384))) for name, image in self._swapped.items()]:
+            save_picture(labelled_grid(tiles, 7), self.out / "swaps.jpg")
+        return {"dressed": len(tiles), "cases": len(cases(self.data, "swaps"))}
+
+    def fidelity(self) -> Table:
+        """The five swap figures, beside IDM-VTON's on the same cases."""
+        results = self._given_swaps(self.results) if self.results else self._swapped
+        rivals = {name: self.data / "studio" / "swaps" / name / "idm-vton.jpg" for name in results}
+        score = Fidelity(self.data / "studio", self.judge.dino)
+        table = {"results" if self.results else "Fitting Room": score(results)}
+        return table | ({"IDM-VTON": score(rivals)} if all(map(Path.is_file, rivals.values())) else {})
+
+    def styles(self) -> Figures:
+        """Sheets only: four people, four tops and four coats."""
+        rng, people = np.random.default_rng(self.seed), rows(self.data, "people", "test")
+        chosen = [self.room.person(people[number].path) for number in rng.permutation(len(people))[:4]]
+        for name, styles, outfit in (("tucks", TUCKS, OUTFITS[0]), ("fronts", FRONTS, OUTFITS[3])):
+            dressed = [(person, self._wardrobe.outfit(outfit, rng), styles) for person in chosen]
+            save_picture(style_grid(self.room, dressed), self.out / f"{name}.jpg")
+        return {}
+
+    def distances(self) -> Table:
+        """SSIM, and Frechet and kernel distances, for each style."""
+        if self.results and self.real:
+            return self._table(compare_folders(self.results, self.real, self.judge, self.limit))
+        return StyleTable(self.room, self._wardrobe, self.judge, self.seed)(rows(self.data, "people", "test"))
+
+    def viton(self) -> Table:
+        return self._table(compare_viton(self.data, self.room, self.judge, self.out, self.limit))
+
+    def hair(self) -> Figures:
+        from pipeline.hair.advisor import HairAdvisor
+        from pipeline.research.hair import measure
+
+        return measure(self.data, HairAdvisor(sight=self.room.sight), self.out, self.seed)
+
+    def pairs(self) -> Figures:
+        from pipeline.research.pairs import measure
+
+        return measure(self.data, self.room, self.out, self.seed)
+
+    @cached_property
+    def _wardrobe(self) -> Wardrobe:
+        return Wardrobe(self.room, self.data)
+
+    @cached_property
+    def _swapped(self) -> dict[str, Image.Image]:
+        made = {}
+        for case in cases(self.data, "swaps"):
+            with skipping_refusals():
+                made[case.name] = self.room.dress(case / "person.jpg", [case / "garment.jpg"]).image
+                save_picture(made[case.name], self.out / "swaps" / f"{case.name}.png")
+        return made
+
+    def _given_swaps(self, folder: Path) -> dict[str, Path]:
+        found, names = photos_in(folder), [case.name for case in cases(self.data, "swaps")]
+        if missing := [name for name in names if name not in found]:
+            raise InputError(
+                f"{folder}: there is no picture for {len(missing)} of the swaps. Name one after each, as in "
+                f"{missing[0]}.png, or give --real to compare with other photos."
+            )
+        return {name: found[name] for name in names}
+
+    def _table(self, comparisons: dict[str, Comparison]) -> Table:
+        return {name: row.figures(self.seed) for name, row in comparisons.items()}
