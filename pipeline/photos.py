@@ -2,7 +2,9 @@
 
 import io
 import os
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pillow_heif
@@ -10,21 +12,41 @@ from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from pipeline.arrays import Array
 from pipeline.errors import InputError
+from pipeline.writing import write_whole
 
-Photo = str | os.PathLike[str] | Image.Image | Array
+
+@dataclass(frozen=True)
+class PhotoFile:
+    """A file's bytes, for a photo that is not on this machine's disk."""
+
+    name: str
+    data: bytes
+
+
+Photo = str | os.PathLike[str] | PhotoFile | Image.Image | Array
 
 MOST_PIXELS = 64_000_000
 MOST_BYTES = 50_000_000
 SHORTEST_SIDE = 96
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
 SAVED_AS = (".png", ".jpg", ".jpeg", ".webp")
-EDITED = "Edited by Fitting Room: the clothes in this picture were changed."
+EDITED = "Edited by Fitting Room: the clothes or hair in this picture were changed."
+XMP = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/"
+ xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
+ xmp:CreatorTool="Fitting Room"
+ Iptc4xmpExt:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/composite">
+<dc:description><rdf:Alt><rdf:li xml:lang="x-default">{EDITED}</rdf:li></rdf:Alt></dc:description>
+</rdf:Description></rdf:RDF></x:xmpmeta>"""
 DESCRIPTION_TAG = 270
 
 pillow_heif.register_heif_opener()
 
 
 def name_of(photo: Photo, otherwise: str) -> str:
+    if isinstance(photo, PhotoFile):
+        return photo.name
     return Path(photo).name if isinstance(photo, str | os.PathLike) else otherwise
 
 
@@ -35,6 +57,8 @@ def read_photo(photo: Photo) -> tuple[Array, Array | None]:
             return _pixels(_from_array(photo))
         if isinstance(photo, Image.Image):
             return _pixels(photo)
+        if isinstance(photo, PhotoFile):
+            return _pixels(Image.open(io.BytesIO(photo.data), formats=FORMATS))
         if Path(photo).stat().st_size > MOST_BYTES:
             raise InputError(f"the file is over {MOST_BYTES // 10**6} MB. Save a smaller copy.")
         with Image.open(photo, formats=FORMATS) as image:
@@ -55,11 +79,21 @@ def save_picture(image: Image.Image, path: Path) -> None:
     """Write a result with no metadata but a note that it was edited."""
     if path.suffix.lower() not in SAVED_AS:
         raise InputError(f"{path.name}: cannot write that format. End the name with {', '.join(SAVED_AS)}.")
-    exif, text = Image.Exif(), PngImagePlugin.PngInfo()
-    exif[DESCRIPTION_TAG] = EDITED
+    write_whole(path, encode_picture(image, path.suffix))
+
+
+def encode_picture(image: Image.Image, suffix: str, **options: Any) -> bytes:
+    """A result's file: no EXIF, and nothing from `image.info`, only the note that it was edited.
+
+    `options` go to Pillow, for another quality or an animation.
+    """
+    data, text = io.BytesIO(), PngImagePlugin.PngInfo()
     text.add_text("Description", EDITED)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    image.save(path, exif=exif, pnginfo=text, quality=95, compress_level=1)
+    text.add_itxt("XML:com.adobe.xmp", XMP)
+    marks = {"exif": b"", "icc_profile": None, "xmp": XMP.encode(), "comment": EDITED, "pnginfo": text}
+    kind = Image.registered_extensions()[suffix.lower()]
+    image.save(data, kind, **marks, **{"quality": 95, "compress_level": 1, **options})
+    return data.getvalue()
 
 
 def _too_large() -> InputError:

@@ -11,6 +11,7 @@ from pydantic import Field
 from pipeline.errors import InputError
 from pipeline.outfit.styles import Offset, Stored, Style, built_in_styles, checked
 from pipeline.points import CATEGORIES, POINTS_OF, Category
+from pipeline.writing import write_whole
 
 LARGEST_FILE = 200_000
 LookSource = str | os.PathLike[str] | Mapping[str, Any]
@@ -82,4 +83,8 @@ def read_look(source: LookSource) -> Look:
 
 
 def write_look(look: Mapping[str, Any], path: Path) -> None:
-    path.write_text(json.dumps(look, indent=2) + "\n")
+    write_whole(path, encode_look(look))
+
+
+def encode_look(look: Mapping[str, Any]) -> bytes:
+    return (json.dumps(look, indent=2) + "\n").encode()

@@ -1,0 +1,1 @@
+"""Styles a whole table of garments on a folder of people, by rule."""

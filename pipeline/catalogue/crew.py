@@ -1,0 +1,73 @@
+"""Who does the work: what a run asks of them, and the crew that is this process alone."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from tempfile import TemporaryFile
+from typing import IO, Any, Protocol, TypeVar
+
+from pipeline.catalogue import work
+from pipeline.catalogue.sources import Source
+from pipeline.points import Category
+from pipeline.room import FittingRoom
+from pipeline.weights import model_versions
+
+IN_MEMORY = 8
+"""How many people and companions stay in memory. The others wait on disk."""
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+Held = Any
+"""A crew's own reference to an analysis. Dropping it frees the analysis."""
+
+
+class Crew(Protocol):
+    models: dict[str, str]
+
+    def analyse(self, source: Source, is_person: bool, lasting: bool) -> tuple[Held, Category | None]:
+        """`lasting` says that it will be wanted until the end of the run."""
+
+    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> bytes:
+        """The file of a picture. `outfit` is the person and then the garments."""
+
+    def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:
+        """All that the jobs yield, as many at once as there are workers."""
+
+
+class LocalCrew:
+    def __init__(self, room: FittingRoom | None, device: str, shelf: IO[bytes]) -> None:
+        self.models = room.models if room else model_versions()
+        self._given, self._device, self._shelf = room, device, shelf
+        self._from_shelf = lru_cache(IN_MEMORY)(lambda place: _load(shelf, place))
+
+    @cached_property
+    def _room(self) -> FittingRoom:
+        """A rerun with nothing to do loads no model."""
+        return self._given or FittingRoom(self._device)
+
+    def analyse(self, source: Source, is_person: bool, lasting: bool) -> tuple[Held, Category | None]:
+        analysis, category = work.analyse(self._room, source.read(), is_person, source.category)
+        if not lasting:
+            return analysis, category
+        place = self._shelf.seek(0, os.SEEK_END)
+        pickle.dump(analysis, self._shelf, pickle.HIGHEST_PROTOCOL)
+        return place, category
+
+    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> bytes:
+        analyses = [self._from_shelf(held) if isinstance(held, int) else held for held in outfit]
+        return work.dress(self._room, look, suffix, *analyses)
+
+    def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:
+        return (done for item in items for done in job(item))
+
+
+@contextmanager
+def local_crew(room: FittingRoom | None, device: str) -> Iterator[Crew]:
+    with TemporaryFile() as shelf:  # It has no name, so even a killed run leaves no photo behind.
+        yield LocalCrew(room, device, shelf)
+
+
+def _load(shelf: IO[bytes], place: int) -> Any:
+    shelf.seek(place)
+    return pickle.load(shelf)

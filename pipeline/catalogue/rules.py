@@ -1,0 +1,119 @@
+"""Rules: the paper's templates, triggered by a garment's metadata."""
+
+import sys
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from pipeline.catalogue.sources import Finder, Source, source_at
+from pipeline.catalogue.table import category_named
+from pipeline.catalogue.text import column_name, decoded, folded, read_bytes, tidy
+from pipeline.errors import InputError
+from pipeline.outfit.look import Look, make_look
+from pipeline.outfit.styles import Stored, checked
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+LARGEST_FILE = 1_000_000
+MOST_RULES = 1000
+TRUTHS = {True: ("true", "yes", "y", "1"), False: ("false", "no", "n", "0", "")}
+Value = str | bool | int | float
+Item = TypeVar("Item")
+OneOrMore = Annotated[list[Item], BeforeValidator(lambda one: one if isinstance(one, list) else [one])]
+
+
+class StoredCompanion(Stored):
+    image: str
+    category: str = ""
+
+
+Companion = Annotated[StoredCompanion, BeforeValidator(lambda it: {"image": it} if type(it) is str else it)]
+
+
+class StoredRule(Stored):
+    name: str = ""
+    match: dict[str, OneOrMore[Value]] = Field(default_factory=dict)
+    look: str = ""
+    styles: OneOrMore[str] = Field(default_factory=list)
+    offsets: dict[str, Any] = Field(default_factory=dict)
+    companions: OneOrMore[Companion] = Field(default_factory=list, max_length=5)
+
+
+class RuleFile(Stored):
+    version: Literal[1]
+    rule: OneOrMore[dict[str, Any]] = Field(default_factory=list, max_length=MOST_RULES)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The default is what a row gets when no rule matches it."""
+
+    name: str = ""
+    match: dict[str, list[Value]] = field(default_factory=dict)
+    look: Look = field(default_factory=lambda: Look(version=1))
+    companions: tuple[Source, ...] = ()
+
+    def accepts(self, cells: Mapping[str, str]) -> bool:
+        """Whether these cells, which need not be the whole row, are as the rule asks."""
+        return all(
+            any(_matches(value, folded(cells[column])) for value in values)
+            for column, values in self.match.items()
+            if column in cells
+        )
+
+
+def read_rules(path: Path, columns: Collection[str], root: Path | None = None) -> list[Rule]:
+    """Everything that a rule names is checked here, before any work."""
+    try:
+        data = tomllib.loads(decoded(read_bytes(path, LARGEST_FILE, "rule file")))
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path.name}: it is not TOML: {error}. Put text in straight quotes, and write paths with /."
+        ) from None
+    if "version" not in data:
+        raise InputError(f"{path.name}: it has no version. Put version = 1 on its first line.")
+    find, rules = Finder(path, root), []
+    for number, fields in enumerate(checked(RuleFile, data, path.name).rule, 1):
+        where = f"{path.name}, rule {number}"
+        stored = checked(StoredRule, fields, where)
+        try:
+            rules.append(_rule(stored, f"rule {number}", columns, find))
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+    return rules
+
+
+def _rule(stored: StoredRule, unnamed: str, columns: Collection[str], find: Finder) -> Rule:
+    match = {column_name(column): values for column, values in stored.match.items()}
+    if unknown := [column for column in match if column not in (*columns, "category")]:
+        raise InputError(f"The table has no column {unknown[0]!r}. Choose from {', '.join(columns)}.")
+    if "category" in match:
+        match["category"] = [
+            value if "*" in str(value) else category_named(str(value)) or "*" for value in match["category"]
+        ]
+    return Rule(
+        tidy(stored.name) or unnamed,
+        match,
+        make_look(find(stored.look) if stored.look else None, stored.styles, stored.offsets),
+        tuple(source_at(find(one.image), category_named(one.category)) for one in stored.companions),
+    )
+
+
+def _matches(value: Value, cell: str) -> bool:
+    if isinstance(value, bool):
+        return cell in TRUTHS[value]
+    if isinstance(value, str):
+        return fnmatchcase(cell, folded(value).replace("[", "[[]").replace("?", "[?]"))
+    try:
+        return float(cell.replace(",", ".")) == value
+    except ValueError:
+        return False

@@ -1,0 +1,109 @@
+"""Makes whichever of a collection's pictures are missing or out of date."""
+
+import json
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from pipeline.catalogue.collection import Collection, Entry, outfit_for
+from pipeline.catalogue.crew import Crew, Held
+from pipeline.catalogue.ledger import LOOK, Ledger, State
+from pipeline.catalogue.outcome import Outcome
+from pipeline.catalogue.sources import Source, digest_of, source_at
+from pipeline.errors import InputError
+from pipeline.outfit.look import Look, encode_look
+from pipeline.points import Category
+
+
+class Analyses:
+    """Each photo is analysed, or refused, once: when it is first needed, by whichever thread that is."""
+
+    def __init__(self, crew: Crew, companions: set[Source]) -> None:
+        self._crew, self._companions = crew, companions
+        self._found: dict[tuple[Source, bool], tuple[Held, Category | None] | str] = {}
+        self._locks: dict[tuple[Source, bool], threading.Lock] = {}
+
+    def of(self, source: Source, is_person: bool = False) -> tuple[Held, Category | None]:
+        key = source, is_person
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._found:
+                try:
+                    lasting = is_person or source in self._companions
+                    self._found[key] = self._crew.analyse(source, is_person, lasting)
+                except InputError as error:
+                    self._found[key] = str(error)
+        found = self._found[key]
+        if isinstance(found, str):
+            raise InputError(found)
+        return found
+
+    def release(self, garment: Source) -> None:
+        if garment not in self._companions:
+            self._found.pop((garment, False), None)
+
+
+class Shoot:
+    def __init__(
+        self, collection: Collection, people: dict[str, Path], ledger: Ledger, crew: Crew, suffix: str
+    ) -> None:
+        self._collection, self._ledger, self._crew, self._suffix = collection, ledger, crew, suffix
+        self._people = {name: source_at(path) for name, path in people.items()}
+        self._analyses = Analyses(crew, {one for rule in collection.rules for one in rule.companions})
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Rows that share a photo are done together, so that its analysis can then be dropped."""
+        batches: dict[Source | None, list[Entry]] = defaultdict(list)
+        for entry in self._collection.entries:
+            batches[entry.source].append(entry)
+            for person in self._people if entry.source else ():
+                self._ledger.stem(entry.row.sku, person)  # In the table's order, whoever finishes first.
+        yield from self._crew.each(self._batch, batches.values())
+
+    def _batch(self, entries: list[Entry]) -> Iterator[Outcome]:
+        for entry in entries:
+            for person in self._people:
+                yield self._outcome(entry, person)
+        if entries[0].source:
+            self._analyses.release(entries[0].source)
+
+    def _outcome(self, entry: Entry, person: str) -> Outcome:
+        failed = Outcome(entry.row.number, entry.row.sku, person, "", "failed", entry.row.fault)
+        if entry.source is None:
+            return failed
+        try:
+            rule = self._collection.rule_for(entry.row, entry.source, self._category)
+            failed = replace(failed, rule=rule.name)
+            return self._picture(failed, outfit_for(entry.source, rule, self._category), rule.look)
+        except InputError as error:
+            return replace(failed, message=str(error))
+
+    def _picture(self, outcome: Outcome, outfit: list[Source], look: Look) -> Outcome:
+        person, ledger = self._people[outcome.person], self._ledger
+        saved = look.model_copy(update={"models": self._crew.models}).model_dump(mode="json")
+        styles = [look.style(entry)[1].model_dump(mode="json", exclude={"label"}) for entry in look.styles]
+        recipe = self._recipe([person, *outfit], saved, styles)
+        stem = ledger.stem(outcome.sku, outcome.person)
+        states = [ledger.state(stem + suffix, recipe) for suffix in (self._suffix, LOOK)]
+        if State.THEIRS in states:
+            stem, states = ledger.stem(outcome.sku, outcome.person, anew=True), [State.DUE, State.DUE]
+        if states[0] is State.DUE:
+            held = [self._analyses.of(person, is_person=True)[0], *(self._analyses.of(g)[0] for g in outfit)]
+            ledger.write(stem + self._suffix, self._crew.dress(saved, self._suffix, held), recipe)
+        if states[1] is State.DUE:
+            ledger.write(stem + LOOK, encode_look(saved), recipe)
+        picture = ledger.folder / (stem + self._suffix)
+        return replace(outcome, status="made" if states[0] is State.DUE else "unchanged", picture=picture)
+
+    def _category(self, garment: Source) -> Category:
+        recipe = self._recipe([garment])
+        category = garment.category or self._ledger.category(recipe)
+        if category is None:
+            category = self._analyses.of(garment)[1]
+            self._ledger.note_category(recipe, category)
+        return category
+
+    def _recipe(self, photos: list[Source], *settings: object) -> str:
+        made_from = [[(photo.digest, photo.category) for photo in photos], self._crew.models, settings]
+        return digest_of(json.dumps(made_from, sort_keys=True).encode())
