@@ -2,15 +2,18 @@
 
 import io
 import os
+import struct
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps, PngImagePlugin
+from PIL import ExifTags, Image, PngImagePlugin
 
 from pipeline.arrays import Array
+from pipeline.decoding import upright_pixels
 from pipeline.errors import InputError
 from pipeline.writing import write_whole
 
@@ -27,7 +30,10 @@ Photo = str | os.PathLike[str] | PhotoFile | Image.Image | Array
 
 MOST_PIXELS = 64_000_000
 MOST_BYTES = 50_000_000
-SHORTEST_SIDE = 96
+SHORTEST_SIDE, LONGEST_SIDE = 96, 30_000
+MOST_SCANS = 100
+"""Of a progressive JPEG. Each is a pass over the whole picture, and encoders write about ten."""
+LONGEST_WEBP = 16_383
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
 SAVED_AS = (".png", ".jpg", ".jpeg", ".webp")
 EDITED = "Edited by Fitting Room: the clothes or hair in this picture were changed."
@@ -40,8 +46,11 @@ XMP = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <dc:description><rdf:Alt><rdf:li xml:lang="x-default">{EDITED}</rdf:li></rdf:Alt></dc:description>
 </rdf:Description></rdf:RDF></x:xmpmeta>"""
 DESCRIPTION_TAG = 270
+UNREADABLE = "it cannot be read as a picture{}. Use a whole JPEG, PNG, WebP or HEIC file."
 
 pillow_heif.register_heif_opener()
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # Those are refused below.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Jpeg)ImagePlugin")  # Odd EXIF.
 
 
 def name_of(photo: Photo, otherwise: str) -> str:
@@ -53,33 +62,45 @@ def name_of(photo: Photo, otherwise: str) -> str:
 def read_photo(photo: Photo) -> tuple[Array, Array | None]:
     """The upright sRGB picture, laid on white, and its uint8 alpha if any of it is transparent."""
     try:
-        if isinstance(photo, np.ndarray):
-            return _pixels(_from_array(photo))
-        if isinstance(photo, Image.Image):
-            return _pixels(photo)
-        if isinstance(photo, PhotoFile):
-            return _pixels(Image.open(io.BytesIO(photo.data), formats=FORMATS))
-        if Path(photo).stat().st_size > MOST_BYTES:
-            raise InputError(f"the file is over {MOST_BYTES // 10**6} MB. Save a smaller copy.")
-        with Image.open(photo, formats=FORMATS) as image:
-            return _pixels(image)
+        if isinstance(photo, np.ndarray | Image.Image):
+            image = photo if isinstance(photo, Image.Image) else _from_array(photo)
+            _check_size(image)
+            return upright_pixels(image)
+        return upright_pixels(
+            _opened(photo.data if isinstance(photo, PhotoFile) else file_bytes(Path(photo)))
+        )
     except InputError:
         raise
-    except FileNotFoundError:
-        raise InputError("there is no such file. Check the path.") from None
     except Image.DecompressionBombError:
         raise _too_large() from None
-    except (OSError, SyntaxError, ValueError, EOFError, ImageCms.PyCMSError):
-        raise InputError(
-            "it cannot be read as a picture. Use a whole JPEG, PNG, WebP or HEIC file."
-        ) from None
+    except MemoryError:
+        raise InputError("there is not enough memory to read it. Save a smaller copy.") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error):
+        raise InputError(UNREADABLE.format("")) from None
+
+
+def file_bytes(path: Path) -> bytes:
+    """A photo's file, unless it is too large. A pipe has no size, so it is read just past the limit."""
+    try:
+        size = path.stat().st_size
+        _check_length(size)
+        with path.open("rb") as file:
+            return file.read(size or MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError("there is no such file. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Give the path of a photo that you can open.") from None
 
 
 def save_picture(image: Image.Image, path: Path) -> None:
-    """Write a result with no metadata but a note that it was edited."""
+    """Write a result, whole or not at all, with no metadata but a note that it was edited."""
+    check_format(path)
+    write_whole(path, encode_picture(image, path.suffix))
+
+
+def check_format(path: Path) -> None:
     if path.suffix.lower() not in SAVED_AS:
         raise InputError(f"{path.name}: cannot write that format. End the name with {', '.join(SAVED_AS)}.")
-    write_whole(path, encode_picture(image, path.suffix))
 
 
 def encode_picture(image: Image.Image, suffix: str, **options: Any) -> bytes:
@@ -92,7 +113,9 @@ def encode_picture(image: Image.Image, suffix: str, **options: Any) -> bytes:
     text.add_itxt("XML:com.adobe.xmp", XMP)
     marks = {"exif": b"", "icc_profile": None, "xmp": XMP.encode(), "comment": EDITED, "pnginfo": text}
     kind = Image.registered_extensions()[suffix.lower()]
-    image.save(data, kind, **marks, **{"quality": 95, "compress_level": 1, **options})
+    if kind == "WEBP" and max(image.size) > LONGEST_WEBP:
+        raise InputError(f"WebP holds at most {LONGEST_WEBP} pixels a side. Save the picture as PNG or JPEG.")
+    image.save(data, kind, **marks, **{"quality": 95, "compress_level": 1, "method": 2, **options})
     return data.getvalue()
 
 
@@ -108,7 +131,33 @@ def _from_array(array: Array) -> Image.Image:
     return Image.fromarray(array)
 
 
-def _pixels(image: Image.Image) -> tuple[Array, Array | None]:
+def _opened(data: bytes) -> Image.Image:
+    """Every check that needs no decoding."""
+    _check_length(len(data))
+    if not data:
+        raise InputError(UNREADABLE.format(": the file is empty"))
+    file = io.BytesIO(data)
+    image = Image.open(file, formats=FORMATS)
+    _check_size(image)
+    if image.format in ("JPEG", "MPO"):
+        end = data.find(b"\xff\xd9", file.tell())  # From the first scan, past the thumbnail's own end.
+        if end < 0:
+            raise InputError(UNREADABLE.format(": the file is cut off"))
+        if data.count(b"\xff\xda", file.tell(), end) > MOST_SCANS:
+            raise InputError(f"the JPEG has over {MOST_SCANS} scans. Save it again in a photo editor.")
+    if image.format == "PNG" and data.rfind(b"\0\0\0\0IEND") < 0:
+        raise InputError(UNREADABLE.format(": the file is cut off"))
+    if image.format == "TIFF" and image.getexif().get(ExifTags.Base.NewSubfileType) == 1:
+        raise InputError("it is a camera's RAW file, of which only a preview can be read. Export a JPEG.")
+    return image
+
+
+def _check_length(size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"the file is over {MOST_BYTES // 10**6} MB. Save a smaller copy.")
+
+
+def _check_size(image: Image.Image) -> None:
     if image.width * image.height > MOST_PIXELS:
         raise _too_large()
     if min(image.size) < SHORTEST_SIDE:
@@ -116,25 +165,5 @@ def _pixels(image: Image.Image) -> tuple[Array, Array | None]:
             f"the picture is only {image.width}x{image.height}. "
             f"Use one at least {SHORTEST_SIDE} pixels each way."
         )
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I"):
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    colours = _in_srgb(image)
-    if alpha is None or alpha.getextrema()[0] == 255:
-        return np.array(colours), None
-    return np.array(Image.composite(colours, Image.new("RGB", image.size, "white"), alpha)), np.array(alpha)
-
-
-def _in_srgb(image: Image.Image) -> Image.Image:
-    embedded = image.info.get("icc_profile")
-    profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded)) if embedded else None
-    mode = {"RGB ": "RGB", "CMYK": "CMYK"}.get(profile.profile.xcolor_space) if profile else None
-    if profile is None or mode is None or "sRGB" in ImageCms.getProfileDescription(profile):
-        return image if image.mode == "RGB" else image.convert("RGB")
-    return (
-        ImageCms.profileToProfile(
-            image.convert(mode), profile, ImageCms.createProfile("sRGB"), outputMode="RGB"
-        )
-        or image
-    )
+    if max(image.size) > LONGEST_SIDE:
+        raise InputError(f"the picture is over {LONGEST_SIDE} pixels long. Crop it.")

@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from pipeline.catalogue.collection import Collection, Entry, outfit_for
@@ -49,7 +50,7 @@ class Shoot:
         self, collection: Collection, people: dict[str, Path], ledger: Ledger, crew: Crew, suffix: str
     ) -> None:
         self._collection, self._ledger, self._crew, self._suffix = collection, ledger, crew, suffix
-        self._people = {name: source_at(path) for name, path in people.items()}
+        self._people, self._person = people, cache(lambda name: source_at(people[name]))
         self._analyses = Analyses(crew, {one for rule in collection.rules for one in rule.companions})
 
     def outcomes(self) -> Iterator[Outcome]:
@@ -80,7 +81,7 @@ class Shoot:
             return replace(failed, message=str(error))
 
     def _picture(self, outcome: Outcome, outfit: list[Source], look: Look) -> Outcome:
-        person, ledger = self._people[outcome.person], self._ledger
+        person, ledger = self._person(outcome.person), self._ledger
         saved = look.model_copy(update={"models": self._crew.models}).model_dump(mode="json")
         styles = [look.style(entry)[1].model_dump(mode="json", exclude={"label"}) for entry in look.styles]
         recipe = self._recipe([person, *outfit], saved, styles)

@@ -10,7 +10,7 @@ from pathlib import Path
 from pipeline.catalogue.text import folded, tidy
 from pipeline.errors import InputError
 from pipeline.examples import SUFFIXES
-from pipeline.photos import MOST_BYTES, PhotoFile
+from pipeline.photos import PhotoFile, file_bytes
 from pipeline.points import Category
 
 
@@ -23,24 +23,22 @@ class Source:
     category: Category | None = None
 
     def read(self) -> PhotoFile:
-        return PhotoFile(self.path.name, _start_of(self.path))
+        return PhotoFile(self.path.name, _bytes_of(self.path))
 
 
 def source_at(path: Path, category: Category | None = None) -> Source:
-    return Source(path, digest_of(_start_of(path)), category)
+    return Source(path, digest_of(_bytes_of(path)), category)
 
 
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _start_of(path: Path) -> bytes:
-    """Enough for `read_photo` to read the file, or to refuse it as too large."""
+def _bytes_of(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, MOST_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"{path.name}: {error.strerror}. Check the file.") from None
+        return file_bytes(path)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
 
 
 def people_in(folder: Path) -> dict[str, Path]:
