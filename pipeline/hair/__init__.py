@@ -1,0 +1,1 @@
+"""The hairstyle advisor, after Yang, Toyoura and Mao, "Example-Based Hairstyle Advisor"."""

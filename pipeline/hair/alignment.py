@@ -1,0 +1,94 @@
+"""Section 4: where each point of a style's picture belongs on another face."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, Size
+from pipeline.geometry import across, direction, distance, mix, thin_plate, transformed
+from pipeline.hair.mesh import SIDES, TRAGI, Mesh
+from pipeline.hair.shape import USUAL_RISE, Outline
+
+OWN_HAIRLINE = 0.6
+"""How far a style follows the measured hairline, from the usual one."""
+SKULL = np.array([(-0.6, -0.4), (-0.42, -0.8), (0, -0.97), (0.42, -0.8), (0.6, -0.4)])
+AIR = np.array([(-1.4, 0), (-1.3, -1.1), (0, -1.8), (1.3, -1.1), (1.4, 0)])
+"""Round the head, in face widths from between the ears."""
+FALL = np.array([(x, y) for x in (-1.3, -0.6, 0.6, 1.3) for y in (1.3, 2.4)])
+"""Where long hair hangs, straight down however the head is tilted."""
+GRID = 12
+"""The spline is worked out this many times across a face, and interpolated between."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Matching points of a style's picture and of a portrait."""
+
+    sources: Array
+    targets: Array
+    scale: float
+
+    def forward(self, points: Array) -> Array:
+        return thin_plate(self.sources, self.targets, points)
+
+    def backward(self, points: Array) -> Array:
+        return thin_plate(self.targets, self.sources, points)
+
+    def nudged(self, mesh: Mesh, shift: tuple[float, float], scale: float) -> "Fit":
+        centre = mesh.centre[:2]
+        targets = mix(centre, self.targets, scale) + np.multiply(shift, mesh.width)
+        return Fit(self.sources, targets, self.scale * scale)
+
+    def lookup(self, corner: Array, size: Size, step: float) -> Array:
+        """For each pixel of a part of the portrait, its place in the style's picture: `(H, W, 2)` float32."""
+        counts = [max(2, round(side / step)) + 2 for side in size]
+        # One cell beyond each edge, since resizing holds the outermost half cell constant.
+        margin = round(step)
+        whole = (size[0] + 2 * margin, size[1] + 2 * margin)
+        axes = [(np.arange(n) + 0.5) * side / n - 0.5 - margin for n, side in zip(counts, whole, strict=True)]
+        coarse = self.backward(np.dstack(np.meshgrid(*axes)) + corner).astype(np.float32)
+        return cv2.resize(coarse, whole)[margin:-margin, margin:-margin]
+
+
+def align(source: Outline, target: Outline) -> Array:
+    """The paper's scaling by w2 and h, and its shift of the top of h after equation 5, as a 2x3 matrix."""
+    (origin, basis), (new_origin, new_basis) = _frame(source), _frame(target)
+    linear = new_basis @ np.linalg.inv(basis)
+    return np.column_stack([linear, new_origin - linear @ origin])
+
+
+def fit_to(source: Outline, target: Outline) -> Fit:
+    """`align` places the skull and the air round it; then the outline of the face is matched exactly."""
+    target = Outline(target.mesh, float(mix(USUAL_RISE, target.rise, OWN_HAIRLINE)))
+    old, new = source.mesh, target.mesh
+    head = old.centre[:2] + np.vstack([SKULL, AIR]) @ _upright(old) * old.width
+    face = np.append(SIDES[:, [5, 8, 11, 14]], SIDES[0, -1])
+    sources = [head, source.segments["h"][:1], old[face], old.centre[:2] + FALL * old.width]
+    targets = [
+        transformed(head, align(source, target)),
+        target.segments["h"][:1],
+        new[face],
+        new.centre[:2] + FALL * new.width + 0.5 * (_upright(new)[1] - (0, 1)) * new.width,
+    ]
+    return Fit(np.vstack(sources), np.vstack(targets), new.width / old.width)
+
+
+def _upright(mesh: Mesh) -> Array:
+    """Rows: the head's right and down in the picture, as unit vectors."""
+    down = -across(direction(mesh[TRAGI[1]] - mesh[TRAGI[0]]))
+    return np.array([across(down), down])
+
+
+def _frame(outline: Outline) -> tuple[Array, Array]:
+    """The corrected top of h, and w2 and h as columns.
+
+    Equation 5 moves h sideways by D, onto the middle of w2. A turn or a nod moves the front of the face
+    but not the skull, so h is also carried back to the depth of the ears.
+    """
+    mesh, ends = outline.mesh, outline.frontal
+    top = np.array([ends["w2"][:, 0].mean(), ends["h"][0, 1], 0.3 * ends["h"][0, 2]])
+    right, down = _upright(mesh)
+    origin = mesh.posed(top * (1, 1, 0))[:2] + down * (down @ mesh.axes[2, :2]) * top[2] * mesh.width
+    lengths = [distance(*ends[name][:, :2]) * mesh.width for name in ("w2", "h")]
+    return origin, np.column_stack([right * lengths[0], down * lengths[1]])

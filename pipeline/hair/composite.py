@@ -1,0 +1,96 @@
+"""Section 4: a style, dyed, lit and fitted, over a cleared portrait."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, resize, size_of
+from pipeline.geometry import Box
+from pipeline.hair.alignment import GRID, Fit, fit_to
+from pipeline.hair.choices import Colour
+from pipeline.hair.dye import dyed
+from pipeline.hair.overlay import Overlay, faded, over, premultiplied, to_bytes
+from pipeline.hair.portrait import Portrait
+from pipeline.hair.style import Layer, Style
+from pipeline.masks import blurred
+
+SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
+"""Close and wide: the blur and the drop in centimetres, and the strength."""
+SHADOW_COLOUR = (22, 8, 4)
+SIDE_LIGHT = 0.55
+"""How much of the difference between the cheeks goes on across the hair, for each face width."""
+
+
+def draw(
+    portrait: Portrait, style: Style, colour: Colour, shift: tuple[float, float] = (0, 0), scale: float = 1.0
+) -> Overlay:
+    mesh, cleared = portrait.outline.mesh, portrait.cleared
+    fit = fit_to(style.wearer, portrait.outline).nudged(mesh, shift, scale)
+    layers = style.layers(fit.scale)
+    box = _reach(layers, fit, 3 * mesh.cm).within(size_of(cleared.patch))
+    pixels = cleared.patch.copy()
+    if not box.empty:
+        places = fit.lookup(box.corner, box.size, mesh.width / GRID)
+        front, back = (_lit(_placed(layer, places), portrait, box, colour) for layer in layers)
+        person = cleared.person[box.slices]
+        under = over(_shadow(front, person, mesh.cm), faded(back, ~person))
+        hair = faded(over(front, under), cleared.changeable[box.slices])
+        pixels[box.slices] = over(hair, pixels[box.slices])
+    return Overlay(portrait.box, pixels, portrait.lighting.grain)
+
+
+def _reach(layers: tuple[Layer, ...], fit: Fit, margin: float) -> Box:
+    corners = np.array(
+        [layer.box.corner + np.multiply(layer.box.size, n) for layer in layers for n in (0, 1)]
+    )
+    across, down = np.linspace(corners.min(0), corners.max(0), 5).T
+    return Box.of_points(fit.forward(np.dstack(np.meshgrid(across, down)))).grown(margin, margin)
+
+
+def _placed(layer: Layer, places: Array) -> Array:
+    origin, unit = layer.box.to_cut(np.array([(0, 0), (1, 1)]), size_of(layer.pixels))
+    matrix = np.column_stack([np.diag(unit - origin), origin])
+    return cv2.remap(layer.pixels, cv2.transform(places, matrix), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+
+
+def _lit(terms: Array, portrait: Portrait, box: Box, colour: Colour) -> Array:
+    """Premultiplied RGBA."""
+    lighting, mesh = portrait.lighting, portrait.outline.mesh
+    aside = (np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
+    gain = np.exp(SIDE_LIGHT * lighting.side * np.tanh(2 * aside))
+    row = np.rint(128 * np.column_stack([gain, gain, gain, np.ones_like(gain)])).astype(np.uint8)[None]
+    terms = cv2.multiply(terms, cv2.repeat(row, len(terms), 1), scale=1 / 128)
+    packed = terms.view(np.uint32)[..., 0]
+    cells = (packed >> 1 & 0x7F) | (packed >> 4 & 0xF80) | (packed >> 7 & 0x1F000)
+    colours = np.take(_palette(colour, round(lighting.black)), cells)[..., None].view(np.uint8)
+    layer = faded(colours, cv2.extractChannel(terms, 3))
+    blur = lighting.blur * mesh.width
+    return cv2.GaussianBlur(layer, (0, 0), blur) if blur > 0.35 else layer
+
+
+@lru_cache(16)
+def _palette(colour: Colour, black: int) -> Array:
+    """Opaque RGBA as one uint32, for 128 levels of the first light term and 32 of each other."""
+    third, second, first = np.meshgrid(
+        *[np.arange(0, 256, step) + step // 2 for step in (8, 8, 2)], indexing="ij"
+    )
+    terms = np.stack([first, second, third], -1).astype(np.uint8).reshape(-1, 128, 3)
+    floor = min(black, 0.8 * min(colour))
+    colours = floor + dyed(terms, (np.array(colour) - floor) / (1 - floor / 255)) * np.float32(
+        1 - floor / 255
+    )
+    return cv2.cvtColor(cv2.convertScaleAbs(colours), cv2.COLOR_RGB2RGBA).view(np.uint32).ravel()
+
+
+def _shadow(front: Array, person: Array, cm: float) -> Array:
+    """What the hair in front casts on the skin and clothes under it."""
+    step = max(1.0, cm / 7)
+    size = (max(1, round(front.shape[1] / step)), max(1, round(front.shape[0] / step)))
+    alpha = cv2.resize(cv2.extractChannel(front, 3), size).astype(np.float32) / 255
+    light = np.ones_like(alpha)
+    for blur, drop, strength in SHADOWS:
+        lowered = cv2.warpAffine(alpha, np.array([[1, 0, 0], [0, 1, drop * cm / step]]), size)
+        light *= 1 - strength * blurred(lowered, blur * cm / step)
+    shade = cv2.multiply(resize(to_bytes(1 - light), size_of(front)), person, scale=1 / 255)
+    return premultiplied(cv2.merge([np.full_like(shade, level) for level in SHADOW_COLOUR]), shade)

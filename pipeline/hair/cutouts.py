@@ -1,0 +1,27 @@
+"""Turns hair cut out of a photo into the two layers of light terms that a render has."""
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array
+from pipeline.fill import fill_holes
+from pipeline.hair.mesh import Mesh
+from pipeline.masks import blurred, closed, grown
+
+MIDDLE_TERM = 0.5
+"""Where the hair's mean brightness falls in the diffuse term."""
+NAPE_LIGHT = 0.55
+
+
+def as_layers(cutout: Array, mesh: Mesh) -> list[Array]:
+    """The photo never showed the hair behind the head and neck: it is filled in between the two sides."""
+    alpha, solid = cutout[..., 3], cutout[..., 3] > 200
+    grey = cv2.cvtColor(cutout, cv2.COLOR_RGBA2GRAY)
+    brightness = (grey + 8.0) / (np.average(grey, weights=alpha + 1e-6) + 8)
+    diffuse = (255 * MIDDLE_TERM * brightness**0.9).clip(0, 255).astype(np.uint8)
+    terms = cv2.merge([diffuse, np.zeros_like(alpha), np.zeros_like(alpha)])
+    between = np.maximum.accumulate(solid, axis=1) & np.maximum.accumulate(solid[:, ::-1], axis=1)[:, ::-1]
+    hidden = blurred(grown(between | closed(solid, 2 * mesh.cm), -0.4 * mesh.cm), 0.2 * mesh.cm)
+    nape = fill_holes(terms, solid, hidden > 0.01, 8 * mesh.cm)
+    behind = np.dstack([nape * NAPE_LIGHT, 255 * hidden]).astype(np.uint8)
+    return [np.dstack([terms, alpha]), behind]

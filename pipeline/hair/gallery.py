@@ -1,0 +1,187 @@
+"""Section 2.1: the examples T(V, alpha), and the folder that stores them."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from pipeline.arrays import Array
+from pipeline.errors import InputError
+from pipeline.hair.choices import Fringe, Hardness, Length, Texture, Volume, WornBy
+from pipeline.hair.mesh import TOP, Mesh
+from pipeline.hair.shape import UP_THE_FOREHEAD, Outline
+from pipeline.hair.style import Style
+from pipeline.outfit.styles import Model, Stored, checked
+from pipeline.weights import shipped
+
+INDEX = "gallery.json"
+LARGEST_FILE = 5_000_000
+Typed = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")]
+Pixel = Annotated[float, Field(ge=-1e4, le=1e4)]
+Vector = Annotated[tuple[Annotated[float, Field(gt=0, le=1)], ...], Field(min_length=6, max_length=6)]
+Points = Annotated[list[tuple[Pixel, Pixel, Pixel]], Field(min_length=468, max_length=468)]
+
+
+class Entry(Stored):
+    """What a stylist may edit."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
+    id: Id
+    name: str = Field(min_length=1, max_length=100)
+    length: Annotated[Length, Typed]
+    texture: Annotated[Texture, Typed]
+    fringe: Annotated[Fringe, Typed]
+    worn_by: Annotated[WornBy, Typed]
+    volume: Annotated[Volume, Typed]
+    hardness: Annotated[Hardness, Typed]
+
+
+class Measured(Stored):
+    """`styles/<id>.json`: the face in the photo that a style was cut from."""
+
+    version: Literal[1]
+    mesh: Points
+    rise: float = Field(ge=-1, le=1)
+
+
+class Pair(Stored):
+    cut: Id
+    vector: Vector
+
+
+class Index(Stored):
+    version: Literal[1]
+    styles: list[Entry] = Field(default_factory=list)
+    """Cut from photos. Each is its own example."""
+    examples: list[Pair] = Field(default_factory=list)
+    """Faces paired with the rendered cuts in `cuts/`."""
+
+
+class _Cut(Entry):
+    top: Literal["low", "medium", "high"]
+    sides: Literal["close", "medium", "full"]
+
+
+class _StudioHead(Stored):
+    model_config = ConfigDict(extra="ignore")
+    mesh: Points
+    hairline: tuple[float, float]
+    skull: list[tuple[float, float]]
+
+
+class _Cuts(Stored):
+    version: Literal[1]
+    head: _StudioHead
+    cuts: list[_Cut]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    vector: Array
+    style: Style
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    styles: tuple[Style, ...]
+    examples: tuple[Example, ...]
+    built_in: bool
+    """If so, no stylist chose its pairs."""
+
+    def style(self, style_id: str) -> Style:
+        known = {style.id: style for style in self.styles}
+        if style_id not in known:
+            raise InputError(f"There is no hairstyle {style_id!r}. Choose from {', '.join(known)}.")
+        return known[style_id]
+
+
+@dataclass(frozen=True, eq=False)
+class Studio:
+    """The rendered cuts, and the bare head under them."""
+
+    wearer: Outline
+    skull: Array
+    cuts: dict[str, Style]
+
+
+def built_in_folder() -> Path:
+    return shipped("examples") / "hairstyles"
+
+
+def open_gallery(folder: str | os.PathLike[str] | None = None) -> Gallery:
+    """Reads no pictures: each is loaded when it is first worn."""
+    folder = built_in_folder() if folder is None else Path(folder).expanduser().absolute()
+    index = read_index(folder)
+    own = [_photographed(entry, folder) for entry in index.styles]
+    cuts = studio().cuts if index.examples else {}
+    if unknown := [pair.cut for pair in index.examples if pair.cut not in cuts]:
+        raise InputError(f"{folder / INDEX}: there is no built-in cut {unknown[0]!r}. Remove that example.")
+    examples = [Example(style.wearer.vector, style) for style in own]
+    examples += [Example(np.array(pair.vector), cuts[pair.cut]) for pair in index.examples]
+    if not examples:
+        raise InputError(f"{folder / INDEX}: it lists no styles. Build the gallery again.")
+    return Gallery(tuple(dict.fromkeys(example.style for example in examples)), tuple(examples), not own)
+
+
+def read_index(folder: Path) -> Index:
+    index = _read(Index, folder / INDEX)
+    ids = [entry.id for entry in index.styles]
+    if len(set(ids)) < len(ids):
+        raise InputError(f"{folder / INDEX}: the id {max(ids, key=ids.count)!r} is listed twice. Remove one.")
+    return index
+
+
+def files_of(folder: Path, style_id: str) -> tuple[Path, Path]:
+    """A photographed style's cut-out and measurements."""
+    return folder / "styles" / f"{style_id}.png", folder / "styles" / f"{style_id}.json"
+
+
+@cache
+def studio() -> Studio:
+    folder = built_in_folder() / "cuts"
+    stored = _read(_Cuts, folder / "cuts.json")
+    mesh = Mesh(np.array(stored.head.mesh))
+    rise = (stored.head.hairline[1] - mesh[TOP][1]) / ((UP_THE_FOREHEAD @ mesh.axes)[1] * mesh.width)
+    wearer = Outline(mesh, float(rise))
+    cuts = {
+        cut.id: Style(
+            **cut.model_dump(),
+            wearer=wearer,
+            pictures=tuple(next(folder.glob(f"{cut.id}-{side}.*")) for side in ("front", "back")),
+        )
+        for cut in stored.cuts
+    }
+    return Studio(wearer, np.array(stored.head.skull), cuts)
+
+
+def _photographed(entry: Entry, folder: Path) -> Style:
+    picture, numbers = files_of(folder, entry.id)
+    if not picture.is_file():
+        raise InputError(
+            f"{picture}: there is no such file. Restore that style's id in {INDEX}, or remove it."
+        )
+    measured = _read(Measured, numbers)
+    wearer = Outline(Mesh(np.array(measured.mesh)), measured.rise)
+    return Style(**entry.model_dump(), wearer=wearer, pictures=(picture,))
+
+
+def _read(model: type[Model], path: Path) -> Model:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path}: it is over {LARGEST_FILE // 10**6} MB. Split the gallery.")
+        data = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Name a folder made by `fitting-room gallery`.") from None
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: it is not JSON ({error}). Correct it, and save it as UTF-8.") from None
+    if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > 1:
+        raise InputError(
+            f"{path}: it is version {data['version']}, from a later release. Update Fitting Room."
+        )
+    return checked(model, data, str(path))

@@ -1,0 +1,121 @@
+"""Finds the largest face in a photo, and labels the head and shoulders round it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.errors import InputError
+from pipeline.geometry import Box, distance, polygon
+from pipeline.hair.mesh import FaceFinder, Mesh
+from pipeline.perception.figure import _in_patches, find_figure
+from pipeline.perception.labels import CLOTHES, Label
+from pipeline.perception.sight import Sight
+
+BESIDE, ABOVE, BELOW = 2.1, 1.9, 4.2
+"""How far hair may reach from between the ears, in face widths."""
+WIDEST_FACE, MOST_PIXELS = 200, 420_000
+"""Of the canvas."""
+PATCHES = 560
+SMALLEST_FACE = 40
+"""Pixels of width in the photo."""
+MOST_TURN, MOST_NOD = 24, 35
+"""Degrees by the mesh, which sees about two thirds of a turn."""
+CROWN = np.array([(-0.5, -0.45, -0.2), (-0.5, -1.1, -0.1), (0.5, -1.1, -0.1), (0.5, -0.45, -0.2)])
+MOST_COVERED = 0.25
+NO_FACE = "no face was found. Use a well-lit photo of one person looking straight at the camera."
+PROFILE = "the head is turned too far. Retake the photo looking straight at the camera, held at eye level."
+TOO_SMALL = f"the face is too small. Retake the photo closer, with the face over {SMALLEST_FACE} pixels wide."
+COVERED = "the head is covered. Retake the photo without the hat, hood or scarf."
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    box: Box
+    """The part of the photo that a new hairstyle may change."""
+    canvas: Array
+    """That part, made smaller if it is large. The other fields are in its pixels."""
+    mesh: Mesh
+    labels: Array
+    hair: Array
+    """The parser's chance of hair, float32."""
+
+    @property
+    def size(self) -> Size:
+        return size_of(self.canvas)
+
+    @property
+    def cm(self) -> float:
+        return self.mesh.cm
+
+
+def find_head(photo: Array, finder: FaceFinder, sight: Sight) -> Head:
+    mesh = _find_mesh(photo, finder, sight)
+    if abs(mesh.turn) > MOST_TURN or abs(mesh.nod) > MOST_NOD:
+        raise InputError(PROFILE)
+    reach = np.array([(-BESIDE, -ABOVE), (BESIDE, BELOW)]) * mesh.width
+    box = Box.of_points(mesh.centre[:2] + reach).within(size_of(photo))
+    size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
+    canvas = box.cut(photo, size).copy()
+    mesh = mesh.moved(box.to_cut(mesh.points[:, :2], size))
+    return Head(box, canvas, mesh, *_labelled(canvas, sight))
+
+
+def check_uncovered(head: Head) -> None:
+    crown = head.labels[polygon(head.mesh.posed(CROWN)[:, :2], head.size)]
+    covering = np.isin(crown, (Label.TOP, Label.HAT, Label.NECKWEAR)).sum()
+    if covering > MOST_COVERED * np.count_nonzero(crown):
+        raise InputError(COVERED)
+
+
+def bounded_size(box: Box, excess: float, most_pixels: int) -> Size:
+    """The box's size, divided by `excess` or by enough to leave `most_pixels`, and never enlarged."""
+    shrink = max(1.0, excess, np.sqrt(np.prod(box.size) / most_pixels))
+    return round(box.size[0] / shrink), round(box.size[1] / shrink)
+
+
+def _find_mesh(photo: Array, finder: FaceFinder, sight: Sight) -> Mesh:
+    for box in _places(photo, finder, sight):
+        mesh = finder.mesh(photo, box)
+        if mesh and mesh.width < SMALLEST_FACE:
+            raise InputError(TOO_SMALL)
+        if mesh:
+            return mesh
+    raise InputError(NO_FACE)
+
+
+def _places(photo: Array, finder: FaceFinder, sight: Sight) -> Iterator[Box]:
+    """Where the face may be, cheapest first. The detector misses the nearest and the furthest faces."""
+    faces = finder.boxes(photo)
+    yield from faces[:1]
+    if faces:
+        raise InputError(TOO_SMALL if faces[0].size[0] < SMALLEST_FACE else PROFILE)
+    width, height = size_of(photo)
+    yield Box(0, 0, width, height).grown(-0.2 * width, -0.2 * height)
+    try:
+        figure = find_figure(photo, sight)
+    except InputError:
+        return
+    nose, neck = (
+        figure.box.to_picture(point, size_of(figure.canvas))
+        for point in (figure.pose["nose"], figure.pose.between("shoulder"))
+    )
+    yield Box.of_points(nose).grown(*[0.45 * distance(nose, neck)] * 2)
+
+
+def _labelled(canvas: Array, sight: Sight) -> tuple[Array, Array]:
+    """Labels, with all clothes as `TOP`, and the chance of hair."""
+    logits = sight.parse(_in_patches(canvas, PATCHES))
+    chances = np.exp((logits - logits.max(0)).clip(-20))
+    chances /= chances.sum(0)
+    clothes = [*CLOTHES, Label.TIGHTS, Label.SHOES, Label.BAG, Label.BELT]
+    chances[Label.TOP] = chances[clothes].sum(0)
+    chances[clothes[1:]] = 0
+    labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
+    for label in np.flatnonzero(chances.max((1, 2)) > 0.3):
+        chance = resize(chances[label], size_of(canvas))
+        labels[chance > best] = label
+        cv2.max(best, chance, best)
+    return labels, resize(chances[Label.HAIR], size_of(canvas))

@@ -1,0 +1,94 @@
+"""The light, sharpness and grain of a portrait, and the colour of its hair, so that new hair can match."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array
+from pipeline.geometry import Box
+from pipeline.hair.choices import COLOURS, Colour
+from pipeline.hair.head import Head
+from pipeline.hair.mesh import BROWS, CHEEKS, EYES
+from pipeline.masks import blurred, grown
+from pipeline.perception.light import LUMA
+
+LEAST_HAIR = 12
+"""Square centimetres. With less, the colour is taken from the eyebrows."""
+MOST_GRAIN = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lighting:
+    white: Array
+    """What the light does to a colour picked from a chart: RGB factors."""
+    black: float
+    """The darkest that anything is, in 8-bit levels."""
+    side: float
+    """The logarithm of how much brighter the picture's right is than its left."""
+    blur: float
+    """How much softer than a render the photo is: a standard deviation, in face widths."""
+    grain: float
+    """In 8-bit levels."""
+
+
+def read_lighting(photo: Array, head: Head) -> Lighting:
+    pixels = head.canvas[::4, ::4].reshape(-1, 3).astype(np.float32)
+    brightness = pixels @ LUMA
+    darkest, bright, brightest = np.percentile(brightness, [0.3, 90, 99.5])
+    highlight = pixels[brightness >= bright].mean(0) + 1
+    tint = np.clip((highlight / (highlight @ LUMA)) ** 0.25, 0.94, 1.06)
+    left, right = (np.median(head.canvas[head.mesh.mask(cheek, head.size)] @ LUMA) + 8 for cheek in CHEEKS)
+    return Lighting(
+        white=tint * np.clip(0.35 + 0.75 * brightest / 255, 0.55, 1),
+        black=float(min(darkest, 30)),
+        side=float(np.clip(np.log(right / left), -0.8, 0.8)),
+        blur=_blur(photo, head),
+        grain=_grain(photo, head),
+    )
+
+
+def hair_colour(head: Head, hair: Array) -> Colour:
+    """The middle tones of the hair, away from its edges, where other things show through."""
+    inner = grown(hair & (head.hair > 0.7), -0.35 * head.cm)
+    if inner.sum() > LEAST_HAIR * head.cm**2:
+        upper = np.arange(head.size[1])[:, None] < head.mesh.centre[1] + 1.2 * head.mesh.width
+        pixels, share = head.canvas[inner & upper if (inner & upper).any() else inner], (35, 75)
+    else:
+        pixels, share = head.canvas[head.mesh.mask(BROWS, head.size)], (0, 25)
+    if not len(pixels):
+        return COLOURS["dark brown"]
+    brightness = pixels @ LUMA
+    low, high = np.percentile(brightness, share)
+    colour = pixels[(brightness >= low) & (brightness <= high)].mean(0)
+    if share[0] == 0:
+        colour = 0.75 * (colour + colour @ LUMA) / 2  # Skin shows through eyebrows.
+    red, green, blue = colour.round().astype(int).tolist()
+    return red, green, blue
+
+
+def _grey_part(photo: Array, head: Head, points: Array, margin: float = 0.0) -> Array:
+    """Round some mesh points, at the photo's own size."""
+    box = Box.of_points(head.box.to_picture(head.mesh[points], head.size))
+    box = box.grown(*[margin * max(box.size) + 2] * 2).within(photo.shape[1::-1])
+    if box.empty:
+        return np.zeros((3, 3), np.float32)
+    return cv2.cvtColor(photo[box.slices], cv2.COLOR_RGB2GRAY).astype(np.float32)
+
+
+def _blur(photo: Array, head: Head) -> float:
+    """From how much a further blur weakens the sharpest edges of the eyes (Zhuo and Sim 2011)."""
+    width = head.mesh.width * head.box.size[0] / head.size[0]
+    eyes, step = _grey_part(photo, head, EYES, 0.05), max(1.0, width / 300)
+    fine, coarse = (
+        np.percentile(np.hypot(*np.gradient(blurred(eyes, sigma * step))), 99) + 1e-3 for sigma in (0.6, 2)
+    )
+    gain = max((fine / coarse) ** 2, 1.05)
+    variance = (2**2 - gain * 0.6**2) / (gain - 1)
+    return float(np.clip(variance - 0.8, 0, 9) ** 0.5 * step / width)
+
+
+def _grain(photo: Array, head: Head) -> float:
+    """On the smoother cheek."""
+    cheeks = [_grey_part(photo, head, cheek) for cheek in CHEEKS]
+    return min(MOST_GRAIN, *(float(np.median(np.abs(cheek - blurred(cheek, 1.0)))) for cheek in cheeks))

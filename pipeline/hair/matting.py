@@ -1,0 +1,51 @@
+"""Section 2.1: the alpha matte of the hair in a photo. The parser draws the trimap, in place of a person."""
+
+import numpy as np
+
+from pipeline.arrays import Array, resize, size_of
+from pipeline.errors import InputError
+from pipeline.geometry import Box
+from pipeline.hair.bare import feature_mask, own_hair
+from pipeline.hair.head import Head, bounded_size
+from pipeline.hair.shape import Outline
+from pipeline.masks import grown
+from pipeline.sprites import box_around
+
+INWARDS, OUTWARDS = 0.45, 0.8
+"""Centimetres each way from the parser's edge within which the matte is unknown."""
+SURE, POSSIBLE = 0.85, 0.1
+"""The parser's chances of hair."""
+WIDEST_FACE, MOST_PIXELS = 340, 600_000
+LEAST_HAIR = 15
+"""Square centimetres."""
+SMALLEST_FACE = 80
+
+
+def make_trimap(head: Head) -> Array:
+    """1 on hair, 0 off it and 0.5 where it is unknown, the size of the head's canvas."""
+    hair = own_hair(head) & ~feature_mask(head)
+    sure = grown(hair, -INWARDS * head.cm) & (head.hair > SURE)
+    if sure.sum() < LEAST_HAIR * head.cm**2:
+        raise InputError("too little hair was found. Use a photo that shows the whole hairstyle clearly.")
+    possible = grown(hair, OUTWARDS * head.cm) | (grown(hair, 3 * head.cm) & (head.hair > POSSIBLE))
+    return (sure.astype(np.float32) + (possible & ~feature_mask(head))) / 2
+
+
+def cut_out(photo: Array, head: Head, outline: Outline) -> tuple[Array, Box, Outline]:
+    """The hair as straight RGBA with nothing of the face in it, its place in the photo, and its wearer."""
+    from pymatting import estimate_alpha_cf, estimate_foreground_ml  # Slow to import, and seldom needed.
+
+    trimap = make_trimap(head)
+    mesh = head.mesh.moved(head.box.to_picture(head.mesh.points[:, :2], head.size))
+    if mesh.width < SMALLEST_FACE:
+        raise InputError(f"the face is too small to copy a style. Use one over {SMALLEST_FACE} pixels wide.")
+    part = box_around(trimap > 0, head.cm)
+    corners = head.box.to_picture(np.array([part.corner, part.corner + part.size]) - 0.5, head.size) + 0.5
+    box = Box(*corners.round().astype(int).ravel().tolist()).within(size_of(photo))
+    size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
+    picture, known = box.cut(photo, size) / 255, (resize(trimap[part.slices], size) * 2).round() / 2
+    alpha = estimate_alpha_cf(picture, known.astype(float), laplacian_kwargs={"epsilon": 1e-5})
+    alpha = ((alpha - 0.04) / 0.92).clip(0, 1)
+    colours = estimate_foreground_ml(picture, alpha) * grown(alpha > 0, 4)[..., None]
+    cutout = np.rint(255 * np.dstack([colours, alpha])).astype(np.uint8)
+    return cutout, box, Outline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)

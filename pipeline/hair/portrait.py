@@ -1,0 +1,81 @@
+"""Everything that advice and pictures need to know of a portrait, worked out once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.geometry import Box
+from pipeline.hair.bare import make_bare, own_hair
+from pipeline.hair.choices import Colour
+from pipeline.hair.clearing import Cleared, clear
+from pipeline.hair.head import Head, bounded_size
+from pipeline.hair.lighting import Lighting, hair_colour, read_lighting
+from pipeline.hair.overlay import to_bytes
+from pipeline.hair.shape import Outline, Shape, find_outline, shape_of
+from pipeline.perception.sight import Sight
+
+WIDEST_FACE, MOST_PIXELS = 420, 1_600_000
+"""Of the picture that new hair is drawn in. The cuts hold no more detail."""
+SHOULDERS = np.array([(-1.5, -1.45), (1.5, 2.1)])
+"""The corners of a head-and-shoulders view, in face widths from between the ears."""
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """In the pixels of the upright photo."""
+
+    vector: Array
+    """The paper's V: see `choices.RATIOS`."""
+    shape: Shape
+    segments: dict[str, tuple[tuple[float, ...], ...]]
+    box: Box
+    """The head and shoulders."""
+    colour: Colour
+    """Of their own hair."""
+    _hair: tuple[Array, Box, Size]
+
+    @cached_property
+    def hair(self) -> Array:
+        matte, box, size = self._hair
+        mask = np.zeros(size[::-1], bool)
+        mask[box.slices] = resize(matte, box.size) > 127
+        return mask
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """A plain value that pickles. `outline` and `cleared` are in the pixels of a picture of `box`."""
+
+    photo: Array
+    face: Face
+    box: Box
+    outline: Outline
+    cleared: Cleared
+    lighting: Lighting
+
+
+def read_portrait(photo: Array, head: Head, sight: Sight) -> Portrait:
+    outline = find_outline(head.mesh, head.labels)
+    face = describe_face(head, outline, size_of(photo))
+    small = clear(head, make_bare(head, outline), np.array(face.colour), sight)
+    in_photo = head.box.to_picture(head.mesh.points[:, :2], head.size)
+    size = bounded_size(head.box, head.mesh.moved(in_photo).width / WIDEST_FACE, MOST_PIXELS)
+    cleared = Cleared(*(resize(part, size) for part in (small.patch, small.person, small.changeable)))
+    drawn = Outline(head.mesh.moved(head.box.to_cut(in_photo, size)), outline.rise)
+    return Portrait(photo, face, head.box, drawn, cleared, read_lighting(photo, head))
+
+
+def describe_face(head: Head, outline: Outline, size: Size) -> Face:
+    hair, mesh = own_hair(head), head.mesh
+    segments = {name: head.box.to_picture(ends, head.size) for name, ends in outline.segments.items()}
+    view = head.box.to_picture(mesh.centre[:2] + SHOULDERS * mesh.width, head.size)
+    return Face(
+        vector=outline.vector,
+        shape=shape_of(outline.vector),
+        segments={name: tuple(map(tuple, ends.tolist())) for name, ends in segments.items()},
+        box=Box.of_points(view).within(size),
+        colour=hair_colour(head, hair),
+        _hair=(to_bytes(hair), head.box, size),
+    )

@@ -1,0 +1,90 @@
+"""The outline of the neck and shoulders, where long hair hides it."""
+
+from functools import cache
+from itertools import product
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, resize
+from pipeline.fill import spread
+from pipeline.hair.mesh import Mesh
+from pipeline.masks import blurred, distance_to, grown
+
+CELLS = 40
+"""A face width. All else is in face widths, from between the ears."""
+WIDE, HIGHEST, LOWEST = 2.1, 0.1, 2.3
+CHOICES = (
+    np.linspace(0.28, 0.48, 6),  # half the neck's width
+    np.linspace(0.5, 1.1, 9),  # where the shoulder's line would meet the neck
+    np.array([0.25, 0.4, 0.55]),  # that line's slope
+    np.linspace(1.0, 1.75, 6),  # half the width across the arms
+)
+USUAL, SPREAD = np.array([0.36, 0.78, 0.4, 1.3]), np.array([0.04, 0.12, 0.12, 0.22])
+UNEVEN = np.array([0.05, 0.08, 0.15, 0.2])
+"""How much one side usually differs from the other."""
+SURPRISE = 3.0
+"""One standard deviation costs as much as this many cells on the wrong side of the outline."""
+SNAP = 0.14
+"""A visible edge this near the fitted outline draws it over."""
+
+
+def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
+    """Pixels inside the outline, negative outside, that agrees best with what is seen of both."""
+    step = mesh.width / CELLS
+    rows, columns = round((LOWEST - HIGHEST) * CELLS), round(WIDE * CELLS)
+    origin = _neck(mesh) + (0, HIGHEST * mesh.width)
+    evidence = background.astype(np.float32) - body
+    costs = []
+    for side in (-1, 1):
+        grid = np.array([[side * step, 0, origin[0]], [0, step, origin[1]]])
+        seen = cv2.warpAffine(evidence, grid, (columns, rows), flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
+        costs.append(seen.cumsum(1)[np.arange(rows), _candidates()[1]].sum(1))
+    chosen = np.unravel_index(np.argmin(_surprises() + np.add.outer(*costs)), _surprises().shape)
+    y, x = np.ogrid[: body.shape[0], : body.shape[1]]
+    left, right = (
+        _half_width(_candidates()[0][index], HIGHEST + (y - origin[1]) / mesh.width) * mesh.width
+        for index in chosen
+    )
+    inside = (x > origin[0] - left) & (x < origin[0] + right) & (y > origin[1])
+    depth = distance_to(~inside) - distance_to(inside)
+    return _snapped(depth, grown(body, 1) & background & (y > origin[1] + 0.3 * mesh.width), mesh.width)
+
+
+def _neck(mesh: Mesh) -> Array:
+    """The neck leans with the head, half as much."""
+    return mesh.centre[:2] + (0.35 * mesh.width * mesh.axes[1, 0], 0)
+
+
+def _half_width(shape: Array, y: Array) -> Array:
+    """Neck, shoulder and arm are three lines, joined by round corners."""
+    neck, base, slope, arm = shape
+    upper = 0.1 * np.logaddexp(neck / 0.1, (neck + (y - base) / slope) / 0.1)
+    return -0.16 * np.logaddexp(-upper / 0.16, -(arm + 0.15 * (y - base - 0.6)) / 0.16)
+
+
+@cache
+def _candidates() -> tuple[Array, Array]:
+    """Every shape of one side, and its last cell in each row."""
+    shapes = np.array(list(product(*CHOICES)))
+    widths = _half_width(shapes.T[..., None], HIGHEST + np.arange(round((LOWEST - HIGHEST) * CELLS)) / CELLS)
+    return shapes, np.clip(widths * CELLS, 0, WIDE * CELLS - 1).astype(int)
+
+
+@cache
+def _surprises() -> Array:
+    """For each left side with each right."""
+    shapes = _candidates()[0].astype(np.float32)
+    alone = np.square((shapes - USUAL) / SPREAD).sum(1) / 2
+    apart = sum(np.square(np.subtract.outer(values, values)) for values in (shapes / UNEVEN).T)
+    return (SURPRISE * (np.add.outer(alone, alone) + apart)).astype(np.float32)
+
+
+def _snapped(depth: Array, edge: Array, width: float) -> Array:
+    edge = edge & (np.abs(depth) < SNAP * width)
+    if edge.any():
+        error = spread(cv2.merge([depth] * 2), edge, 3)[..., 0]
+        small = resize(edge * np.float32(1), (edge.shape[1] // 3, edge.shape[0] // 3)) > 0
+        nearness = np.exp(-np.square(distance_to(small) * 3 / (0.35 * width)))
+        depth = depth - error * resize(nearness, (edge.shape[1], edge.shape[0]))
+    return blurred(depth, 0.012 * width)

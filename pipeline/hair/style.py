@@ -1,0 +1,75 @@
+"""A hairstyle (the paper's S): what it is called, what it asks of one's hair, and its matte."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.errors import InputError
+from pipeline.geometry import Box
+from pipeline.hair.choices import Fringe, Hardness, Length, Texture, Volume, WornBy
+from pipeline.hair.cutouts import as_layers
+from pipeline.hair.shape import Outline
+
+CACHED_STYLES = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Part of a frame, perhaps at a smaller size."""
+
+    box: Box
+    pixels: Array
+    """uint8: the three light terms that `dye` takes, then straight alpha."""
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    id: str
+    name: str
+    length: Length
+    texture: Texture
+    fringe: Fringe
+    worn_by: WornBy
+    volume: Volume
+    hardness: Hardness
+    wearer: Outline
+    """The face that it was rendered or photographed on, in the pixels of its pictures."""
+    pictures: tuple[Path, ...] | Array
+    """A render's front and back files; or a photo's RGBA cut-out, as one file or as pixels."""
+    top: Literal["low", "medium", "high"] | None = None
+    sides: Literal["close", "medium", "full"] | None = None
+
+    def layers(self, scale: float = 1.0) -> tuple[Layer, ...]:
+        """The hair in front of the body and that behind it, with detail enough to be drawn at `scale`."""
+        return _layers(self, min(1.0, 2 ** (np.ceil(2 * np.log2(scale) - 0.3) / 2)))
+
+
+@lru_cache(CACHED_STYLES)
+def _layers(style: Style, scale: float) -> tuple[Layer, ...]:
+    if isinstance(style.pictures, tuple):
+        pictures = [read_rgba(path) for path in style.pictures]
+    else:
+        pictures = [style.pictures]
+    if len(pictures) == 1:
+        pictures = as_layers(pictures[0], style.wearer.mesh)
+    return tuple(_trimmed(picture, scale) for picture in pictures)
+
+
+def read_rgba(path: Path) -> Array:
+    try:
+        with Image.open(path, formats=("PNG", "WEBP")) as image:
+            return np.asarray(image.convert("RGBA"))
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        raise InputError(f"{path}: it is missing or damaged. Build the gallery again.") from None
+
+
+def _trimmed(picture: Array, scale: float) -> Layer:
+    box = Box.of_mask(cv2.extractChannel(picture, 3) > 0).grown(4, 4).within(size_of(picture))
+    size: Size = (max(1, round(box.size[0] * scale)), max(1, round(box.size[1] * scale)))
+    return Layer(box, resize(picture[box.slices], size))
