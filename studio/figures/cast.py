@@ -50,7 +50,7 @@ class Bottoms:
 class Hair:
     """`length` is that of loose strands and `volume` the lift from the scalp, in metres."""
 
-    style: Literal["bun", "ponytail", "coils", "swept"]
+    style: Literal["bun", "ponytail", "coils", "swept", "bald"]
     colour: str
     length: float
     volume: float

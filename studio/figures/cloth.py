@@ -37,7 +37,7 @@ def drape(cloth: Cloth, beneath: list[Mesh]) -> Mesh:
     mesh, skin = cloth.mesh, beneath[0]
     nearest = cKDTree(skin.fields["rest"]).query(mesh.points, k=6)[1]
     travel = smoothed(mesh, (skin.points - skin.fields["rest"])[nearest].mean(axis=1), 6)
-    threads, rings = _threads(cloth), _rings(cloth)
+    threads, rings = _threads(cloth), rings_of(mesh, cloth.bending)
     points, velocity = mesh.points.copy(), np.zeros_like(mesh.points)
     for frame in range(1, MOVING_FRAMES + SETTLING_FRAMES + 1):
         progress = min(frame / MOVING_FRAMES, 1)
@@ -49,8 +49,8 @@ def drape(cloth: Cloth, beneath: list[Mesh]) -> Mesh:
         for _ in range(SUBSTEPS):
             before = points.copy()
             points += velocity
-            _bend(points, *rings)
-            _stretch(points, *threads)
+            bend(points, *rings)
+            stretch(points, *threads)
             _collide(points, before, velocity, planes, anchors, cloth.hold)
     return mesh.moved(smoothed(mesh, points, 1)).having(rest=mesh.points)
 
@@ -65,11 +65,11 @@ def _threads(cloth: Cloth) -> tuple[Array, Array, Array]:
     return pairs, lengths * cloth.slack[pairs].mean(axis=1), stiffness
 
 
-def _rings(cloth: Cloth) -> tuple[Array, Array, Array]:
+def rings_of(mesh: Mesh, bending: float) -> tuple[Array, Array, Array]:
     """Each vertex's neighbours in compressed rows, and its bending stiffness (N,)."""
-    mean = neighbour_mean(cloth.mesh)
-    stiffness = np.full(len(cloth.hold), cloth.bending)
-    stiffness[rim(cloth.mesh)] = 0
+    mean = neighbour_mean(mesh)
+    stiffness = np.full(len(mesh.points), bending)
+    stiffness[rim(mesh)] = 0
     return mean.indptr, mean.indices, stiffness
 
 
@@ -89,31 +89,36 @@ def _contacts(tree: cKDTree, facing: Array, points: Array, rest: Array) -> Array
 
 
 @njit(cache=True, fastmath=True)
-def _stretch(points: Array, pairs: Array, lengths: Array, stiffness: Array) -> None:
+def stretch(points: Array, pairs: Array, lengths: Array, stiffness: Array) -> None:
     for e in range(len(pairs)):
-        a, b = pairs[e, 0], pairs[e, 1]
-        squared = 1e-14
-        for k in range(3):
-            squared += (points[b, k] - points[a, k]) ** 2
-        share = 0.5 * stiffness[e] * (1 - lengths[e] / np.sqrt(squared))
-        for k in range(3):
-            step = share * (points[b, k] - points[a, k])
-            points[a, k] += step
-            points[b, k] -= step
+        a, b = np.uint64(pairs[e, 0]), np.uint64(pairs[e, 1])
+        x, y, z = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1], points[b, 2] - points[a, 2]
+        share = 0.5 * stiffness[e] * (1 - lengths[e] / np.sqrt(x * x + y * y + z * z + 1e-14))
+        _nudge(points, a, share * x, share * y, share * z)
+        _nudge(points, b, -share * x, -share * y, -share * z)
 
 
 @njit(cache=True, fastmath=True)
-def _bend(points: Array, starts: Array, neighbours: Array, stiffness: Array) -> None:
+def bend(points: Array, starts: Array, neighbours: Array, stiffness: Array) -> None:
     for i in range(len(points)):
-        count = starts[i + 1] - starts[i]
-        for k in range(3):
-            total = 0.0
-            for j in range(starts[i], starts[i + 1]):
-                total += points[neighbours[j], k]
-            step = stiffness[i] * (total / count - points[i, k])
-            points[i, k] += step
-            for j in range(starts[i], starts[i + 1]):
-                points[neighbours[j], k] -= step / count
+        first, last = np.uint64(starts[i]), np.uint64(starts[i + 1])  # Unsigned indices are far quicker.
+        x, y, z, share = 0.0, 0.0, 0.0, 1 / (last - first)
+        for j in range(first, last):
+            n = np.uint64(neighbours[j])
+            x, y, z = x + points[n, 0], y + points[n, 1], z + points[n, 2]
+        x = stiffness[i] * (x * share - points[i, 0])
+        y = stiffness[i] * (y * share - points[i, 1])
+        z = stiffness[i] * (z * share - points[i, 2])
+        _nudge(points, i, x, y, z)
+        for j in range(first, last):
+            _nudge(points, np.uint64(neighbours[j]), -share * x, -share * y, -share * z)
+
+
+@njit(inline="always")
+def _nudge(points: Array, i: int | np.uint64, x: float, y: float, z: float) -> None:
+    points[i, 0] += x
+    points[i, 1] += y
+    points[i, 2] += z
 
 
 @njit(cache=True, fastmath=True)

@@ -53,7 +53,8 @@ def complexion(figure: Figure, body: Body, skin: Mesh, rng: np.random.Generator)
     colour = blend(colour, tone * [0.62, 0.52, 0.52], 0.6 * masks["eyelids"])
     colour = blend(colour, linear(figure.lips), ramp(masks["lips"], 0.15, 0.85))
     colour = blend(colour, tone * 0.6 + [0.25, 0.16, 0.14], 0.7 * masks["fingernails"])
-    roots = np.maximum(0.9 * scalp_density(body, skin), 0.35 * figure.hair.beard * beard_density(body, skin))
+    scalp = 0.9 * scalp_density(body, skin) * (figure.hair.style != "bald")
+    roots = np.maximum(scalp, 0.35 * figure.hair.beard * beard_density(body, skin))
     return blend(colour, 0.6 * linear(figure.hair.colour), roots)
 
 

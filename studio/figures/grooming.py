@@ -65,17 +65,17 @@ def groom(hair: Hair, body: Body, head: Mesh, rng: np.random.Generator) -> list[
     density = scalp_density(body, head)
     offsets = head.points[density > 0.01] - centre
     skull = Skull(centre, cKDTree(unit(offsets)), np.linalg.norm(offsets, axis=1))
-    roots = unit(_scatter(head, density**2, STRANDS, rng)[0] - centre)
+    roots = unit(scatter(head, density**2, STRANDS, rng)[0] - centre)
     lock = cKDTree(roots[:LOCKS]).query(roots)[1]
-    style = {"bun": _tied, "ponytail": _tied, "coils": _coils, "swept": _swept}[hair.style]
+    style = {"bun": _tied, "ponytail": _tied, "coils": _coils, "swept": _swept}.get(hair.style)
     shade = np.exp(0.35 * rng.normal(size=LOCKS)[lock] + 0.15 * rng.normal(size=STRANDS))
     colours = linear(hair.colour) * shade[:, None]
-    parts = [Strands(style(hair, skull, roots, lock, rng), 0.00013, colours)]
+    parts = [Strands(style(hair, skull, roots, lock, rng), 0.00013, colours)] if style else []
     if hair.style in TIES:
         gathered = (_bun if hair.style == "bun" else _ponytail)(hair, skull, rng)
         parts.append(Strands(gathered, 0.00018, colours[: len(gathered)]))
     if hair.beard:
-        points, facing = _scatter(head, beard_density(body, head), int(9000 * hair.beard), rng)
+        points, facing = scatter(head, beard_density(body, head), int(9000 * hair.beard), rng)
         growth = unit(facing - 0.9 * Z + 0.4 * rng.normal(size=points.shape)) * 0.004 * hair.beard
         parts.append(
             Strands(np.stack([points, points + growth], axis=1), 0.0001, 0.7 * colours[: len(points)])
@@ -83,7 +83,7 @@ def groom(hair: Hair, body: Body, head: Mesh, rng: np.random.Generator) -> list[
     return parts
 
 
-def _scatter(mesh: Mesh, density: Array, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+def scatter(mesh: Mesh, density: Array, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """Random points (count, 3) on a quad mesh, and the normals there."""
     corners = mesh.points[mesh.faces]
     area = np.linalg.norm(np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]), axis=1)

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import bpy
 
-Material = Literal["skin", "eye", "hair", "coils", "fabric", "canvas", "backdrop"]
+Material = Literal["skin", "eye", "hair", "coils", "fabric", "canvas", "backdrop", "shade"]
 
 SURFACES: dict[Material, dict[str, Any]] = {
     "skin": {
@@ -19,6 +19,7 @@ SURFACES: dict[Material, dict[str, Any]] = {
     "coils": {"Roughness": 0.6, "Specular IOR Level": 0.1},
     "fabric": {"Roughness": 0.9, "Specular IOR Level": 0.1, "Sheen Weight": 0.06, "Sheen Roughness": 0.5},
     "canvas": {"Roughness": 0.65, "Specular IOR Level": 0.25},
+    "shade": {"Roughness": 1.0, "Specular IOR Level": 0.0},
     "backdrop": {"Roughness": 1.0, "Specular IOR Level": 0.0},
 }
 

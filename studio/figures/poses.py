@@ -46,16 +46,31 @@ class Pose:
         """Rest `points` (..., 3) moved rigidly with `bone`."""
         return (points - self.body.joints[bone]) @ self.turn(bone).T + self.joint(bone)
 
+    def matrices(self) -> Array:
+        """(B, 3, 4): how each bone carries rest points."""
+        moves: dict[str, Array] = {}
+        for bone, rest in self.body.joints.items():
+            parent = (
+                moves[self.body.parents[bone]] if bone in self.body.parents else np.c_[np.eye(3), self.shift]
+            )
+            turn = self.turns.get(bone, parent[:, :3])
+            moves[bone] = np.c_[turn, (parent[:, :3] - turn) @ rest + parent[:, 3]]
+        return np.array(list(moves.values()))
+
     def skin_points(self) -> Array:
-        skin = self.body.skin
-        moved = np.stack([self.carry(bone, skin.points) for bone in self.body.joints])
-        return np.einsum("nb,bnk->nk", skin.fields["weights"], moved)
+        return skinned(self.body.skin.points, self.body.skin.fields["weights"], self.matrices())
+
+
+def skinned(points: Array, weights: Array, matrices: Array) -> Array:
+    """`points` (N, 3) moved by `matrices` (B, 3, 4), blended by `weights` (N, B)."""
+    blended = (weights @ matrices.reshape(-1, 12)).reshape(-1, 3, 4)
+    return np.einsum("nij,nj->ni", blended[..., :3], points) + blended[..., 3]
 
 
 def spread(body: Body) -> Pose:
     """Limbs held apart, so that clothes can be built round each."""
     turns = {
-        f"{bone}.{side}": _about(Y, -sign * degrees)
+        f"{bone}.{side}": about(Y, -sign * degrees)
         for bone, degrees in SPREAD_DEGREES.items()
         for side, sign in SIDES.items()
     }
@@ -69,16 +84,16 @@ def standing(body: Body, stance: Stance) -> Pose:
     skin = pose.skin_points()[body.skin.fields["arm"] < 0.05]
     for side, sign in SIDES.items():
         on_hip = stance.hand_on_hip and sign == stance.weight
-        pose = _arm_on_hip(pose, side, skin) if on_hip else _hanging_arm(pose, side, skin)
-        pose = _fingers(pose, side, curl=0.45 if on_hip else 1.0)
+        pose = arm_on_hip(pose, side, skin) if on_hip else hanging_arm(pose, side, skin)
+        pose = curled(pose, side, curl=0.45 if on_hip else 1.0)
     return pose
 
 
-def _about(axis: Array, degrees: float) -> Array:
+def about(axis: Array, degrees: float) -> Array:
     return Rotation.from_rotvec(unit(axis) * degrees, degrees=True).as_matrix()
 
 
-def _frame(along: Array, across: Array) -> Array:
+def frame(along: Array, across: Array) -> Array:
     third = unit(np.cross(along, across))
     return np.stack([unit(along), np.cross(third, unit(along)), third], axis=1)
 
@@ -97,13 +112,13 @@ def _trunk(body: Body, stance: Stance) -> Pose:
     """Hips tilt up over the standing leg, shoulders tilt against them, and the head faces the camera."""
     roll, yaw = -stance.weight * stance.sway * HIP_ROLL_DEGREES, stance.turn_degrees
     shares = {"root": 1.0, "spine04": 0.5, "spine03": -0.2, "spine02": -0.6, "spine01": -0.5}
-    turns = {bone: _about(Z, yaw) @ _about(Y, roll * share) for bone, share in shares.items()}
-    turns["neck01"] = _about(Z, yaw / 2) @ _about(Y, stance.head_tilt_degrees / 3)
-    turns["head"] = _about(Y, stance.head_tilt_degrees) @ _about(X, CHIN_DOWN_DEGREES)
+    turns = {bone: about(Z, yaw) @ about(Y, roll * share) for bone, share in shares.items()}
+    turns["neck01"] = about(Z, yaw / 2) @ about(Y, stance.head_tilt_degrees / 3)
+    turns["head"] = about(Y, stance.head_tilt_degrees) @ about(X, CHIN_DOWN_DEGREES)
     for side, sign in SIDES.items():
         raised = stance.hand_on_hip and sign == stance.weight
         for bone, degrees in zip(("clavicle", "shoulder01"), SHOULDER_DROP_DEGREES, strict=True):
-            turns[f"{bone}.{side}"] = turns["spine01"] @ _about(Y, sign * degrees * (0.4 if raised else 1))
+            turns[f"{bone}.{side}"] = turns["spine01"] @ about(Y, sign * degrees * (0.4 if raised else 1))
     pose = Pose(body, X * stance.weight * stance.sway * HIP_SHIFT, turns)
     side = "L" if stance.weight > 0 else "R"
     leg = np.linalg.norm(body.joints[f"upperleg01.{side}"] - body.joints[f"foot.{side}"])
@@ -111,25 +126,25 @@ def _trunk(body: Body, stance: Stance) -> Pose:
     return Pose(body, pose.shift + Z * (np.sqrt(leg**2 - gap[:2] @ gap[:2]) - gap[2]), turns)
 
 
-def _reach(pose: Pose, bones: list[str], target: Array, rest_bend: Array, bend: Array) -> Pose:
+def reach(pose: Pose, bones: list[str], target: Array, rest_bend: Array, bend: Array) -> Pose:
     """Put the last of three `bones` at `target`, the middle joint pointing along `bend`."""
     first, middle, last = (pose.body.joints[bone] for bone in bones)
     upper, lower = np.linalg.norm(middle - first), np.linalg.norm(last - middle)
     start = pose.joint(bones[0])
     axis, span = unit(target - start), np.minimum(np.linalg.norm(target - start), upper + lower)
     along = (upper**2 - lower**2 + span**2) / (2 * span)
-    joint = start + axis * along + _frame(axis, bend)[:, 1] * np.sqrt(max(upper**2 - along**2, 0))
+    joint = start + axis * along + frame(axis, bend)[:, 1] * np.sqrt(max(upper**2 - along**2, 0))
     hinge, rest_hinge = np.cross(axis, bend), np.cross(last - first, rest_bend)
-    upper_turn = _frame(joint - start, hinge) @ _frame(middle - first, rest_hinge).T
-    lower_turn = _frame(target - joint, hinge) @ _frame(last - middle, rest_hinge).T
+    upper_turn = frame(joint - start, hinge) @ frame(middle - first, rest_hinge).T
+    lower_turn = frame(target - joint, hinge) @ frame(last - middle, rest_hinge).T
     return pose.turned({bones[0]: upper_turn, bones[1]: lower_turn})
 
 
 def _leg(pose: Pose, stance: Stance, side: str) -> Pose:
-    toe_out = _about(Z, SIDES[side] * TOE_OUT_DEGREES[SIDES[side] != stance.weight])
+    toe_out = about(Z, SIDES[side] * TOE_OUT_DEGREES[SIDES[side] != stance.weight])
     bones = [f"{bone}.{side}" for bone in ("upperleg01", "lowerleg01", "foot")]
     knee = _partial(np.eye(3), toe_out, 0.3) @ -Y
-    return _reach(pose, bones, _ankle_target(pose.body, stance, side), -Y, knee).turned({bones[2]: toe_out})
+    return reach(pose, bones, _ankle_target(pose.body, stance, side), -Y, knee).turned({bones[2]: toe_out})
 
 
 def _hand_axes(body: Body, side: str) -> tuple[Array, Array]:
@@ -140,15 +155,15 @@ def _hand_axes(body: Body, side: str) -> tuple[Array, Array]:
     return unit(middle - wrist), unit(index - little)
 
 
-def _arm(pose: Pose, side: str, wrist: Array, elbow: Array, hand: Array) -> Pose:
+def placed_arm(pose: Pose, side: str, wrist: Array, elbow: Array, hand: Array) -> Pose:
     """Reach for `wrist` with the elbow towards `elbow`; `hand` (3, 3) is the frame of the hand's axes."""
     bones = [f"{bone}.{side}" for bone in ("upperarm01", "lowerarm01", "wrist")]
     first, middle, last = (pose.body.joints[bone] for bone in bones)
-    pose = _reach(pose, bones, wrist, middle - (first + last) / 2, elbow)
-    turn, forearm = hand @ _frame(*_hand_axes(pose.body, side)).T, pose.turn(bones[1])
+    pose = reach(pose, bones, wrist, middle - (first + last) / 2, elbow)
+    turn, forearm = hand @ frame(*_hand_axes(pose.body, side)).T, pose.turn(bones[1])
     axis = unit(last - middle)
     twist = Rotation.from_matrix(forearm.T @ turn).as_rotvec(degrees=True) @ axis
-    return pose.turned({bones[2]: turn, f"lowerarm02.{side}": forearm @ _about(axis, 0.6 * twist)})
+    return pose.turned({bones[2]: turn, f"lowerarm02.{side}": forearm @ about(axis, 0.6 * twist)})
 
 
 def _flank(skin: Array, sign: int, height: float) -> Array:
@@ -157,7 +172,7 @@ def _flank(skin: Array, sign: int, height: float) -> Array:
     return band[np.argmax(sign * band[:, 0])]
 
 
-def _hanging_arm(pose: Pose, side: str, skin: Array) -> Pose:
+def hanging_arm(pose: Pose, side: str, skin: Array) -> Pose:
     sign, shoulder = SIDES[side], pose.joint(f"upperarm01.{side}")
     chain = [pose.body.joints[f"{bone}.{side}"] for bone in ("upperarm01", "lowerarm01", "wrist")]
     length = ARM_REACH * np.linalg.norm(np.diff(chain, axis=0), axis=1).sum()
@@ -167,19 +182,19 @@ def _hanging_arm(pose: Pose, side: str, skin: Array) -> Pose:
     past_waist = (sign * (waist[0] - shoulder[0]) + FOREARM_CLEARANCE) / 0.65
     out = max(past_hip, past_waist, 0.17 * length)
     wrist = shoulder + np.array([sign * out, -0.05, -np.sqrt(length**2 - out**2 - 0.05**2)])
-    hand = _frame(-Z - 0.14 * Y + 0.02 * sign * X, -Y - 0.5 * sign * X)
-    return _arm(pose, side, wrist, Y + 0.45 * sign * X, hand)
+    hand = frame(-Z - 0.14 * Y + 0.02 * sign * X, -Y - 0.5 * sign * X)
+    return placed_arm(pose, side, wrist, Y + 0.45 * sign * X, hand)
 
 
-def _arm_on_hip(pose: Pose, side: str, skin: Array) -> Pose:
+def arm_on_hip(pose: Pose, side: str, skin: Array) -> Pose:
     sign = SIDES[side]
     wrist = _flank(skin, sign, pose.joint(f"upperleg01.{side}")[2] + 0.13)
     wrist = wrist + np.array([sign * 0.04, -0.045, 0.04])
-    hand = _frame(np.array([-0.52 * sign, -0.62, -0.58]), np.array([-0.45 * sign, -0.3, 0.8]))
-    return _arm(pose, side, wrist, sign * X + 0.7 * Y, hand)
+    hand = frame(np.array([-0.52 * sign, -0.62, -0.58]), np.array([-0.45 * sign, -0.3, 0.8]))
+    return placed_arm(pose, side, wrist, sign * X + 0.7 * Y, hand)
 
 
-def _fingers(pose: Pose, side: str, curl: float) -> Pose:
+def curled(pose: Pose, side: str, curl: float) -> Pose:
     """Close and curl the fingers, and lay the thumb beside the index finger."""
     joints, hand = pose.body.joints, pose.turn(f"wrist.{side}")
     along, across = _hand_axes(pose.body, side)
@@ -194,7 +209,7 @@ def _fingers(pose: Pose, side: str, curl: float) -> Pose:
     for finger, angles in FINGER_CURL_DEGREES.items():
         closing = towards(finger, heading(3), FINGER_CLOSING)
         for number, degrees in enumerate(np.cumsum(angles) * curl, start=1):
-            turns[f"finger{finger}-{number}.{side}"] = hand @ _about(across, -SIDES[side] * degrees) @ closing
+            turns[f"finger{finger}-{number}.{side}"] = hand @ about(across, -SIDES[side] * degrees) @ closing
     turns[f"finger1-1.{side}"] = hand @ towards(1, along, 0.45)
     turns[f"finger1-2.{side}"] = hand @ towards(1, along + heading(2), 0.8)
     return pose.turned(turns)

@@ -29,7 +29,8 @@ OVERSAMPLING, SAMPLES = 1.5, 16
 def photograph(parts: list[Part], backdrop: Array, seed: int) -> Image.Image:
     """An RGB picture of `SIZE`, rendered larger so that denoising leaves the fine detail."""
     stage(parts, backdrop, seed)
-    return render(OVERSAMPLING, SAMPLES).resize(SIZE, Image.Resampling.LANCZOS)
+    larger = (round(SIZE[0] * OVERSAMPLING), round(SIZE[1] * OVERSAMPLING))
+    return render(larger, SAMPLES).convert("RGB").resize(SIZE, Image.Resampling.LANCZOS)
 
 
 def stage(parts: list[Part], backdrop: Array, seed: int) -> None:
@@ -45,16 +46,16 @@ def stage(parts: list[Part], backdrop: Array, seed: int) -> None:
         _add(part)
 
 
-def render(scale: float, samples: int) -> Image.Image:
-    """The staged scene at `scale` times `SIZE`."""
+def render(size: tuple[int, int], samples: int) -> Image.Image:
+    """The staged scene, as RGBA."""
     scene = bpy.context.scene
-    scene.render.resolution_x, scene.render.resolution_y = (round(side * scale) for side in SIZE)
+    scene.render.resolution_x, scene.render.resolution_y = size
     scene.cycles.samples = samples
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = str(Path(folder) / "render.png")
         bpy.ops.render.render(write_still=True)
         with Image.open(scene.render.filepath) as image:
-            return image.convert("RGB")
+            return image.convert("RGBA")
 
 
 def _configure(seed: int) -> None:

@@ -1,0 +1,114 @@
+"""Gives a sitter a cut: plant, comb, texture, trim, and spin into strands."""
+
+import zlib
+from dataclasses import replace
+
+import numpy as np
+
+from studio.figures.mesh import Array, X, ramp, unit
+from studio.hair.comb import Plan, grow, plan
+from studio.hair.cuts import Cut
+from studio.hair.scalp import MM, in_fringe, inside_hairline, plant, regions, side_of_parting, unfaded
+from studio.hair.sitter import Sitter
+from studio.hair.strands import Hair, joined, spin
+from studio.hair.tails import tail_wisps
+from studio.hair.texture import textured
+from studio.hair.wisps import Wisps, nearest, wander
+
+WISPS, LOCKS_A_HANK = 3600, 5
+TAIL_STRANDS = 14_000
+BABY_HAIRS, BABY_LENGTH = 1800, 0.016
+EYES = (0.05, 0.011)  # no hair hangs within this half-width of the face below this height
+CHIN, FACE_DEPTH = -0.115, 0.04
+TIE_RADIUS = 0.018
+END_LENGTH = 0.055  # the part of a wisp that turns under or out
+
+
+def style(cut: Cut, sitter: Sitter) -> Hair:
+    rng = np.random.default_rng(zlib.crc32(cut.id.encode()))
+    wisps = _wisps(cut, sitter, rng)
+    roots = plant(cut, sitter, cut.strands, rng)
+    wisp = nearest(_sections(cut, wisps.paths[:, 0]), _sections(cut, roots))
+    fullness = ramp(inside_hairline(cut, roots), 0.1, 1.2) * (0.4 + 0.6 * unfaded(cut, roots))
+    parts = [spin(wisps, wisp, roots - wisps.paths[wisp, 0], fullness, cut.texture, rng)]
+    if cut.hairline != "lined":
+        parts.append(_baby_hairs(cut, wisps, roots, wisp, rng))
+    for tail in cut.tails:
+        beyond = tail_wisps(tail, rng)
+        wisp = rng.integers(len(beyond.lock), size=TAIL_STRANDS)
+        offsets = MM * rng.normal(size=(TAIL_STRANDS, 3))
+        parts.append(spin(beyond, wisp, offsets, np.ones(TAIL_STRANDS), tail.texture, rng))
+    return joined(parts)
+
+
+def _sections(cut: Cut, roots: Array) -> Array:
+    """Coordinates (N, 7) in which roots are far apart if a parting of any kind runs between them."""
+    upper = regions(cut, roots)[:, :2].sum(axis=1) * cut.undercut
+    fringe = in_fringe(cut, roots)
+    apart = np.c_[
+        side_of_parting(cut, roots) * ~fringe * (cut.parting is not None),
+        fringe,
+        upper,
+        roots[:, 2] > MM * cut.gathered,
+    ]
+    return np.c_[roots, 0.05 * apart]
+
+
+def _wisps(cut: Cut, sitter: Sitter, rng: np.random.Generator) -> Wisps:
+    roots = plant(cut, sitter, WISPS, rng)
+    places = _sections(cut, roots)
+    lock = nearest(places[: cut.texture.locks], places)
+    hank = nearest(places[: cut.texture.locks // LOCKS_A_HANK], places[lock])
+    wanted = plan(cut, roots, lock, rng)
+    hank = np.where((wanted.forward[hank] == wanted.forward) & ~wanted.fringe, hank, lock)
+    wisps = Wisps(grow(cut, wanted, sitter), wanted.length, lock, MM * cut.texture.step)
+    wisps = _turned(cut, wanted, _trimmed(cut, wanted, wisps, rng))
+    wisps = textured(wisps, hank, cut.texture, rng)
+    height, outward = sitter.clearance(wisps.paths)
+    least = height[:, :1] + 0.0012 * ramp(wisps.along, 0, 0.008)
+    paths = wisps.paths + outward * (least - height).clip(0)[..., None]
+    x, y, z = np.moveaxis(paths, -1, 0)
+    over_face = (np.abs(x) < EYES[0]) & (z < EYES[1]) & (z > CHIN) & (y < FACE_DEPTH)
+    return replace(wisps, paths=paths, lengths=np.minimum(wisps.lengths, _reach(wisps, over_face)))
+
+
+def _trimmed(cut: Cut, wanted: Plan, wisps: Wisps, rng: np.random.Generator) -> Wisps:
+    """Wisps end at the hem, the fringe's line or the tie, and no two locks at quite the same place."""
+    x, y, z = np.moveaxis(wisps.paths, -1, 0)
+    count, lengths = len(x), wisps.lengths
+    if cut.hem:
+        lengths = np.minimum(lengths, _reach(wisps, z < MM * np.interp(y, (0.02, 0.16), cut.hem)))
+    shortfall = 0.7 * rng.random(count)[wisps.lock] ** 1.5 + 0.4 * rng.random(count) ** 2
+    lengths = lengths * (1 - cut.ragged * shortfall)
+    if cut.fringe:
+        middle, temple = cut.fringe.level
+        level = MM * (middle + (temple - middle) * (x / 0.06) ** 2) + cut.fringe.slant * x
+        level += MM * cut.fringe.ragged * (2 * shortfall[:, None] - 1)
+        lengths = np.where(wanted.fringe, _reach(wisps, z < level), lengths)
+    at_tie = np.linalg.norm(wisps.paths - wanted.tie[:, None], axis=-1) < TIE_RADIUS
+    return replace(wisps, lengths=np.where(wanted.tied, _reach(wisps, at_tie), lengths))
+
+
+def _reach(wisps: Wisps, stop: Array) -> Array:
+    """The length (W,) of each wisp before the first of its points marked in `stop` (W, K)."""
+    return wisps.step * np.where(stop.any(axis=1), stop.argmax(axis=1) - 0.5, stop.shape[1] - 1).clip(0.5)
+
+
+def _turned(cut: Cut, wanted: Plan, wisps: Wisps) -> Wisps:
+    """The ends turn under, or flick out."""
+    near_end = ((wisps.along - wisps.lengths[:, None]) / END_LENGTH + 1).clip(0, 1.3) ** 2
+    turn = MM * cut.ends * near_end * np.tanh(wisps.paths[..., 0] / 0.05) * ramp(wisps.along, 0, END_LENGTH)
+    return replace(wisps, paths=wisps.paths + (turn * ~(wanted.fringe | wanted.tied)[:, None])[..., None] * X)
+
+
+def _baby_hairs(cut: Cut, wisps: Wisps, roots: Array, wisp: Array, rng: np.random.Generator) -> Hair:
+    """Fine, short hairs along the hairline, which only half obey the comb."""
+    edge = np.argsort(inside_hairline(cut, roots) + 0.5 * rng.random(len(roots)))[:BABY_HAIRS]
+    paths = wisps.paths[wisp[edge], : int(BABY_LENGTH / wisps.step) + 2]
+    along = wisps.along[: paths.shape[1]]
+    astray = 0.3 * along[:, None] * unit(wander(BABY_HAIRS, along, 0.03, rng) - (0, 0.5, 0.7))
+    paths = paths - paths[:, :1] + roots[edge, None] + 2.2 * astray
+    lengths = np.minimum(wisps.lengths[wisp[edge]], BABY_LENGTH) * rng.uniform(0.3, 1, BABY_HAIRS)
+    each, none = np.arange(BABY_HAIRS), np.zeros(BABY_HAIRS)
+    fine = Wisps(paths, lengths, each, wisps.step)
+    return spin(fine, each, np.zeros((BABY_HAIRS, 3)), none, cut.texture, rng)

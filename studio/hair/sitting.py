@@ -1,0 +1,50 @@
+"""Renders a sitter's bare head and shoulders with Cycles, through the camera that draws the hair."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from PIL import Image
+
+from studio.figures.assembly import Part, assemble
+from studio.figures.cast import Figure, Stance, linear
+from studio.figures.mesh import Array, Mesh, Y
+from studio.figures.scene import render, stage
+from studio.hair.camera import DISTANCE, Camera
+
+UPRIGHT = Stance(weight=1, sway=0, feet_apart=0.2, turn_degrees=0, head_tilt_degrees=0)
+SAMPLES = 10
+
+
+def seat(figure: Figure) -> list[Part]:
+    """The figure, bald and square to the camera."""
+    return assemble(replace(figure, stance=UPRIGHT, hair=replace(figure.hair, style="bald")))
+
+
+def between_eyes(parts: list[Part]) -> Array:
+    eyes = np.concatenate([part.shape.points for part in parts if part.material == "eye"])
+    return (eyes.min(axis=0) + eyes.max(axis=0)) / 2
+
+
+def surfaces(parts: list[Part]) -> tuple[Mesh, Mesh]:
+    """The skin and the top, with the origin between the eyes."""
+    skin, top = (next(part.shape for part in parts if part.material == kind) for kind in ("skin", "fabric"))
+    assert isinstance(skin, Mesh) and isinstance(top, Mesh)
+    origin = between_eyes(parts)
+    return skin.moved(skin.points - origin), top.moved(top.points - origin)
+
+
+def cut_out(figure: Figure, parts: list[Part], camera: Camera) -> Image.Image:
+    """RGBA, with no backdrop. Parts of the material `shade` only cast shadows."""
+    stage(parts, linear(figure.backdrop), figure.seed)
+    scene = bpy.context.scene
+    scene.render.film_transparent = True
+    for item in scene.objects:
+        if item.active_material and item.active_material.name in ("backdrop", "shade"):
+            item.visible_camera = False
+    lens, longest = scene.camera.data, max(camera.size)
+    lens.lens = lens.sensor_width * camera.scale * DISTANCE / longest
+    lens.shift_y = (camera.eye_row - camera.size[1] / 2) / longest
+    scene.camera.location = between_eyes(parts) - DISTANCE * Y
+    scene.camera.rotation_euler = (np.pi / 2, 0, 0)
+    return render(camera.size, SAMPLES)
