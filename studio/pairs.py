@@ -1,0 +1,88 @@
+"""Drape real garments on varied bodies, and photograph them as training pairs."""
+
+import argparse
+import itertools
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from pipeline.arrays import Array, choose_device
+from pipeline.errors import InputError
+from pipeline.perception.sight import Sight
+from studio.draping.camera import aim, shoot
+from studio.draping.form import Form, measure, random_figure
+from studio.draping.light import sky_over
+from studio.draping.outfits import dress
+from studio.draping.stock import Stock, written
+from studio.draping.views import contact_sheet, garments_in, record
+from training.data import rows
+
+CAMERAS = ((-8, 8), (-35, -8), (8, 35))
+"""Degrees round the person."""
+OUTFITS_A_BODY = 2
+SHEET_VIEWS = 8
+
+
+@lru_cache(maxsize=1)
+def _form(seed: int, number: int) -> Form:
+    return measure(random_figure(np.random.default_rng([seed, number, 0])))
+
+
+def views_of(number: int, seed: int, stock: Stock) -> Iterator[dict[str, Array]]:
+    """The usable views of one outfit, which depend on nothing but its number and the seed."""
+    rng = np.random.default_rng([seed, number, 1])
+    if dressed := dress(number, _form(seed, number // OUTFITS_A_BODY), stock, rng):
+        scene, names, gesture = dressed
+        sky = sky_over(scene.mesh)
+        for limits in CAMERAS:
+            shot = shoot(scene, sky, aim(scene.mesh.points, rng.uniform(*limits), rng), rng)
+            if arrays := record(scene, shot, names, gesture, stock.sight.pose):
+                yield arrays
+
+
+def make_pairs(stock: Stock, folder: Path, count: int, seed: int, minutes: float) -> int:
+    """Drape outfits until the seed has `count` pairs or time is up. Returns how many it has."""
+    deadline = time.monotonic() + 60 * minutes
+    with tqdm(total=count, unit="pair", mininterval=10) as progress:
+        for number in itertools.count():
+            name = f"{seed}-{number:05}"
+            done = folder / "done" / name
+            if progress.n >= count or (not done.exists() and time.monotonic() > deadline):
+                break
+            if not done.exists():
+                for index, arrays in enumerate(views_of(number, seed, stock)):
+                    with written(folder / "views" / f"{name}-{index}.npz") as file:
+                        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+                with written(done):
+                    pass
+            progress.update(sum(len(garments_in(path)) for path in folder.glob(f"views/{name}-*.npz")))
+        return progress.n
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="folder that holds garments/")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    parser.add_argument("--count", type=int, default=1500, help="pairs: a pair is one garment in one view")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--minutes", type=float, default=np.inf, help="start no outfit after this long")
+    parser.add_argument("--sheet", type=Path, help="also write a contact sheet of the last outfits")
+    args = parser.parse_args(arguments)
+    try:
+        stock = Stock(rows(args.data, "garments", "train"), args.output / "garments", Sight(choose_device()))
+        made = make_pairs(stock, args.output, args.count, args.seed, args.minutes)
+        if args.sheet and made:
+            contact_sheet(sorted(args.output.glob(f"views/{args.seed}-*-0.npz"))[-SHEET_VIEWS:]).save(
+                args.sheet
+            )
+    except (InputError, OSError) as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
+    print(f"{args.output} has {made} pairs of seed {args.seed}.")
+
+
+if __name__ == "__main__":
+    main()
