@@ -16,7 +16,7 @@ from pipeline.research.fidelity import Fidelity
 from pipeline.research.folders import compare_folders, compare_viton
 from pipeline.research.report import Figures, Table
 from pipeline.research.scores import garment_scores, parser_scores, point_misses
-from pipeline.research.sheets import save_pages, with_inputs
+from pipeline.research.sheets import FRONTS, TUCKS, save_pages, with_inputs
 from pipeline.research.viton import photos_in
 from pipeline.research.wardrobe import Wardrobe
 from pipeline.room import FittingRoom
@@ -26,8 +26,6 @@ OUTFITS = (
     ("top", "trousers"), ("dress",), ("top", "skirt"), ("top", "trousers", "outerwear"), ("top",),
     ("outerwear",), ("trousers",), ("dress", "outerwear"), ("skirt",), ("top",),
 )  # fmt: skip
-TUCKS = ("untuck", "full-tuck", "front-tuck", "side-tuck", "half-tuck")
-FRONTS = ("closed", "open", "open-wide", "draped")
 ON_SHEETS = 40
 FOLLOWED = 0.25
 """How near the outline a moved point must end, as a share of its travel."""

@@ -19,12 +19,13 @@ def compare_folders(results: Path, real: Path, judge: Judge, limit: int | None) 
     """A row for each subfolder of `results`, against the one so named in `real`, or else all of `real`."""
     made, everything = _by_subfolder(results, limit), _by_subfolder(real, None)
     described = cache(lambda path: judge(pixels(path)))
-    table, used = {}, {}
+    table = {}
+    used: list[Path] = []
     for style, pictures in made.items():
         groups = [everything[style]] if style in everything else list(everything.values())
         truths = {name: path for group in groups for name, path in group.items()}
         references = [path for group in groups for path in group.values()][:limit]
-        used |= dict.fromkeys(references)
+        used += references
         table[style] = Comparison(
             [described(path) for path in tqdm(pictures.values(), desc=style, mininterval=30)],
             [described(path) for path in references],
@@ -32,7 +33,9 @@ def compare_folders(results: Path, real: Path, judge: Judge, limit: int | None) 
         )
     if len(table) > 1:
         whole = sum(table.values(), Comparison())
-        table["combined"] = Comparison(whole.made, [described(path) for path in used], whole.ssims)
+        table["combined"] = Comparison(
+            whole.made, [described(path) for path in dict.fromkeys(used)], whole.ssims
+        )
     return table
 
 

@@ -10,6 +10,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from pipeline.writing import write_whole
+
 Figures = dict[str, float]
 Table = dict[str, Figures]
 
@@ -36,10 +38,9 @@ def write_report(stem: Path, about: Mapping[str, Any], parts: Mapping[str, Figur
     facts = {name: {"value": _in_words(value)} for name, value in about.items() if value not in (None, [])}
     sections = [f"## {name}\n\n{markdown_table(part)}" for name, part in figures.items() if part]
     text = "\n\n".join([*sections, f"## Run\n\n{markdown_table(facts)}"]) + "\n"
-    stem.parent.mkdir(parents=True, exist_ok=True)
     data = json.dumps({"version": VERSION, **about, **figures}, indent=2)
-    stem.with_suffix(".json").write_text(data + "\n", "utf-8")
-    stem.with_suffix(".md").write_text(text, "utf-8")
+    write_whole(stem.with_suffix(".json"), f"{data}\n".encode())
+    write_whole(stem.with_suffix(".md"), text.encode())
     return text
 
 

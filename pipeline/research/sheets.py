@@ -10,6 +10,8 @@ from pipeline.photos import save_picture
 from pipeline.result import Result
 from pipeline.variations import close_up, labelled_grid
 
+TUCKS = ("untuck", "full-tuck", "front-tuck", "side-tuck", "half-tuck")
+FRONTS = ("closed", "open", "open-wide", "draped")
 TILE = (300, 560)
 INPUT = (104, 140)
 """Pixels."""
