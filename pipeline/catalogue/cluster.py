@@ -4,7 +4,8 @@ import logging
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ MOST_LOCAL_WORKERS = 4
 STORE_BYTES = 500_000_000
 """Analyses beyond this wait on disk."""
 CONNECT_SECONDS = 5
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0"}
 
 
@@ -30,20 +32,20 @@ def connected(address: str) -> Iterator[None]:
         with local_cluster(min(os.cpu_count() or 1, MOST_LOCAL_WORKERS)):
             yield
     else:
-        with patch.dict(os.environ, NO_STATISTICS), _join(address):
+        nearby = _on_loopback() if _checked_host(address) in LOOPBACK else nullcontext()
+        with patch.dict(os.environ, NO_STATISTICS), nearby, _join(address):
             yield
 
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[None]:
-    """Ray has no public setting for either of the two things patched here.
+    """Ray's API server is kept from starting, for which it has no setting.
 
-    Given 127.0.0.1, it listens on the machine's outer address unless clusters are turned off. With no
-    dashboard and no statistics, it still starts an API server, which calls cloud metadata addresses.
+    Even with no dashboard and no statistics, that server calls the cloud providers' metadata addresses.
     """
     with (
-        patch.dict(os.environ, {**NO_STATISTICS, ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
-        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        patch.dict(os.environ, NO_STATISTICS),
+        _on_loopback(),
         patch.object(node.Node, "start_api_server"),
         ray.init(
             "local",
@@ -57,17 +59,30 @@ def local_cluster(workers: int) -> Iterator[None]:
         yield
 
 
-def _join(address: str) -> ray._private.worker.BaseContext:
-    try:
-        if address != "auto":  # Ray itself would keep trying for minutes.
-            place = urlsplit(address if "://" in address else f"//{address}")
-            if not place.hostname or not place.port:
-                raise ValueError(address)
+@contextmanager
+def _on_loopback() -> Iterator[None]:
+    """Unless clusters are turned off, Ray puts the machine's outer address in place of 127.0.0.1."""
+    with (
+        patch.dict(os.environ, {ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
+        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+    ):
+        yield
+
+
+def _checked_host(address: str) -> str:
+    """Where nothing answers, Ray itself would keep trying for minutes."""
+    if address == "auto":
+        return address
+    with suppress(OSError, ValueError):
+        place = urlsplit(address if "://" in address else f"//{address}")
+        if place.hostname and place.port:
             socket.create_connection((place.hostname, place.port), CONNECT_SECONDS).close()
+            return place.hostname
+    raise InputError(f"{address}: no Ray cluster answers there. Give its HOST:PORT, or local to start one.")
+
+
+def _join(address: str) -> Any:
+    try:
         return ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (OSError, ValueError):
-        raise InputError(
-            f"{address}: no Ray cluster answers there. Give its HOST:PORT, or local to start one."
-        ) from None
-    except Exception as error:  # Another version, a missing extra or a token: these share no base class.
+    except Exception as error:  # None running, or another version: these share no base class.
         raise InputError(f"{address}: Ray could not join that cluster. {error}") from None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pipeline.catalogue.rules import Rule, read_rules
-from pipeline.catalogue.sources import Finder, Source, source_at
+from pipeline.catalogue.sources import Finder, Source
 from pipeline.catalogue.table import Row, category_named
 from pipeline.errors import InputError
 from pipeline.outfit.plan import CLASHES
@@ -60,7 +60,7 @@ def _entry(row: Row, find: Finder) -> Entry:
     if row.fault:
         return Entry(row, None)
     try:
-        return Entry(row, source_at(find(row.cells["image"]), category_named(row.cells.get("category", ""))))
+        return Entry(row, find.photo(row.cells["image"], category_named(row.cells.get("category", ""))))
     except InputError as error:
         return Entry(replace(row, fault=str(error)), None)
 

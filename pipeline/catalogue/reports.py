@@ -71,7 +71,7 @@ def _lookbook(title: str, rows: Sequence[Row], outcomes: Sequence[Outcome]) -> s
     garments = [
         {
             "sku": row.sku,
-            "name": next(filter(None, map(row.cells.get, TITLE_COLUMNS)), ""),
+            "name": tidy(next(filter(None, map(row.cells.get, TITLE_COLUMNS)), "")),
             "pictures": shown[row.number],
         }
         for row in rows

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from pipeline.catalogue.sources import Finder, Source, source_at
+from pipeline.catalogue.sources import Finder, Source
 from pipeline.catalogue.table import category_named
 from pipeline.catalogue.text import column_name, decoded, folded, read_bytes, tidy
 from pipeline.errors import InputError
@@ -103,8 +103,8 @@ def _rule(stored: StoredRule, unnamed: str, columns: Collection[str], find: Find
     return Rule(
         tidy(stored.name) or unnamed,
         match,
-        make_look(find(stored.look) if stored.look else None, stored.styles, stored.offsets),
-        tuple(source_at(find(one.image), category_named(one.category)) for one in stored.companions),
+        make_look(find.file(stored.look) if stored.look else None, stored.styles, stored.offsets),
+        tuple(find.photo(one.image, category_named(one.category)) for one in stored.companions),
     )
 
 

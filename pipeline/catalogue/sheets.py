@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import openpyxl
@@ -15,9 +16,9 @@ from pipeline.catalogue.text import decoded
 from pipeline.errors import InputError
 
 DELIMITERS = ",;\t|"
-MOST_UNPACKED = 200_000_000
+MOST_UNPACKED = 100_000_000
 """Bytes of XML in a workbook."""
-MOST_COLUMNS = 500
+MOST_COLUMNS, LAST_ROW = 500, 2**20
 NOT_A_WORKBOOK = "it cannot be read as a workbook. Save it as .xlsx without a password, or as CSV."
 Sheet = Iterator[list[str]]
 
@@ -33,18 +34,17 @@ def sheets_in(data: bytes) -> Iterator[Sheet]:
 
 
 def _split(text: str, delimiter: str) -> Sheet:
-    """Strictly, since a quote that is left open would swallow the rows after it."""
+    """A line with a stray quote is split as it stands, so that it cannot swallow the rows after it."""
     padding = re.compile(f'(?<=") +(?={re.escape(delimiter)}|$)')
-    lines = (padding.sub("", line) for line in io.StringIO(text, newline=None))
-    reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1
-    try:
-        for row in reader:
-            yield row
-            start = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            f'line {start} has a quotation mark (") that does not enclose a whole cell. Remove it.'
-        ) from None
+    lines, start = list(islice(io.StringIO(text, newline=None), LAST_ROW)), 0
+    while start < len(lines):
+        rest = (padding.sub("", lines[index]) for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            row, start = next(reader), start + reader.line_num
+        except csv.Error:
+            row, start = lines[start].split(delimiter), start + 1
+        yield row[:MOST_COLUMNS]
 
 
 def _worksheets(data: bytes) -> list[Any]:
@@ -65,7 +65,7 @@ def _worksheets(data: bytes) -> list[Any]:
 def _cells(sheet: Any) -> Sheet:
     sheet.reset_dimensions()  # Some programs store wrong ones.
     try:
-        for row in sheet.iter_rows():
+        for row in islice(sheet.iter_rows(), LAST_ROW):
             yield [_shown(cell) for cell in row[:MOST_COLUMNS]]
     except Exception:
         raise InputError(NOT_A_WORKBOOK) from None

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -26,8 +26,8 @@ class Source:
         return PhotoFile(self.path.name, _bytes_of(self.path))
 
 
-def source_at(path: Path, category: Category | None = None) -> Source:
-    return Source(path, digest_of(_bytes_of(path)), category)
+def source_at(path: Path) -> Source:
+    return Source(path, digest_of(_bytes_of(path)))
 
 
 def digest_of(data: bytes) -> str:
@@ -65,8 +65,12 @@ class Finder:
         self._uploads = None if root is None else _by_name(_files_under(Path(os.path.realpath(root))))
         self._listing = cache(lambda folder: _by_name(_files_in(folder)))
         self._claims: dict[Path, Path] = {}
+        self._source = cache(source_at)
 
-    def __call__(self, written: str) -> Path:
+    def photo(self, written: str, category: Category | None) -> Source:
+        return replace(self._source(self.file(written)), category=category)
+
+    def file(self, written: str) -> Path:
         path = self._folder / written.replace("\\", "/")
         if self._uploads is not None:
             return self._upload(written, Path(os.path.normpath(path)), self._uploads)

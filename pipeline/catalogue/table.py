@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -13,8 +12,8 @@ from pipeline.errors import InputError
 from pipeline.points import CATEGORIES, Category
 
 LARGEST_FILE = 20_000_000
-MOST_ROWS = 100_000
-LAST_HEADER_ROW, LAST_ROW = 50, 2**20
+MOST_ROWS, MOST_CELLS = 100_000, 5_000_000
+LAST_HEADER_ROW = 50
 NEEDED = ("sku", "image")
 ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 """What a spreadsheet makes of a long number, such as a barcode, when it saves CSV."""
@@ -35,11 +34,13 @@ class Row:
 
 def read_table(path: Path) -> list[Row]:
     try:
-        rows = list(islice(_rows(*_find_header(read_bytes(path, LARGEST_FILE, "table"))), MOST_ROWS + 1))
+        header, names, sheet = _find_header(read_bytes(path, LARGEST_FILE, "table"))
+        most = min(MOST_ROWS, MOST_CELLS // len(names))
+        rows = list(islice(_rows(header, names, sheet), most + 1))
         if not rows:
             raise InputError("there are no rows under its header. Add one for each garment.")
-        if len(rows) > MOST_ROWS:
-            raise InputError(f"it has over {MOST_ROWS:,} rows. Split it.")
+        if len(rows) > most:
+            raise InputError(f"it has over {most:,} rows, the most for a table of its width. Split it.")
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     return rows
@@ -60,20 +61,26 @@ def category_named(text: str) -> Category | None:
 
 def _find_header(data: bytes) -> tuple[int, list[str], Sheet]:
     """The number and names of the first row that names the needed columns, and the rows under it."""
+    missing = list(NEEDED)
     for sheet in sheets_in(data):
-        with suppress(InputError):  # Split at the wrong delimiter, quotes seem misplaced.
-            for number, cells in enumerate(islice(sheet, LAST_HEADER_ROW), 1):
-                names = [column_name(cell) for cell in cells]
-                if all(name in names for name in NEEDED):
-                    return number, names, sheet
-    raise InputError("no row names the columns sku and image. Put those names above their columns.")
+        for number, cells in enumerate(islice(sheet, LAST_HEADER_ROW), 1):
+            names = [column_name(cell) for cell in cells]
+            missing = min(missing, [name for name in NEEDED if name not in names], key=len)
+            if not missing:
+                return number, names, sheet
+    raise InputError(
+        f"it has no column called {' or '.join(missing)}. "
+        "Use a CSV or xlsx file with a header row that names sku and image."
+    )
 
 
 def _rows(header: int, names: list[str], sheet: Sheet) -> Iterator[Row]:
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f"two columns are both called {twice[0]!r}. Rename one.")
     seen: dict[str, int] = {}
-    for number, values in enumerate(islice(sheet, LAST_ROW), header + 1):
+    for number, values in enumerate(sheet, header + 1):
+        if not any(values):
+            continue
         cells = {name: value.strip() for name, value in zip_longest(names, values, fillvalue="") if name}
         if not any(cells.values()) or all(column_name(cells[name]) == name for name in NEEDED):
             continue

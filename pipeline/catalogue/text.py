@@ -35,8 +35,8 @@ def tidy(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """For comparing words whatever their case."""
-    return tidy(text).casefold()
+    """For comparing words whatever their case or width."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
 def column_name(text: str) -> str:

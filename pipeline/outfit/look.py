@@ -2,27 +2,28 @@
 
 import json
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from pipeline.errors import InputError
-from pipeline.outfit.styles import Offset, Stored, Style, built_in_styles, checked
+from pipeline.outfit.styles import Offset, Stored, Style, built_in_styles, checked, read_stored
 from pipeline.points import CATEGORIES, POINTS_OF, Category
 from pipeline.writing import write_whole
 
-LARGEST_FILE = 200_000
 LookSource = str | os.PathLike[str] | Mapping[str, Any]
 Offsets = Mapping[str, Mapping[str, Sequence[float]]]
+Name = Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
 
 
 class Look(Stored):
     version: Literal[1]
-    styles: tuple[str, ...] = Field(default=(), max_length=50)
+    styles: tuple[Name, ...] = Field(default=(), max_length=50)
     offsets: dict[Category, dict[str, Offset]] = Field(default_factory=dict)
-    own_styles: dict[str, Style] = Field(default_factory=dict)
+    own_styles: dict[Name, Style] = Field(default_factory=dict)
     """Styles that the user made. They travel with the look."""
     models: dict[str, str] = Field(default_factory=dict)
     """The weights that made the picture. Other weights give a slightly different one."""
@@ -68,18 +69,7 @@ def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets 
 def read_look(source: LookSource) -> Look:
     if isinstance(source, Mapping):
         return checked(Look, source, "The look")
-    path = Path(source)
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(
-                f"{path.name}: it is over {LARGEST_FILE // 1000} kB, so it is not a look. Choose another."
-            )
-        data = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path.name}: {error.strerror}. Check the path of the look.") from None
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path.name}: it is not JSON ({error}). Save the look again.") from None
-    return checked(Look, data, path.name)
+    return read_stored(Look, Path(source))
 
 
 def write_look(look: Mapping[str, Any], path: Path) -> None:

@@ -12,6 +12,7 @@ from pipeline.errors import InputError
 from pipeline.outfit.drape import Wear
 from pipeline.points import Category
 
+LARGEST_FILE = 200_000
 FURTHEST = 2.0
 """The largest offset, in shoulder widths."""
 HemPoint = Literal["right_hem", "right_front_hem", "left_front_hem", "left_hem"]
@@ -55,10 +56,29 @@ def checked(model: type[Model], data: Any, what: str) -> Model:
         ) from None
 
 
+def read_stored(model: type[Model], path: Path) -> Model:
+    what = model.__name__.lower()
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(
+                f"{path.name}: it is over {LARGEST_FILE // 1000} kB, so it is not a {what}. Choose another."
+            )
+        data = json.loads(path.read_bytes())
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path.name}: {error.strerror}. Check the path of the {what}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path.name}: it is not JSON ({error}). Correct the {what}, or save it again."
+        ) from None
+    return checked(model, data, path.name)
+
+
 @cache
 def built_in_styles() -> dict[str, Style]:
-    files = sorted((Path(__file__).parents[1] / "styles").glob("*.json"))
-    return {file.stem: checked(Style, json.loads(file.read_bytes()), file.name) for file in files}
+    files = sorted((Path(__file__).parents[1] / "styles").glob("[!.]*.json"))
+    return {file.stem: read_stored(Style, file) for file in files}
 
 
 def style_from(
