@@ -11,7 +11,9 @@ from pipeline.hair.mesh import SIDES, TRAGI, Mesh
 from pipeline.hair.shape import USUAL_RISE, Outline
 
 OWN_HAIRLINE = 0.6
-"""How far a style follows the measured hairline, from the usual one."""
+"""How far a style follows a hairline that is higher than usual."""
+OVERLAP = 0.04
+"""New hair begins this many face widths below the old, whose first fine hairs the parser takes for skin."""
 SKULL = np.array([(-0.6, -0.4), (-0.42, -0.8), (0, -0.97), (0.42, -0.8), (0.6, -0.4)])
 AIR = np.array([(-1.4, 0), (-1.3, -1.1), (0, -1.8), (1.3, -1.1), (1.4, 0)])
 """Round the head, in face widths from between the ears."""
@@ -60,7 +62,8 @@ def align(source: Outline, target: Outline) -> Array:
 
 def fit_to(source: Outline, target: Outline) -> Fit:
     """`align` places the skull and the air round it; then the outline of the face is matched exactly."""
-    target = Outline(target.mesh, float(mix(USUAL_RISE, target.rise, OWN_HAIRLINE)))
+    rise = min(target.rise, float(mix(USUAL_RISE, target.rise, OWN_HAIRLINE)))
+    target = Outline(target.mesh, rise - OVERLAP)
     old, new = source.mesh, target.mesh
     head = old.centre[:2] + np.vstack([SKULL, AIR]) @ _upright(old) * old.width
     face = np.append(SIDES[:, [5, 8, 11, 14]], SIDES[0, -1])

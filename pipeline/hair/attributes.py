@@ -19,7 +19,7 @@ LENGTH_STEPS = (0.4, 1.15)
 """How far below the ears the hair ends, in face widths."""
 VOLUME_STEPS = (0.85, 1.25)
 """The area of head and hair above the ears, in square face widths."""
-TEXTURE_STEPS = (0.72, 0.55, 0.36)
+TEXTURE_STEPS = (0.66, 0.48, 0.28)
 """How well neighbouring strands line up, from 1 if they are parallel to 0."""
 
 

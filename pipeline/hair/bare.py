@@ -6,16 +6,18 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.fill import spread
-from pipeline.geometry import polygon, ramp
+from pipeline.geometry import polygon
 from pipeline.hair.alignment import fit_to
+from pipeline.hair.earrings import find_earrings
 from pipeline.hair.ears import ear_outline
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHIN, EYES, MOUTH, NOSE, NOSE_BASE, SIDES, Mesh
+from pipeline.hair.neckline import hidden_clothes
 from pipeline.hair.shape import Outline
 from pipeline.hair.shoulders import body_depth
-from pipeline.masks import blurred, distance_to, grown, touching
+from pipeline.hair.symmetry import find_mirror
+from pipeline.masks import blurred, distance_to, grown, opened, touching
 from pipeline.perception.labels import Label, any_of
 
 HIDDEN_EAR = 0.45
@@ -28,7 +30,6 @@ FAINT_HAIR = 0.3
 class Bare:
     """Boolean masks the size of the canvas."""
 
-    hair: Array
     gone: Array
     """The hair, and any scalp that stands out beyond the skull that the cuts are made for."""
     head: Array
@@ -44,6 +45,8 @@ class Bare:
     """Glasses and jewellery."""
     below: Array
     """float32: how far each pixel is below the ears, along the head, in face widths."""
+    mirror: Array | None
+    """Takes one side of the trunk to the other, if they are alike."""
 
     @property
     def person(self) -> Array:
@@ -51,24 +54,34 @@ class Bare:
 
 
 def make_bare(head: Head, outline: Outline) -> Bare:
-    mesh, labels = head.mesh, head.labels
+    mesh, labels, cm = head.mesh, head.labels, head.cm
     below = _below(mesh, head)
     face = polygon(cv2.convexHull(mesh.points[:, :2].astype(np.float32))[:, 0], head.size)
-    skull = face | _skull(head, outline)
-    features = feature_mask(head)
-    worn = any_of(labels, Label.GLASSES, Label.ACCESSORY) & (below > -0.5)
-    hair = own_hair(head, FAINT_HAIR) & ~features & ~worn
-    crown = (below < -0.3) & (labels > 0) & ~skull & ~worn
-    gone = hair | touching(crown, grown(skull, 2)) & (distance_to(skull) < 5 * head.cm)
-    seen = np.where(gone, np.uint8(Label.HAIR), labels)
-    seen_skin, seen_clothes = seen == Label.SKIN, any_of(seen, Label.TOP, Label.NECKWEAR)
-    depth = body_depth(mesh, (seen_skin | seen_clothes) & ~face, seen == Label.BACKGROUND)
-    ears = _hidden_ears(head, skull, seen_skin | worn, gone)
-    trunk = gone & (depth > 0) & ~skull
-    dressed = trunk & _dressed(head, seen_skin & ~skull, seen_clothes, depth)
-    skin = seen_skin | (skull & gone) | (trunk & ~dressed) | np.logical_or.reduce([features, *ears.values()])
-    skin, clothes = _tidied(skin, seen_clothes | dressed, gone, depth, skull, head.cm)
-    return Bare(hair, gone, skull, ears, skin, clothes, features, worn, below)
+    skull, features = face | _skull(head, outline), feature_mask(head)
+    worn = (any_of(labels, Label.GLASSES, Label.ACCESSORY) & (below > -0.5)) | find_earrings(head, face)
+    gone = _gone(head, skull, below) & ~features & ~worn
+    beside = grown(gone, cm)
+    body = any_of(labels, Label.SKIN, Label.TOP, Label.NECKWEAR) & ~gone
+    body &= opened(body, 0.3 * cm) | ~beside
+    skin, clothes = body & (labels == Label.SKIN), body & (labels != Label.SKIN)
+    background = (labels == Label.BACKGROUND) & ~gone
+    depth = body_depth(mesh, body & ~face, background)
+    mirror = find_mirror(mesh, (background + 2 * skin + 3 * clothes).astype(np.uint8))
+    ears = _hidden_ears(head, skull, skin | worn, gone)
+    trunk = beside & ~body & (depth > 0) & ~skull
+    dressed = trunk & hidden_clothes(head.mesh, skin & ~skull, clothes, depth, mirror)
+    skin |= (
+        (skull & beside & ~clothes) | (trunk & ~dressed) | np.logical_or.reduce([features, *ears.values()])
+    )
+    skin, clothes = _tidied(skin, clothes | dressed, beside, skull | (depth > 0), cm)
+    gone |= beside & ~worn & ((skin | clothes) != (labels > 0))
+    return Bare(gone, skull, ears, skin, clothes, features, worn, below, mirror)
+
+
+def _gone(head: Head, skull: Array, below: Array) -> Array:
+    crown = (below < -0.3) & (head.labels > 0) & ~skull
+    crown = touching(crown, grown(skull, 2)) & (distance_to(skull) < 4 * head.cm)
+    return own_hair(head, FAINT_HAIR) | crown
 
 
 def feature_mask(head: Head) -> Array:
@@ -122,24 +135,9 @@ def _hidden_ears(head: Head, skull: Array, seen: Array, gone: Array) -> dict[int
     }
 
 
-def _dressed(head: Head, skin: Array, clothes: Array, depth: Array) -> Array:
-    """Each goes on from where it is seen. The neck is bare, and a neckline closes in on it at the top."""
-    mesh = head.mesh
-    y, x = np.ogrid[: head.size[1], : head.size[0]]
-    aside, down = np.abs(x - mesh.centre[0]) / mesh.width, (y - mesh.centre[1]) / mesh.width
-    neck = (depth > 0) & (aside < 0.42) & (down < 0.72) & ~clothes
-    votes = cv2.merge([clothes.view(np.uint8)] * 2)
-    share = spread(votes, skin | clothes | neck, 3)[..., 0]
-    return blurred(share, 0.5 * head.cm) > 0.5 - 0.25 * ramp(aside, 0.4, 0.7)
-
-
-def _tidied(
-    skin: Array, clothes: Array, gone: Array, depth: Array, skull: Array, cm: float
-) -> tuple[Array, Array]:
-    """Without the slivers that the parser leaves along the hair."""
+def _tidied(skin: Array, clothes: Array, beside: Array, core: Array, cm: float) -> tuple[Array, Array]:
+    """With a smooth outline near the hair, and nothing that floats."""
     person = skin | clothes
-    smooth = blurred(person, 0.25 * cm) > 0.5
-    person = np.where(grown(gone, 0.8 * cm), smooth, person)
-    person = touching(person, skull | (depth > 0))
+    person = touching(np.where(beside, blurred(person, 0.25 * cm) > 0.5, person), core)
     clothes = person & (clothes | (~skin & grown(clothes, 0.5 * cm)))
     return person & ~clothes, clothes

@@ -2,27 +2,34 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.fill import fill_holes
+from pipeline.fill import fill_holes, spread
 from pipeline.geometry import ramp
 from pipeline.hair.bare import Bare
+from pipeline.hair.earrings import under_ear
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import BROWS
 from pipeline.hair.overlay import premultiplied, to_bytes
+from pipeline.hair.patches import repatched
 from pipeline.hair.skin import cheek_colour, paint_skin
+from pipeline.hair.symmetry import mirrored
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.perception.labels import Label
 from pipeline.perception.sight import Sight
 from pipeline.sprites import blend
 
-BACKGROUND, CLOTHES, SKIN = (1.0, 1.7), (0.6, 1.3), (0.2, 1.0)
+BACKGROUND, CLOTHES = (1.0, 1.8), (0.9, 1.9)
 """Centimetres from the hair within which each is all repainted, and beyond which none is."""
 WISP = 0.04
 """The parser's chance of hair where only a few strands cross the background."""
-REACH = 9
-"""Centimetres that a pattern is carried into a hole."""
+LEAST_MIRRORED = 0.35
+"""Of the hidden clothes. Less would be a patch."""
+BACKGROUND_PATCH, CLOTH_PATCH = 4.2, 2.6
+"""Centimetres."""
+REACH = 0.7
+"""How many patches deep the first guess mirrors a pattern."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +46,15 @@ class Cleared:
 
 def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
     cm, person = head.cm, bare.person
-    repaint = _repainted(head, bare)
+    skin, on_skin = paint_skin(head, bare, np.minimum(0.6 * hair_colour, 0.45 * cheek_colour(head)))
+    repaint = _repainted(head, bare, on_skin)
     known = (repaint < 0.5) & ~bare.gone
     wanted = grown(repaint > 0, 2)
-    outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.3 * cm + 1)
-    guess = _filled(head, outside, wanted & ~grown(person, -3))
+    outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
+    guess = _filled(head.canvas, outside, wanted & ~grown(person, -3), BACKGROUND_PATCH * cm)
     if (wanted & bare.clothes).any():
-        cloth = _filled(head, known & grown(bare.clothes, -0.3 * cm), wanted & grown(bare.clothes, 3))
+        cloth = _cloth(head, bare, known, wanted)
         guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
-    brow_colour = np.minimum(0.6 * hair_colour, 0.45 * cheek_colour(head))
-    skin = paint_skin(head, bare, known & bare.skin, brow_colour)
     guess = blend(guess, skin, blurred(bare.skin, 0.8))
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
     return Cleared(
@@ -58,21 +64,36 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
     )
 
 
-def _repainted(head: Head, bare: Bare) -> Array:
-    """How much of each pixel is replaced, from 0 to 1."""
+def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
+    """How much of each pixel is replaced, from 0 to 1. A real edge is better than one drawn from labels."""
     cm = head.cm
     away = distance_to(bare.gone) / cm
-    wisps = bare.gone | ((head.hair > WISP) & (away < 3) & ~bare.skin)
-    loose = distance_to(wisps) / cm
-    share = np.where(bare.clothes, ramp(loose, *CLOTHES[::-1]), ramp(loose, *BACKGROUND[::-1]))
-    brows = grown(head.mesh.mask(BROWS, head.size), 0.3 * cm)
-    delicate = brows | (~bare.head & (bare.below < 0.25)) | bare.worn
-    on_skin = np.where(delicate, ramp(away, 0.3, 0.05), ramp(away, *SKIN[::-1]))
-    share = blurred(np.where(bare.skin | bare.worn, on_skin, share), 0.7)
-    return np.maximum(share, bare.gone) * ~bare.worn * ramp(distance_to(bare.features), 1, 3)
+    wisps = bare.gone | ((head.hair > WISP) & (away < 3) & ~bare.person)
+    loose = ramp(distance_to(wisps) / cm, *BACKGROUND[::-1])
+    share = np.where(bare.skin, on_skin, np.where(bare.clothes, ramp(away, *CLOTHES[::-1]), loose))
+    edges = (grown(bare.clothes, 1) & ~bare.clothes) | (grown(bare.skin, 1) & ~bare.skin)
+    for side in {0, 1} - set(bare.ears):
+        edges |= under_ear(head, side) & (head.hair < WISP)  # An earring that was not found may hang here.
+    share *= np.maximum(ramp(distance_to(edges) / cm, 0.15, 0.6), ramp(away, 0.9, 0.4))
+    return np.maximum(blurred(share, 0.7), bare.gone) * ~bare.worn * ramp(distance_to(bare.features), 1, 3)
 
 
-def _filled(head: Head, known: Array, wanted: Array) -> Array:
+def _cloth(head: Head, bare: Bare, known: Array, wanted: Array) -> Array:
+    """From the other side of the body, in this side's light, and otherwise from round about."""
+    picture, cm = head.canvas, head.cm
+    sure = known & grown(bare.clothes & (head.labels > Label.SKIN), -0.4 * cm)
+    known = sure if sure.any() else known & bare.clothes
+    if bare.mirror is not None:
+        other, usable = mirrored(picture, bare.mirror), mirrored(known.view(np.uint8), bare.mirror).view(bool)
+        copied = usable & wanted & ~known
+        if copied.sum() > LEAST_MIRRORED * (wanted & bare.clothes & ~known).sum() and (usable & known).any():
+            change = spread(cv2.subtract(picture, other, dtype=cv2.CV_32F), usable & known, round(2.5 * cm))
+            relit = cv2.add(other, change.clip(-30, 30), dtype=cv2.CV_8U)
+            picture, known = np.where(copied[..., None], relit, picture), known | copied
+    return _filled(picture, known, wanted & grown(bare.clothes, 3), CLOTH_PATCH * cm)
+
+
+def _filled(picture: Array, known: Array, wanted: Array, patch: float) -> Array:
     if not known.any():
-        return np.full_like(head.canvas, 128)
-    return fill_holes(head.canvas, known, wanted, REACH * head.cm)
+        return np.full_like(picture, 128)
+    return repatched(fill_holes(picture, known, wanted, REACH * patch), known, wanted, patch)

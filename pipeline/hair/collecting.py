@@ -35,7 +35,7 @@ def photos_in(folder: Path, output: Path) -> list[Path]:
 def build_gallery(
     photos: Sequence[Path], folder: Path, output: Path, advisor: HairAdvisor, report: Callable[[str], None]
 ) -> int:
-    """Adds to the gallery in `output`, whose styles and edits are kept. Returns how many styles it then has."""
+    """Adds to the gallery in `output`, whose styles and edits are kept. Returns its count of styles."""
     index = read_index(output) if (output / INDEX).exists() else Index(version=1)
     entries, usable = {entry.id: entry for entry in index.styles}, 0
     for path in photos:

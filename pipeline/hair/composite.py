@@ -6,18 +6,20 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
-from pipeline.geometry import Box
+from pipeline.geometry import Box, mix
 from pipeline.hair.alignment import GRID, Fit, fit_to
 from pipeline.hair.choices import Colour
 from pipeline.hair.dye import dyed
 from pipeline.hair.overlay import Overlay, faded, over, premultiplied, to_bytes
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Layer, Style
+from pipeline.hair.tones import OWN_SHARE, tone_curve, usual_tones
 from pipeline.masks import blurred
 
 SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 """Close and wide: the blur and the drop in centimetres, and the strength."""
 SHADOW_COLOUR = (22, 8, 4)
+SAMPLE, FEWEST_SAMPLES = 3, 30
 SIDE_LIGHT = 0.55
 """How much of the difference between the cheeks goes on across the hair, for each face width."""
 
@@ -32,8 +34,8 @@ def draw(
     pixels = cleared.patch.copy()
     if not box.empty:
         places = fit.lookup(box.corner, box.size, mesh.width / GRID)
-        front, back = (_lit(_placed(layer, places), portrait, box, colour) for layer in layers)
         person = cleared.person[box.slices]
+        front, back = _lit([_placed(layer, places) for layer in layers], person, portrait, box, colour)
         under = over(_shadow(front, person, mesh.cm), faded(back, ~person))
         hair = faded(over(front, under), cleared.changeable[box.slices])
         pixels[box.slices] = over(hair, pixels[box.slices])
@@ -54,33 +56,42 @@ def _placed(layer: Layer, places: Array) -> Array:
     return cv2.remap(layer.pixels, cv2.transform(places, matrix), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
-def _lit(terms: Array, portrait: Portrait, box: Box, colour: Colour) -> Array:
-    """Premultiplied RGBA."""
-    lighting, mesh = portrait.lighting, portrait.outline.mesh
+def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, colour: Colour) -> list[Array]:
+    """Front and back as premultiplied RGBA, in the portrait's tones, side light and sharpness."""
+    lighting, face, mesh = portrait.lighting, portrait.face, portrait.outline.mesh
     aside = (np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
     gain = np.exp(SIDE_LIGHT * lighting.side * np.tanh(2 * aside))
     row = np.rint(128 * np.column_stack([gain, gain, gain, np.ones_like(gain)])).astype(np.uint8)[None]
-    terms = cv2.multiply(terms, cv2.repeat(row, len(terms), 1), scale=1 / 128)
+    gains = cv2.repeat(row, len(person), 1)
+    alphas = [cv2.extractChannel(layer, 3) for layer in layers]
+    pictures = [_dyed(layer, colour) for layer in layers]
+    some = np.s_[::SAMPLE, ::SAMPLE]
+    seen = alphas[0][some] > 200, (alphas[1][some] > 200) & (alphas[0][some] < 50) & (person[some] < 50)
+    samples = np.vstack([picture[some][mask][:, :3] for picture, mask in zip(pictures, seen, strict=True)])
+    if len(samples) > FEWEST_SAMPLES:
+        tones = usual_tones(colour, lighting.black)
+        if colour == face.colour and face.tones is not None:
+            tones = mix(tones, face.tones, OWN_SHARE)
+        table = tone_curve(samples, tones)
+        pictures = [cv2.LUT(picture, table) for picture in pictures]
+    pictures = [cv2.multiply(picture, gains, scale=1 / 128) for picture in pictures]
+    lit, blur = list(map(faded, pictures, alphas)), lighting.blur * mesh.width
+    return [cv2.GaussianBlur(layer, (0, 0), blur) for layer in lit] if blur > 0.35 else lit
+
+
+def _dyed(terms: Array, colour: Colour) -> Array:
+    """Opaque RGBA."""
     packed = terms.view(np.uint32)[..., 0]
     cells = (packed >> 1 & 0x7F) | (packed >> 4 & 0xF80) | (packed >> 7 & 0x1F000)
-    colours = np.take(_palette(colour, round(lighting.black)), cells)[..., None].view(np.uint8)
-    layer = faded(colours, cv2.extractChannel(terms, 3))
-    blur = lighting.blur * mesh.width
-    return cv2.GaussianBlur(layer, (0, 0), blur) if blur > 0.35 else layer
+    return np.take(_palette(colour), cells)[..., None].view(np.uint8)
 
 
 @lru_cache(16)
-def _palette(colour: Colour, black: int) -> Array:
-    """Opaque RGBA as one uint32, for 128 levels of the first light term and 32 of each other."""
-    third, second, first = np.meshgrid(
-        *[np.arange(0, 256, step) + step // 2 for step in (8, 8, 2)], indexing="ij"
-    )
-    terms = np.stack([first, second, third], -1).astype(np.uint8).reshape(-1, 128, 3)
-    floor = min(black, 0.8 * min(colour))
-    colours = floor + dyed(terms, (np.array(colour) - floor) / (1 - floor / 255)) * np.float32(
-        1 - floor / 255
-    )
-    return cv2.cvtColor(cv2.convertScaleAbs(colours), cv2.COLOR_RGB2RGBA).view(np.uint32).ravel()
+def _palette(colour: Colour) -> Array:
+    """RGBA as one uint32, for 128 levels of the first light term and 32 of each other."""
+    levels = [np.arange(0, 256, step, np.uint8) + step // 2 for step in (8, 8, 2)]
+    terms = np.stack(np.meshgrid(*levels, indexing="ij")[::-1], -1).reshape(-1, 128, 3)
+    return cv2.cvtColor(dyed(terms, colour), cv2.COLOR_RGB2RGBA).view(np.uint32).ravel()
 
 
 def _shadow(front: Array, person: Array, cm: float) -> Array:

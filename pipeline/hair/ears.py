@@ -17,9 +17,10 @@ GROOVE = np.array(
     [(0.015, -0.09), (0.045, -0.14), (0.072, -0.148), (0.086, -0.1), (0.08, -0.03), (0.06, 0.04)]
 )
 BOWL = np.array([(-0.01, -0.06), (0.03, -0.06), (0.048, -0.01), (0.035, 0.05), (0.008, 0.085), (-0.02, 0.06)])
+STANDS_OUT = 1.1
 SWEPT_BACK = 1.0
 """An ear goes this far back for each unit that it stands out."""
-FLUSH = np.array([0.0, 0.35, 0.42], np.float32)
+FLUSH = np.array([0.0, 0.28, 0.32], np.float32)
 """Shadows in an ear are red: how much more green and blue are lost in them."""
 BROW_HAIRS = 170
 
@@ -35,7 +36,7 @@ def ear_shading(mesh: Mesh, side: int, size: Size) -> Array:
     line = fixed_point(_placed(GROOVE, mesh, side))
     cv2.polylines(groove, [line], False, (255,), max(1, round(0.17 * mesh.cm)), cv2.LINE_AA, SUBPIXEL_BITS)
     bowl = polygon(_placed(BOWL, mesh, side), size)
-    shadow = 0.12 + 0.26 * blurred(groove, 0.1 * mesh.cm) / 255 + 0.33 * blurred(bowl, 0.15 * mesh.cm)
+    shadow = 0.06 + 0.24 * blurred(groove, 0.1 * mesh.cm) / 255 + 0.33 * blurred(bowl, 0.15 * mesh.cm)
     return 1 - shadow[..., None] * (1 + FLUSH)
 
 
@@ -54,5 +55,5 @@ def brow_matte(mesh: Mesh, size: Size) -> Array:
 
 def _placed(points: Array, mesh: Mesh, side: int) -> Array:
     out, down = curve(points, 40).T
-    offsets = np.column_stack([out * (2 * side - 1), down, SWEPT_BACK * out.clip(0)])
+    offsets = np.column_stack([STANDS_OUT * out * (2 * side - 1), down, SWEPT_BACK * out.clip(0)])
     return mesh.posed(mesh.frontal(mesh.points[TRAGI[side]]) + offsets)[:, :2]

@@ -10,6 +10,7 @@ from pipeline.geometry import Box
 from pipeline.hair.choices import COLOURS, Colour
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES
+from pipeline.hair.tones import tones_of
 from pipeline.masks import blurred, grown
 from pipeline.perception.light import LUMA
 
@@ -48,21 +49,21 @@ def read_lighting(photo: Array, head: Head) -> Lighting:
     )
 
 
-def hair_colour(head: Head, hair: Array) -> Colour:
-    """The middle tones of the hair, away from its edges, where other things show through."""
+def hair_tones(head: Head, hair: Array) -> Array | None:
+    """Of the hair round the head, away from its edges, where other things show through; if there is enough."""
     inner = grown(hair & (head.hair > 0.7), -0.35 * head.cm)
-    if inner.sum() > LEAST_HAIR * head.cm**2:
-        upper = np.arange(head.size[1])[:, None] < head.mesh.centre[1] + 1.2 * head.mesh.width
-        pixels, share = head.canvas[inner & upper if (inner & upper).any() else inner], (35, 75)
-    else:
-        pixels, share = head.canvas[head.mesh.mask(BROWS, head.size)], (0, 25)
-    if not len(pixels):
+    inner[max(0, int(head.mesh.centre[1] + 1.2 * head.mesh.width)) :] = False
+    return tones_of(head.canvas[inner][::3]) if inner.sum() > LEAST_HAIR * head.cm**2 else None
+
+
+def hair_colour(head: Head, tones: Array | None) -> Colour:
+    """The hair's middle tone or, on a bare head, the eyebrows' dark one without the skin that shows through."""
+    brows = head.canvas[head.mesh.mask(BROWS, head.size)]
+    if tones is None and not len(brows):
         return COLOURS["dark brown"]
-    brightness = pixels @ LUMA
-    low, high = np.percentile(brightness, share)
-    colour = pixels[(brightness >= low) & (brightness <= high)].mean(0)
-    if share[0] == 0:
-        colour = 0.75 * (colour + colour @ LUMA) / 2  # Skin shows through eyebrows.
+    colour = tones_of(brows)[1] if tones is None else tones[len(tones) // 2]
+    if tones is None:
+        colour = 0.75 * (colour + colour @ LUMA) / 2
     red, green, blue = colour.round().astype(int).tolist()
     return red, green, blue
 

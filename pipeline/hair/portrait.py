@@ -11,7 +11,7 @@ from pipeline.hair.bare import make_bare, own_hair
 from pipeline.hair.choices import Colour
 from pipeline.hair.clearing import Cleared, clear
 from pipeline.hair.head import Head, bounded_size
-from pipeline.hair.lighting import Lighting, hair_colour, read_lighting
+from pipeline.hair.lighting import Lighting, hair_colour, hair_tones, read_lighting
 from pipeline.hair.overlay import to_bytes
 from pipeline.hair.shape import Outline, Shape, find_outline, shape_of
 from pipeline.perception.sight import Sight
@@ -34,6 +34,8 @@ class Face:
     """The head and shoulders."""
     colour: Colour
     """Of their own hair."""
+    tones: Array | None
+    """Its shadows to its highlights, if enough of it is seen: see `tones.RANKS`."""
     _hair: tuple[Array, Box, Size]
 
     @cached_property
@@ -69,6 +71,7 @@ def read_portrait(photo: Array, head: Head, sight: Sight) -> Portrait:
 
 def describe_face(head: Head, outline: Outline, size: Size) -> Face:
     hair, mesh = own_hair(head), head.mesh
+    tones = hair_tones(head, hair)
     segments = {name: head.box.to_picture(ends, head.size) for name, ends in outline.segments.items()}
     view = head.box.to_picture(mesh.centre[:2] + SHOULDERS * mesh.width, head.size)
     return Face(
@@ -76,6 +79,7 @@ def describe_face(head: Head, outline: Outline, size: Size) -> Face:
         shape=shape_of(outline.vector),
         segments={name: tuple(map(tuple, ends.tolist())) for name, ends in segments.items()},
         box=Box.of_points(view).within(size),
-        colour=hair_colour(head, hair),
+        colour=hair_colour(head, tones),
+        tones=tones,
         _hair=(to_bytes(hair), head.box, size),
     )

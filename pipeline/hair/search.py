@@ -1,4 +1,4 @@
-"""Sections 2.1 and 5.1: the examples nearest to a face (equation 4), among styles that its owner could have."""
+"""Sections 2.1 and 5.1: the examples nearest to a face (equation 4), among styles that one could have."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

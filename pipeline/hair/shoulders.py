@@ -13,18 +13,22 @@ from pipeline.masks import blurred, distance_to, grown
 
 CELLS = 40
 """A face width. All else is in face widths, from between the ears."""
-WIDE, HIGHEST, LOWEST = 2.1, 0.1, 2.3
+WIDE, HIGHEST, LOWEST = 2.1, 0.1, 1.7
 CHOICES = (
-    np.linspace(0.28, 0.48, 6),  # half the neck's width
-    np.linspace(0.5, 1.1, 9),  # where the shoulder's line would meet the neck
-    np.array([0.25, 0.4, 0.55]),  # that line's slope
+    np.linspace(0.29, 0.45, 5),  # half the neck's width
+    np.linspace(0.48, 1.14, 12),  # where the shoulder's line would meet the neck
+    np.array([0.2, 0.3, 0.42]),  # that line's slope
     np.linspace(1.0, 1.75, 6),  # half the width across the arms
 )
-USUAL, SPREAD = np.array([0.36, 0.78, 0.4, 1.3]), np.array([0.04, 0.12, 0.12, 0.22])
-UNEVEN = np.array([0.05, 0.08, 0.15, 0.2])
+USUAL, SPREAD = np.array([0.35, 0.78, 0.3, 1.4]), np.array([0.04, 0.14, 0.05, 0.22])
+UNEVEN = np.array([0.06, 0.08, 0.1, 0.25])
 """How much one side usually differs from the other."""
-SURPRISE = 3.0
+SURPRISE = 5.0
 """One standard deviation costs as much as this many cells on the wrong side of the outline."""
+DOUBT = 0.04
+"""The same cost for each hidden cell inside it: more hair hangs behind a shoulder than before it."""
+EDGE = 4
+"""Cells beside an edge that is seen count this many times."""
 SNAP = 0.14
 """A visible edge this near the fitted outline draws it over."""
 
@@ -34,7 +38,11 @@ def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
     step = mesh.width / CELLS
     rows, columns = round((LOWEST - HIGHEST) * CELLS), round(WIDE * CELLS)
     origin = _neck(mesh) + (0, HIGHEST * mesh.width)
-    evidence = background.astype(np.float32) - body
+    evidence = np.where(body, np.float32(-1), np.where(background, np.float32(1), np.float32(DOUBT)))
+    edge = grown(body, 1) & background
+    evidence *= np.where(
+        grown(edge, 0.07 * mesh.width) & (body | background), np.float32(EDGE), np.float32(1)
+    )
     costs = []
     for side in (-1, 1):
         grid = np.array([[side * step, 0, origin[0]], [0, step, origin[1]]])
@@ -48,7 +56,7 @@ def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
     )
     inside = (x > origin[0] - left) & (x < origin[0] + right) & (y > origin[1])
     depth = distance_to(~inside) - distance_to(inside)
-    return _snapped(depth, grown(body, 1) & background & (y > origin[1] + 0.3 * mesh.width), mesh.width)
+    return _snapped(depth, edge & (y > origin[1] + 0.3 * mesh.width), mesh.width)
 
 
 def _neck(mesh: Mesh) -> Array:
@@ -59,8 +67,8 @@ def _neck(mesh: Mesh) -> Array:
 def _half_width(shape: Array, y: Array) -> Array:
     """Neck, shoulder and arm are three lines, joined by round corners."""
     neck, base, slope, arm = shape
-    upper = 0.1 * np.logaddexp(neck / 0.1, (neck + (y - base) / slope) / 0.1)
-    return -0.16 * np.logaddexp(-upper / 0.16, -(arm + 0.15 * (y - base - 0.6)) / 0.16)
+    upper = 0.19 * np.logaddexp(neck / 0.19, (neck + (y - base) / slope) / 0.19)
+    return -0.2 * np.logaddexp(-upper / 0.2, -(arm + 0.17 * (y - base - 0.6)) / 0.2)
 
 
 @cache

@@ -1,0 +1,61 @@
+"""Finds earrings, which the parser takes for the hair that they hang against."""
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array
+from pipeline.geometry import polygon
+from pipeline.hair.head import Head
+from pipeline.hair.mesh import TRAGI
+from pipeline.masks import closed, grown, islands, touching
+from pipeline.perception.colours import colour_bins, likelihood
+from pipeline.perception.labels import Label
+from pipeline.sprites import box_around
+
+HANGING = np.array([(-0.06, 0.08), (0.07, 0.08), (0.17, 0.3), (0.16, 0.6), (-0.14, 0.6)])
+LOBE = np.array([(-0.07, 0.08), (0.05, 0.08), (0.05, 0.27), (-0.07, 0.27)])
+"""Where an earring hangs and where it begins: outwards and down from the tragus, in face widths."""
+RARE, HAIRLIKE, COMMON = 0.25, 0.2, 0.75
+"""How typical a colour is of a region, from 0 to 1."""
+GLINT = 28
+"""8-bit levels above whatever is round it."""
+AREAS = (0.15, 9)
+"""Square centimetres."""
+
+
+def find_earrings(head: Head, face: Array) -> Array:
+    """Small bright things that hang from a lobe, with some colour that nothing else nearby has."""
+    found = np.zeros_like(face)
+    clear = ~grown(face, 0.2 * head.cm)
+    for side in (0, 1):
+        zone, lobe = under_ear(head, side), under_ear(head, side, LOBE)
+        if (zone & clear).any():
+            part = box_around(zone, 4 * head.cm).slices
+            found[part] |= _earring(
+                head.canvas[part], head.labels[part], (zone & clear)[part], lobe[part], head.cm
+            )
+    return found
+
+
+def under_ear(head: Head, side: int, shape: Array = HANGING) -> Array:
+    return polygon(head.mesh[TRAGI[side]] + shape * (2 * side - 1, 1) * head.mesh.width, head.size)
+
+
+def _earring(picture: Array, labels: Array, zone: Array, lobe: Array, cm: float) -> Array:
+    hair = (labels == Label.HAIR) & ~zone
+    if not hair.any():
+        return np.zeros_like(zone)
+    colours, brightest = colour_bins(picture), picture.max(2)
+    regions = {label: (labels == label) & ~zone for label in (Label.HAIR, Label.SKIN, Label.BACKGROUND)}
+    usual = {
+        label: np.take(likelihood(colours, mask), colours) for label, mask in regions.items() if mask.any()
+    }
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(0.6 * cm) * 2 + 1,) * 2)
+    glinting = cv2.morphologyEx(brightest, cv2.MORPH_TOPHAT, disc) > GLINT
+    glinting &= (brightest > np.percentile(brightest[hair], 93)) & (usual.get(Label.BACKGROUND, 0) < COMMON)
+    rare = (np.max(list(usual.values()), axis=0) < RARE) & (brightest > np.median(brightest[hair]))
+    numbers, areas = islands(closed(zone & (rare | glinting), 0.12 * cm))
+    sized = np.take((areas > AREAS[0] * cm**2) & (areas < AREAS[1] * cm**2), numbers)
+    joined = touching(touching(grown(sized, 0.35 * cm), lobe & sized), rare & glinting & sized)
+    unlike_hair = np.bincount(numbers.ravel(), usual[Label.HAIR].ravel(), len(areas)) < HAIRLIKE * areas
+    return sized & joined & np.take(unlike_hair, numbers)

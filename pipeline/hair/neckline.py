@@ -1,0 +1,55 @@
+"""Whether clothes or skin lie under the hair on the neck and shoulders."""
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, resize, size_of
+from pipeline.fill import spread
+from pipeline.hair.mesh import Mesh
+from pipeline.hair.symmetry import mirrored
+from pipeline.masks import blurred, opened
+
+CELLS = 56
+"""A face width. All else is in face widths, from between the ears."""
+OPENINGS = (0.56, 0.51, 0.46, 0.41)
+"""Half the width of a neckline where it crosses the shoulders, the likeliest first."""
+DEEPEST = 0.45
+REACH = 1.2
+CHEST = 1.85
+"""Below this, no skin is made up on the trunk."""
+
+
+def hidden_clothes(mesh: Mesh, skin: Array, clothes: Array, depth: Array, mirror: Array | None) -> Array:
+    """Straps and lapels run up over the shoulders, so each hidden place is like the first seen below it."""
+    step, size = max(1, round(mesh.width / CELLS)), size_of(skin)
+    if mirror is not None:
+        unseen = ~skin & ~clothes
+        skin, clothes = (
+            kind | unseen & (mirrored(kind.view(np.uint8), mirror) > 0) for kind in (skin, clothes)
+        )
+    skin, clothes, inside = skin[::step, ::step], clothes[::step, ::step], depth[::step, ::step] > 0
+    rows, columns = np.ogrid[: len(skin), : skin.shape[1]]
+    x, y = (columns * step - mesh.centre[0]) / mesh.width, (rows * step - mesh.centre[1]) / mesh.width
+    seen = opened(skin, 1) | opened(clothes, 1)
+    first = np.minimum.accumulate(np.where(seen, rows, len(seen))[::-1])[::-1]
+    votes = np.take_along_axis(clothes, first.clip(0, len(seen) - 1), 0)
+    voted = inside & (first < len(seen)) & ((first - rows) * step < REACH * mesh.width)
+    share = blurred(spread(cv2.merge([votes.view(np.uint8)] * 2), voted)[..., 0], 0.04 * CELLS)
+    share *= ~_neck(x, y, inside, clothes)
+    share[(y > CHEST) & (np.abs(x) < 1)] = 1
+    return resize(blurred(share, 0.022 * CELLS), size) > 0.5
+
+
+def _neck(x: Array, y: Array, inside: Array, clothes: Array) -> Array:
+    """Above the widest round neckline that none of the clothes cross."""
+    heights, widths = y[:, 0], inside.sum(1) * (x[0, 1] - x[0, 0]) / 2
+    narrow = inside & (widths < OPENINGS[0])[:, None]
+    x = x - (np.broadcast_to(x, inside.shape)[narrow].mean() if narrow.any() else 0)
+    front = heights[(clothes & (np.abs(x) < 0.1) & (y > 0.5)).any(1)].min(initial=np.inf)
+    for half in OPENINGS:
+        side = heights[widths > half].min(initial=CHEST)
+        neck = y < side + np.clip(front - side, 0, DEEPEST) * (1 - np.square(x / half)).clip(0)
+        neck &= np.abs(x) < half + 0.1
+        if (neck & clothes).sum() < 0.008 * CELLS**2:
+            break
+    return neck

@@ -1,0 +1,93 @@
+"""Redraws a filled hole with whole patches of the picture (after Wexler, Shechtman and Irani 2007).
+
+Mirroring across the slanting edge of long hair bends every line into the old hair's outline. A patch is only
+shifted, so door frames stay upright and leaves stay leaves.
+"""
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from pipeline.arrays import Array, size_of
+from pipeline.masks import distance_to
+
+SIDE, STRIDE = 10, 5
+"""Of the patches, in the cells that they are matched on."""
+ROUNDS = 3
+MOST_SOURCES, FEWEST_SOURCES = 2500, 12
+TRUST = 1.5
+"""Cells into the hole at which the guess counts half as much as a known pixel."""
+TRAVEL = 4.0
+"""The cost, in squared 8-bit levels, of fetching a patch from one patch's side away."""
+RELIT = 0.6
+"""How much of a difference in mean colour is forgiven, and then corrected."""
+
+
+def repatched(guess: Array, known: Array, wanted: Array, side: float) -> Array:
+    """The uint8 `guess`, with its `wanted` pixels made of patches `side` pixels wide from its `known` ones."""
+    cell = max(1, round(side / SIDE))
+    height, width = known.shape
+    padding = [(0, max(SIDE * cell - n, -n % (STRIDE * cell))) for n in known.shape]
+    picture = np.pad(guess, [*padding, (0, 0)], mode="edge")
+    hole = np.pad(wanted & ~known, padding)
+    sure, open_ = (
+        _cells(np.pad(known, padding) * np.uint8(255), cell) == 255,
+        _cells(hole * np.uint8(255), cell) > 0,
+    )
+    sources = np.argwhere(
+        cv2.erode(sure.view(np.uint8), np.ones((SIDE, SIDE)), anchor=(0, 0))[: 1 - SIDE, : 1 - SIDE]
+    )
+    targets = STRIDE * np.argwhere(sliding_window_view(open_, (SIDE, SIDE))[::STRIDE, ::STRIDE].any((2, 3)))
+    if len(sources) < FEWEST_SOURCES or not len(targets):
+        return guess
+    chosen, offsets = _match(_cells(picture, cell).astype(np.float32), sure, open_, sources, targets)
+    drawn = _pasted(picture, chosen * cell, targets * cell, offsets, SIDE * cell, sharpness=5)
+    return cv2.copyTo(cv2.convertScaleAbs(cv2.max(drawn, 0)), hole.view(np.uint8), picture)[:height, :width]
+
+
+def _cells(picture: Array, cell: int) -> Array:
+    return cv2.resize(picture, np.floor_divide(size_of(picture), cell).tolist(), interpolation=cv2.INTER_AREA)
+
+
+def _match(small: Array, sure: Array, hole: Array, sources: Array, targets: Array) -> tuple[Array, Array]:
+    """For each target, the corner of the patch that is most like it, and the colour to add to that."""
+    if len(sources) > MOST_SOURCES:
+        near = distance_to(hole)[tuple((sources + SIDE // 2).T)]
+        sources = sources[np.argsort(near * np.random.default_rng(0).random(len(near)))[:MOST_SOURCES]]
+    trust = ((sure | hole) / (1 + np.square(distance_to(sure) / TRUST))).astype(np.float32)
+    weights = sliding_window_view(trust, (SIDE, SIDE))[tuple(targets.T)].reshape(len(targets), -1)
+    weights /= weights.sum(1, keepdims=True)
+    stock = _windows(small, sources)
+    means = np.stack([weights @ stock[:, channel].T for channel in range(3)], -1)
+    travel = TRAVEL * np.hypot(*(np.subtract.outer(targets[:, n], sources[:, n]) for n in (0, 1))) / SIDE
+    fixed = weights @ np.square(stock).sum(1).T + travel - RELIT * np.einsum("tsc,tsc->ts", means, means)
+    for _ in range(ROUNDS):
+        weighted = _windows(small, targets) * weights[:, None]
+        own = weighted.sum(2)
+        # The weighted squared difference, less the forgiven part, without the terms that all sources share.
+        centred = weighted - RELIT * own[..., None] * weights[:, None]
+        best = (fixed - 2 * centred.reshape(len(targets), -1) @ stock.reshape(len(sources), -1).T).argmin(1)
+        offsets = RELIT * (own - means[np.arange(len(best)), best])
+        small = np.where(hole[..., None], _pasted(small, sources[best], targets, offsets, SIDE, 1), small)
+    return sources[best], offsets
+
+
+def _windows(small: Array, corners: Array) -> Array:
+    """`(N, 3, SIDE * SIDE)`."""
+    return sliding_window_view(small, (SIDE, SIDE), (0, 1))[tuple(corners.T)].reshape(len(corners), 3, -1)
+
+
+def _pasted(
+    picture: Array, sources: Array, targets: Array, offsets: Array, side: int, sharpness: int
+) -> Array:
+    """float32. The sharper the window, the narrower the seams in which patches are averaged."""
+    fade = np.sin(np.pi * (np.arange(side) + 0.5) / side) ** sharpness + 1e-4
+    window = np.dstack([np.outer(fade, fade)] * 3).astype(np.float32)
+    total, weight = np.zeros(picture.shape, np.float32), np.full(picture.shape, 1e-12, np.float32)
+    for (row, column), (top, left), offset in zip(
+        sources.tolist(), targets.tolist(), offsets.tolist(), strict=True
+    ):
+        patch = cv2.add(picture[row : row + side, column : column + side], (*offset, 0), dtype=cv2.CV_32F)
+        total[top : top + side, left : left + side] += patch * window
+        weight[top : top + side, left : left + side] += window
+    return total / weight
