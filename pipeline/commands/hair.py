@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from pipeline.hair.advisor import HairAdvisor
     from pipeline.photos import save_picture
+    from pipeline.writing import write_whole
 
     wishes = {name: getattr(args, name) for name in (*FILTERS, "top", "weights", "colour")}
     advice = HairAdvisor(args.device, args.gallery).advise(args.portrait, **wishes)
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     for path, entry, found in zip(paths, entries, advice.suggestions, strict=True):
         save_picture(found.overlay.on(found.photo), path)  # `image` would keep every picture in memory.
         entry["image"] = path.name
-    (args.output / ADVICE).write_text(json.dumps(summary, indent=2, ensure_ascii=False) + "\n", "utf-8")
+    write_whole(args.output / ADVICE, f"{json.dumps(summary, indent=2)}\n".encode())
     print(f"Face shape: {advice.face.shape}")
     for path, found in zip(paths, advice.suggestions, strict=True):
         print(f"{path}: {found.name} ({found.length}). {found.reason}")

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.arrays import Array, Size
 from pipeline.geometry import across, direction, distance, mix, thin_plate, transformed
-from pipeline.hair.mesh import SIDES, TRAGI, Mesh
+from pipeline.hair.mesh import SIDES, TOP, TRAGI, Mesh
 from pipeline.hair.shape import USUAL_RISE, Outline
 
 OWN_HAIRLINE = 0.6
@@ -38,8 +38,7 @@ class Fit:
         return thin_plate(self.targets, self.sources, points)
 
     def nudged(self, mesh: Mesh, shift: tuple[float, float], scale: float) -> "Fit":
-        centre = mesh.centre[:2]
-        targets = mix(centre, self.targets, scale) + np.multiply(shift, mesh.width)
+        targets = mix(mesh[TOP], self.targets, scale) + np.multiply(shift, mesh.width)
         return Fit(self.sources, targets, self.scale * scale)
 
     def lookup(self, corner: Array, size: Size, step: float) -> Array:

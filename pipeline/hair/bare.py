@@ -16,6 +16,7 @@ from pipeline.hair.mesh import BROWS, CHIN, EYES, MOUTH, NOSE, NOSE_BASE, SIDES,
 from pipeline.hair.neckline import hidden_clothes
 from pipeline.hair.shape import Outline
 from pipeline.hair.shoulders import body_depth
+from pipeline.hair.strands import find_strands
 from pipeline.hair.symmetry import find_mirror
 from pipeline.masks import blurred, distance_to, grown, opened, touching
 from pipeline.perception.labels import Label, any_of
@@ -32,6 +33,8 @@ class Bare:
 
     gone: Array
     """The hair, and any scalp that stands out beyond the skull that the cuts are made for."""
+    from_gone: Array
+    """float32 centimetres."""
     head: Array
     """Face and skull."""
     ears: dict[int, Array]
@@ -75,13 +78,14 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     )
     skin, clothes = _tidied(skin, clothes | dressed, beside, skull | (depth > 0), cm)
     gone |= beside & ~worn & ((skin | clothes) != (labels > 0))
-    return Bare(gone, skull, ears, skin, clothes, features, worn, below, mirror)
+    return Bare(gone, distance_to(gone) / cm, skull, ears, skin, clothes, features, worn, below, mirror)
 
 
 def _gone(head: Head, skull: Array, below: Array) -> Array:
     crown = (below < -0.3) & (head.labels > 0) & ~skull
     crown = touching(crown, grown(skull, 2)) & (distance_to(skull) < 4 * head.cm)
-    return own_hair(head, FAINT_HAIR) | crown
+    hair = own_hair(head, FAINT_HAIR)
+    return hair | crown | find_strands(head, hair, skull)
 
 
 def feature_mask(head: Head) -> Array:

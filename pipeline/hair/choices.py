@@ -31,12 +31,12 @@ COLOURS: dict[str, Colour] = {
     "black": (30, 27, 27),
     "dark brown": (58, 42, 33),
     "brown": (92, 66, 47),
-    "light brown": (130, 98, 68),
-    "auburn": (108, 52, 34),
-    "copper": (160, 86, 44),
-    "blonde": (186, 152, 106),
-    "platinum": (208, 194, 168),
-    "grey": (146, 143, 141),
+    "light brown": (120, 91, 64),
+    "auburn": (96, 48, 32),
+    "copper": (140, 76, 42),
+    "blonde": (168, 138, 98),
+    "platinum": (196, 183, 160),
+    "grey": (132, 129, 126),
     "burgundy": (88, 30, 42),
 }
 RATIOS = (

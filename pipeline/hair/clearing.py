@@ -11,9 +11,9 @@ from pipeline.geometry import ramp
 from pipeline.hair.bare import Bare
 from pipeline.hair.earrings import under_ear
 from pipeline.hair.head import Head
-from pipeline.hair.overlay import premultiplied, to_bytes
+from pipeline.hair.overlay import over, premultiplied, to_bytes
 from pipeline.hair.patches import repatched
-from pipeline.hair.skin import cheek_colour, paint_skin
+from pipeline.hair.skin import paint_skin
 from pipeline.hair.symmetry import mirrored
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.perception.labels import Label
@@ -22,6 +22,8 @@ from pipeline.sprites import blend
 
 BACKGROUND, CLOTHES = (1.0, 1.8), (0.9, 1.9)
 """Centimetres from the hair within which each is all repainted, and beyond which none is."""
+CROWN = -0.3
+"""Face widths below the ears."""
 WISP = 0.04
 """The parser's chance of hair where only a few strands cross the background."""
 LEAST_MIRRORED = 0.35
@@ -38,6 +40,8 @@ class Cleared:
 
     patch: Array
     """Premultiplied RGBA that hides the old hair."""
+    headless: Array
+    """The same, with background in place of the top of the skull, for hair that does not cover it."""
     person: Array
     """The matte of the bare head and the body, behind which the back of a style goes."""
     changeable: Array
@@ -46,19 +50,24 @@ class Cleared:
 
 def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
     cm, person = head.cm, bare.person
-    skin, on_skin = paint_skin(head, bare, np.minimum(0.6 * hair_colour, 0.45 * cheek_colour(head)))
+    skin, on_skin = paint_skin(head, bare, 0.6 * hair_colour)
     repaint = _repainted(head, bare, on_skin)
     known = (repaint < 0.5) & ~bare.gone
     wanted = grown(repaint > 0, 2)
     outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
-    guess = _filled(head.canvas, outside, wanted & ~grown(person, -3), BACKGROUND_PATCH * cm)
+    crown = grown(bare.head, 0.3 * cm) & (bare.below < CROWN)
+    plate = guess = _filled(
+        head.canvas, outside, (wanted & ~grown(person, -3)) | grown(crown, 2), BACKGROUND_PATCH * cm
+    )
     if (wanted & bare.clothes).any():
         cloth = _cloth(head, bare, known, wanted)
         guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
     guess = blend(guess, skin, blurred(bare.skin, 0.8))
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
+    patch = premultiplied(guess, to_bytes(repaint))
     return Cleared(
-        premultiplied(guess, to_bytes(repaint)),
+        patch,
+        over(premultiplied(plate, to_bytes(blurred(crown, 1))), patch),
         to_bytes(blurred(grown(person, -1), 0.8)),
         to_bytes(ramp(distance_to(fixed), 1, 1 + 0.25 * cm)),
     )
@@ -67,7 +76,7 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
 def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     """How much of each pixel is replaced, from 0 to 1. A real edge is better than one drawn from labels."""
     cm = head.cm
-    away = distance_to(bare.gone) / cm
+    away = bare.from_gone
     wisps = bare.gone | ((head.hair > WISP) & (away < 3) & ~bare.person)
     loose = ramp(distance_to(wisps) / cm, *BACKGROUND[::-1])
     share = np.where(bare.skin, on_skin, np.where(bare.clothes, ramp(away, *CLOTHES[::-1]), loose))

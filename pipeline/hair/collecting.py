@@ -13,6 +13,7 @@ from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.choices import FILTERS
 from pipeline.hair.gallery import INDEX, Entry, Index, Measured, files_of, read_index
 from pipeline.hair.style import Style
+from pipeline.writing import write_whole
 
 
 def photos_in(folder: Path, output: Path) -> list[Path]:
@@ -48,7 +49,8 @@ def build_gallery(
         entry = _stored(style, path, output)
         report(f"{'Kept' if entry.id in entries else 'Added'} {path.relative_to(folder)}: {entry.id}")
         entries.setdefault(entry.id, entry)
-        _write_index(index.model_copy(update={"styles": list(entries.values())}), output)
+        index = index.model_copy(update={"styles": list(entries.values())})
+        write_whole(output / INDEX, f"{index.model_dump_json(indent=2, exclude_defaults=True)}\n".encode())
     if not usable:
         raise InputError(
             f"{folder}: none of its photos can be used. Use frontal portraits with the hair in view."
@@ -71,10 +73,3 @@ def _stored(style: Style, path: Path, output: Path) -> Entry:
     return Entry(
         id=style_id, name=label[0].upper() + label[1:], **{key: getattr(style, key) for key in FILTERS}
     )
-
-
-def _write_index(index: Index, output: Path) -> None:
-    """Whole or not at all: it may hold a stylist's edits."""
-    draft = output / f".{INDEX}"
-    draft.write_text(index.model_dump_json(indent=2, exclude_defaults=True) + "\n", "utf-8")
-    draft.replace(output / INDEX)

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
-from pipeline.geometry import Box, mix
-from pipeline.hair.alignment import GRID, Fit, fit_to
+from pipeline.geometry import Box, mix, polygon
+from pipeline.hair.alignment import GRID, SKULL, Fit, fit_to
 from pipeline.hair.choices import Colour
 from pipeline.hair.dye import dyed
+from pipeline.hair.mesh import OVAL, Mesh
 from pipeline.hair.overlay import Overlay, faded, over, premultiplied, to_bytes
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Layer, Style
@@ -30,24 +31,41 @@ def draw(
     mesh, cleared = portrait.outline.mesh, portrait.cleared
     fit = fit_to(style.wearer, portrait.outline).nudged(mesh, shift, scale)
     layers = style.layers(fit.scale)
-    box = _reach(layers, fit, 3 * mesh.cm).within(size_of(cleared.patch))
+    box = _reach(layers, fit, mesh).within(size_of(cleared.patch))
     pixels = cleared.patch.copy()
     if not box.empty:
         places = fit.lookup(box.corner, box.size, mesh.width / GRID)
         person = cleared.person[box.slices]
         front, back = _lit([_placed(layer, places) for layer in layers], person, portrait, box, colour)
-        under = over(_shadow(front, person, mesh.cm), faded(back, ~person))
+        outside = _beyond_hair(front, back, mesh, box)
+        pixels[box.slices] = cv2.add(
+            faded(pixels[box.slices], ~outside), faded(cleared.headless[box.slices], outside)
+        )
+        under = over(_shadow(front, cv2.subtract(person, outside), mesh.cm), faded(back, ~person))
         hair = faded(over(front, under), cleared.changeable[box.slices])
         pixels[box.slices] = over(hair, pixels[box.slices])
     return Overlay(portrait.box, pixels, portrait.lighting.grain)
 
 
-def _reach(layers: tuple[Layer, ...], fit: Fit, margin: float) -> Box:
+def _reach(layers: tuple[Layer, ...], fit: Fit, mesh: Mesh) -> Box:
+    """Round the hair, its shadow and the skull."""
     corners = np.array(
         [layer.box.corner + np.multiply(layer.box.size, n) for layer in layers for n in (0, 1)]
     )
     across, down = np.linspace(corners.min(0), corners.max(0), 5).T
-    return Box.of_points(fit.forward(np.dstack(np.meshgrid(across, down)))).grown(margin, margin)
+    hair = fit.forward(np.dstack(np.meshgrid(across, down))).reshape(-1, 2)
+    return Box.of_points(np.vstack([hair, mesh.centre[:2] + SKULL * mesh.width])).grown(
+        3 * mesh.cm, 3 * mesh.cm
+    )
+
+
+def _beyond_hair(front: Array, back: Array, mesh: Mesh, box: Box) -> Array:
+    """A uint8 matte of what is outside the hull of hair and face. Scalp there would stand out of the hair."""
+    hair = np.maximum(front[::2, ::2, 3], back[::2, ::2, 3]) > 100
+    outlines = cv2.findContours(hair.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    points = np.vstack([mesh[OVAL] - box.corner, *(2 * outline[:, 0] for outline in outlines)])
+    hull = cv2.convexHull(points.astype(np.float32))[:, 0]
+    return cv2.blur(~polygon(hull, box.size) * np.uint8(255), (3, 3))
 
 
 def _placed(layer: Layer, places: Array) -> Array:

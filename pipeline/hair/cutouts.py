@@ -21,7 +21,11 @@ def as_layers(cutout: Array, mesh: Mesh) -> list[Array]:
     diffuse = (255 * MIDDLE_TERM * brightness**0.9).clip(0, 255).astype(np.uint8)
     terms = cv2.merge([diffuse, np.zeros_like(alpha), np.zeros_like(alpha)])
     between = np.maximum.accumulate(solid, axis=1) & np.maximum.accumulate(solid[:, ::-1], axis=1)[:, ::-1]
-    hidden = blurred(grown(between | closed(solid, 2 * mesh.cm), -0.4 * mesh.cm), 0.2 * mesh.cm)
+    margin = round(3 * mesh.cm)
+    inner = grown(closed(np.pad(between, margin), 2 * mesh.cm), -0.7 * mesh.cm)[
+        margin:-margin, margin:-margin
+    ]
+    hidden = blurred(inner, 0.2 * mesh.cm)
     nape = fill_holes(terms, solid, hidden > 0.01, 8 * mesh.cm)
     behind = np.dstack([nape * NAPE_LIGHT, 255 * hidden]).astype(np.uint8)
     return [np.dstack([terms, alpha]), behind]

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array
+from pipeline.fill import spread
 from pipeline.geometry import polygon
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import TRAGI
@@ -19,6 +20,8 @@ RARE, HAIRLIKE, COMMON = 0.25, 0.2, 0.75
 """How typical a colour is of a region, from 0 to 1."""
 GLINT = 28
 """8-bit levels above whatever is round it."""
+MIXED = 20
+"""8-bit levels from any mixture of hair and background."""
 AREAS = (0.15, 9)
 """Square centimetres."""
 
@@ -54,8 +57,20 @@ def _earring(picture: Array, labels: Array, zone: Array, lobe: Array, cm: float)
     glinting = cv2.morphologyEx(brightest, cv2.MORPH_TOPHAT, disc) > GLINT
     glinting &= (brightest > np.percentile(brightest[hair], 93)) & (usual.get(Label.BACKGROUND, 0) < COMMON)
     rare = (np.max(list(usual.values()), axis=0) < RARE) & (brightest > np.median(brightest[hair]))
+    zone = zone & ~_half_hair(picture, labels, cm)
     numbers, areas = islands(closed(zone & (rare | glinting), 0.12 * cm))
     sized = np.take((areas > AREAS[0] * cm**2) & (areas < AREAS[1] * cm**2), numbers)
     joined = touching(touching(grown(sized, 0.35 * cm), lobe & sized), rare & glinting & sized)
     unlike_hair = np.bincount(numbers.ravel(), usual[Label.HAIR].ravel(), len(areas)) < HAIRLIKE * areas
     return sized & joined & np.take(unlike_hair, numbers)
+
+
+def _half_hair(picture: Array, labels: Array, cm: float) -> Array:
+    """Pixels near the background whose colour lies between its colour and the hair's."""
+    background = labels == Label.BACKGROUND
+    if not background.any():
+        return background
+    hair = np.median(picture[labels == Label.HAIR], axis=0).astype(np.float32)
+    span, offset = spread(picture, background, 4) - hair, picture - hair
+    share = ((span * offset).sum(2) / (np.square(span).sum(2) + 1)).clip(0, 1.2)
+    return (np.linalg.norm(offset - span * share[..., None], axis=2) < MIXED) & grown(background, 2 * cm)

@@ -10,11 +10,12 @@ from pipeline.geometry import Box
 from pipeline.hair.choices import COLOURS, Colour
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES
+from pipeline.hair.skin import cheek_colours
 from pipeline.hair.tones import tones_of
 from pipeline.masks import blurred, grown
 from pipeline.perception.light import LUMA
 
-LEAST_HAIR = 12
+LEAST_HAIR = 4
 """Square centimetres. With less, the colour is taken from the eyebrows."""
 MOST_GRAIN = 5.0
 
@@ -39,7 +40,7 @@ def read_lighting(photo: Array, head: Head) -> Lighting:
     darkest, bright, brightest = np.percentile(brightness, [0.3, 90, 99.5])
     highlight = pixels[brightness >= bright].mean(0) + 1
     tint = np.clip((highlight / (highlight @ LUMA)) ** 0.25, 0.94, 1.06)
-    left, right = (np.median(head.canvas[head.mesh.mask(cheek, head.size)] @ LUMA) + 8 for cheek in CHEEKS)
+    left, right = cheek_colours(head) @ LUMA + 8
     return Lighting(
         white=tint * np.clip(0.35 + 0.75 * brightest / 255, 0.55, 1),
         black=float(min(darkest, 30)),
@@ -50,14 +51,17 @@ def read_lighting(photo: Array, head: Head) -> Lighting:
 
 
 def hair_tones(head: Head, hair: Array) -> Array | None:
-    """Of the hair round the head, away from its edges, where other things show through; if there is enough."""
-    inner = grown(hair & (head.hair > 0.7), -0.35 * head.cm)
-    inner[max(0, int(head.mesh.centre[1] + 1.2 * head.mesh.width)) :] = False
-    return tones_of(head.canvas[inner][::3]) if inner.sum() > LEAST_HAIR * head.cm**2 else None
+    """Of the hair round the head, if there is any, and away from its edges, where other things show."""
+    upper = np.s_[: max(1, int(head.mesh.centre[1] + 1.2 * head.mesh.width))]
+    for chance, margin, least in ((0.7, 0.35, 3 * LEAST_HAIR), (0.5, 0.15, LEAST_HAIR)):
+        inner = grown((hair & (head.hair > chance))[upper], -margin * head.cm)
+        if inner.sum() > least * head.cm**2:
+            return tones_of(head.canvas[upper][inner][::3])
+    return None
 
 
 def hair_colour(head: Head, tones: Array | None) -> Colour:
-    """The hair's middle tone or, on a bare head, the eyebrows' dark one without the skin that shows through."""
+    """The hair's middle tone or, on a bare head, the eyebrows' dark one, less the skin that shows."""
     brows = head.canvas[head.mesh.mask(BROWS, head.size)]
     if tones is None and not len(brows):
         return COLOURS["dark brown"]

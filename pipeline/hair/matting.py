@@ -4,11 +4,11 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
 from pipeline.errors import InputError
-from pipeline.geometry import Box
+from pipeline.geometry import Box, ramp, smoothed
 from pipeline.hair.bare import feature_mask, own_hair
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.shape import Outline
-from pipeline.masks import grown
+from pipeline.masks import distance_to, grown
 from pipeline.sprites import box_around
 
 INWARDS, OUTWARDS = 0.45, 0.8
@@ -18,6 +18,8 @@ SURE, POSSIBLE = 0.85, 0.1
 WIDEST_FACE, MOST_PIXELS = 340, 600_000
 LEAST_HAIR = 15
 """Square centimetres."""
+MOST_CUT_OFF, TAPER = 8, 2.5
+"""Centimetres: of hair along the photo's top edge, and over which hair thins out at its other edges."""
 SMALLEST_FACE = 80
 
 
@@ -27,6 +29,8 @@ def make_trimap(head: Head) -> Array:
     sure = grown(hair, -INWARDS * head.cm) & (head.hair > SURE)
     if sure.sum() < LEAST_HAIR * head.cm**2:
         raise InputError("too little hair was found. Use a photo that shows the whole hairstyle clearly.")
+    if hair[0].sum() > MOST_CUT_OFF * head.cm:
+        raise InputError("the top of the hair is cut off. Use a photo that shows the whole hairstyle.")
     possible = grown(hair, OUTWARDS * head.cm) | (grown(hair, 3 * head.cm) & (head.hair > POSSIBLE))
     return (sure.astype(np.float32) + (possible & ~feature_mask(head))) / 2
 
@@ -47,5 +51,14 @@ def cut_out(photo: Array, head: Head, outline: Outline) -> tuple[Array, Box, Out
     alpha = estimate_alpha_cf(picture, known.astype(float), laplacian_kwargs={"epsilon": 1e-5})
     alpha = ((alpha - 0.04) / 0.92).clip(0, 1)
     colours = estimate_foreground_ml(picture, alpha) * grown(alpha > 0, 4)[..., None]
+    alpha *= _tapered(alpha, TAPER * mesh.cm * size[0] / box.size[0])
     cutout = np.rint(255 * np.dstack([colours, alpha])).astype(np.uint8)
     return cutout, box, Outline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)
+
+
+def _tapered(alpha: Array, depth: float) -> Array:
+    """Where hair runs out of the photo it is given uneven ends, in place of a ruled line."""
+    cut = alpha > 0.5
+    cut[:-1, 1:-1] = False
+    ends = np.random.default_rng(0).uniform(0.3, 1.7, alpha.shape[1])
+    return ramp(distance_to(cut), 0, depth * smoothed(ends, 1.0))

@@ -34,7 +34,7 @@ def hidden_clothes(mesh: Mesh, skin: Array, clothes: Array, depth: Array, mirror
     first = np.minimum.accumulate(np.where(seen, rows, len(seen))[::-1])[::-1]
     votes = np.take_along_axis(clothes, first.clip(0, len(seen) - 1), 0)
     voted = inside & (first < len(seen)) & ((first - rows) * step < REACH * mesh.width)
-    share = blurred(spread(cv2.merge([votes.view(np.uint8)] * 2), voted)[..., 0], 0.04 * CELLS)
+    share = blurred(spread(cv2.merge([votes.view(np.uint8)] * 2), voted)[..., 0], 0.06 * CELLS)
     share *= ~_neck(x, y, inside, clothes)
     share[(y > CHEST) & (np.abs(x) < 1)] = 1
     return resize(blurred(share, 0.022 * CELLS), size) > 0.5

@@ -9,22 +9,28 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from pipeline.arrays import Array, size_of
-from pipeline.masks import distance_to
+from pipeline.geometry import ramp
+from pipeline.masks import blurred, distance_to
+from pipeline.sprites import blend
 
 SIDE, STRIDE = 10, 5
 """Of the patches, in the cells that they are matched on."""
 ROUNDS = 3
-MOST_SOURCES, FEWEST_SOURCES = 2500, 12
+MOST_SOURCES, FEWEST_SOURCES = 1200, 12
 TRUST = 1.5
 """Cells into the hole at which the guess counts half as much as a known pixel."""
-TRAVEL = 4.0
-"""The cost, in squared 8-bit levels, of fetching a patch from one patch's side away."""
+TRAVEL = (20.0, 5.0)
+"""The cost, in squared 8-bit levels, of fetching a patch from one side's length above, and beside."""
+VARIETY = 1.5
+"""Chance enters the cost, by this much of a patch's usual contrast, so that one patch is not tiled."""
+PLAIN, SEAM = (0.45, 1.1), (4, 9)
+"""8-bit levels of fine and of coarse detail. With less of both, only seams show, and are blurred away."""
 RELIT = 0.6
 """How much of a difference in mean colour is forgiven, and then corrected."""
 
 
 def repatched(guess: Array, known: Array, wanted: Array, side: float) -> Array:
-    """The uint8 `guess`, with its `wanted` pixels made of patches `side` pixels wide from its `known` ones."""
+    """The uint8 `guess`, its `wanted` pixels made of patches `side` pixels wide from its `known` ones."""
     cell = max(1, round(side / SIDE))
     height, width = known.shape
     padding = [(0, max(SIDE * cell - n, -n % (STRIDE * cell))) for n in known.shape]
@@ -42,6 +48,10 @@ def repatched(guess: Array, known: Array, wanted: Array, side: float) -> Array:
         return guess
     chosen, offsets = _match(_cells(picture, cell).astype(np.float32), sure, open_, sources, targets)
     drawn = _pasted(picture, chosen * cell, targets * cell, offsets, SIDE * cell, sharpness=5)
+    grey = cv2.cvtColor(drawn, cv2.COLOR_RGB2GRAY)
+    detail = blurred(np.abs(grey - blurred(grey, side / 50)), side / 4)
+    step = blurred(np.abs(grey - blurred(grey, side / 4)), side / 8)
+    drawn = blend(drawn, blurred(drawn, side / 4), ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
     return cv2.copyTo(cv2.convertScaleAbs(cv2.max(drawn, 0)), hole.view(np.uint8), picture)[:height, :width]
 
 
@@ -58,9 +68,12 @@ def _match(small: Array, sure: Array, hole: Array, sources: Array, targets: Arra
     weights = sliding_window_view(trust, (SIDE, SIDE))[tuple(targets.T)].reshape(len(targets), -1)
     weights /= weights.sum(1, keepdims=True)
     stock = _windows(small, sources)
-    means = np.stack([weights @ stock[:, channel].T for channel in range(3)], -1)
-    travel = TRAVEL * np.hypot(*(np.subtract.outer(targets[:, n], sources[:, n]) for n in (0, 1))) / SIDE
+    means = (weights @ stock.reshape(-1, SIDE**2).T).reshape(len(targets), -1, 3)
+    travel = np.hypot(*(TRAVEL[n] / SIDE * np.subtract.outer(targets[:, n], sources[:, n]) for n in (0, 1)))
     fixed = weights @ np.square(stock).sum(1).T + travel - RELIT * np.einsum("tsc,tsc->ts", means, means)
+    fixed += (
+        VARIETY * np.random.default_rng(0).random(fixed.shape, np.float32) * stock.var(2).sum(1).mean() ** 0.5
+    )
     for _ in range(ROUNDS):
         weighted = _windows(small, targets) * weights[:, None]
         own = weighted.sum(2)

@@ -64,7 +64,7 @@ def read_portrait(photo: Array, head: Head, sight: Sight) -> Portrait:
     small = clear(head, make_bare(head, outline), np.array(face.colour), sight)
     in_photo = head.box.to_picture(head.mesh.points[:, :2], head.size)
     size = bounded_size(head.box, head.mesh.moved(in_photo).width / WIDEST_FACE, MOST_PIXELS)
-    cleared = Cleared(*(resize(part, size) for part in (small.patch, small.person, small.changeable)))
+    cleared = Cleared(*(resize(part, size) for part in vars(small).values()))
     drawn = Outline(head.mesh.moved(head.box.to_cut(in_photo, size)), outline.rise)
     return Portrait(photo, face, head.box, drawn, cleared, read_lighting(photo, head))
 
