@@ -1,4 +1,4 @@
-"""The people and garments that the app offers without an upload."""
+"""The people, garments and portraits that the app offers without an upload."""
 
 import os
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from pipeline.points import CATEGORIES, Category
 from pipeline.weights import shipped
 
 SETTING = "FITTING_ROOM_EXAMPLES"
+KINDS = ("people", "garments", "portraits")
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp")
 
 
@@ -29,23 +30,22 @@ class Example:
 class Examples:
     people: list[Example]
     garments: list[Example]
+    portraits: list[Example]
 
 
 def find_examples(folder: Path | None = None) -> Examples:
-    """From a host's folder, or the setting's. Whichever of `people/` and `garments/` it lacks is built in.
+    """From a host's folder, or the setting's. Whichever of its three subfolders it lacks is built in.
 
     A garment in a subfolder named after a category has that category.
     """
     folder = folder or Path(os.environ.get(SETTING) or shipped("examples")).expanduser()
-    people, garments = (_photos(folder / kind) for kind in ("people", "garments"))
-    if not people and not garments:
+    own = {kind: _photos(folder / kind) for kind in KINDS}
+    if not any(own.values()):
         raise InputError(
-            f"{folder}: there are no examples in it. Put photos in its people/ or garments/ folder."
+            f"{folder}: there are no examples in it. Put photos in people/, garments/ or portraits/ there."
         )
-    return Examples(
-        people or _photos(shipped("examples") / "people"),
-        garments or _photos(shipped("examples") / "garments"),
-    )
+    people, garments, portraits = (own[kind] or _photos(shipped("examples") / kind) for kind in KINDS)
+    return Examples(people, garments, portraits or people)
 
 
 def _photos(folder: Path) -> list[Example]:

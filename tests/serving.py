@@ -1,20 +1,18 @@
 """A real server with the real models, and a real browser to point at it."""
 
-import os
+import base64
+import io
 import re
-import shutil
-import socket
-import subprocess
-import sys
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parents[1]
-PATIENCE_MS = 60_000
+from benchmarks.serving import APP, CHROMIUM, CHROMIUM_FLAGS, PATIENCE_SECONDS, running_app
+
+STANDINS = Path(__file__).parent / "standins"
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {
     "viewport": {"width": 390, "height": 800},
@@ -22,57 +20,24 @@ PHONE = {
     "is_mobile": True,
     "device_scale_factor": 2,
 }
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--use-fake-device-for-media-stream",
-    "--use-fake-ui-for-media-stream",
-]
-
-
-@dataclass(frozen=True)
-class Server:
-    address: str
-    scratch: Path
-    """Every temporary file of the server's is under this."""
-
-
-@contextmanager
-def running_app(scratch):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    command = [sys.executable, "app.py", "--no-browser", "--port", str(port)]
-    ours = {name: value for name, value in os.environ.items() if not name.startswith(("GRADIO_", "SPACE_"))}
-    with subprocess.Popen(
-        command, cwd=ROOT, env=ours | {"TMPDIR": str(scratch)}, stdout=subprocess.PIPE, text=True
-    ) as app:
-        try:
-            address = next(
-                (found[0] for line in app.stdout if (found := re.search(r"http://\S+", line))), None
-            )
-            assert address, "The app ended without opening."
-            yield Server(address, scratch)
-        finally:
-            app.terminate()
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with running_app(tmp_path_factory.mktemp("server")) as running:
+def server(tmp_path_factory, room):
+    """`room` has fetched the backbone, so the server has no reason to reach any other host."""
+    scratch = tmp_path_factory.mktemp("server")
+    with running_app(scratch, "--device", "cpu", program=[STANDINS / "offline.py", APP]) as running:
         yield running
+    assert not (scratch / "outbound.txt").read_text()
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
+    if CHROMIUM is None:
         pytest.skip("Chromium is not on PATH.")
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture
@@ -87,7 +52,7 @@ def visit(server, browser):
     def open_page(address=server.address, device=DESKTOP):
         contexts.append(browser.new_context(**device))
         page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.on("pageerror", faults.append)
         page.route(re.compile(f"^(?!{re.escape(server.address)})http"), keep_to_server)
         page.goto(address)
@@ -100,5 +65,62 @@ def visit(server, browser):
     assert not faults
 
 
+def panel(page):
+    return page.locator("[role=tabpanel]:not([hidden])")
+
+
 def settle(page):
-    expect(page.locator("#mirror")).to_have_attribute("aria-busy", "false")
+    page.wait_for_function("document.querySelector('[role=tabpanel][aria-busy=false]:not([hidden])')")
+
+
+def switch(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def picture(page):
+    settle(page)
+    return panel(page).locator(".frame > img").get_attribute("src")
+
+
+def decoded(url):
+    return np.array(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))), float)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
+def control(page, label):
+    return panel(page).get_by_label(label, exact=True)
+
+
+def choose(page, label, option):
+    control(page, label).select_option(label=option)
+    settle(page)
+
+
+def slide(page, label, value):
+    """From -1 to 1."""
+    control(page, label).fill(str(value))
+    settle(page)
+
+
+def upload(page, kind, files):
+    page.set_input_files(f"#{kind}-file", files)
+    settle(page)
+
+
+def named(name, data):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name, exact=True).click()
+    return download.value.path().read_bytes()
+
+
+def fits_width(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

@@ -10,45 +10,25 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from serving import PHONE, browser, server, settle, visit  # noqa: F401
+from serving import (  # noqa: F401
+    PHONE,
+    browser,
+    choose,
+    control,
+    decoded,
+    downloaded,
+    fits_width,
+    named,
+    picture,
+    press,
+    server,
+    settle,
+    slide,
+    upload,
+    visit,
+)
 
 from pipeline.photos import EDITED
-
-
-def picture(page):
-    settle(page)
-    return page.locator("#after").get_attribute("src")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    settle(page)
-
-
-def control(page, label):
-    return page.get_by_label(label, exact=True)
-
-
-def choose(page, label, option):
-    control(page, label).select_option(label=option)
-    settle(page)
-
-
-def slide(page, label, value):
-    """From -1 to 1."""
-    control(page, label).fill(str(value))
-    settle(page)
-
-
-def upload(page, kind, file):
-    page.set_input_files(f"#{kind}-file", file)
-    settle(page)
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name, exact=True).click()
-    return download.value.path().read_bytes()
 
 
 def saved_look(page):
@@ -139,13 +119,9 @@ def test_quick_changes_end_on_the_last(page):
     assert np.abs(decoded(picture(page)) - decoded(wanted)).mean() < 0.05
 
 
-def decoded(url):
-    return np.array(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))), float)
-
-
 def test_phone_drags_by_touch_scrolls_and_keeps_the_picture_in_view(visit):
     page = visit(device=PHONE)
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    assert fits_width(page)
     page.get_by_role("button", name="Drag to adjust").tap()
     point = control(page, "Left hem")
     start = centre(point)
@@ -156,7 +132,7 @@ def test_phone_drags_by_touch_scrolls_and_keeps_the_picture_in_view(visit):
     swipe(page, np.array([30, 300]), (0, -150))
     page.wait_for_function("scrollY > 50")
     control(page, "Looseness").scroll_into_view_if_needed()
-    expect(page.locator("#glass")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#tryon-glass")).to_be_in_viewport(ratio=0.99)
     control(page, "Looseness").tap(position={"x": 250, "y": 15})
     settle(page)
     assert float(control(page, "Looseness").input_value()) > 0
@@ -177,11 +153,7 @@ def test_uploads_download_and_the_same_picture_in_python(page, room, photos, ser
 
     edited = picture(page)
     press(page, "Reset")
-    upload(
-        page,
-        "look",
-        {"name": "look.json", "mimeType": "application/json", "buffer": json.dumps(look).encode()},
-    )
+    upload(page, "look", named("look.json", json.dumps(look).encode()))
     assert picture(page) == edited
     press(page, "Copy link")
     expect(page.get_by_role("alert")).to_contain_text("stay private")
@@ -213,7 +185,7 @@ def test_bad_input_keeps_what_was_entered(page):
         ("look", "look.json", b'{"version": 1, "styles": ["<b>bold</b>"]}', "'<b>bold</b>'. Choose from"),
         ("look", "look.json", b'{"version": 7}', "'version'"),
     ]:
-        upload(page, kind, {"name": name, "mimeType": "application/octet-stream", "buffer": data})
+        upload(page, kind, named(name, data))
         expect(page.get_by_role("alert")).to_contain_text(cause)
         assert picture(page) == before
         expect(control(page, "Looseness")).to_have_value("0.5")
@@ -282,7 +254,7 @@ def test_paste_and_camera(page, photos):
         list(photos["woman-slim"].read_bytes()),
     )
     press(page, "The person trying on")
-    expect(page.locator("#people button").first).to_have_attribute("title", "Your photo")
+    expect(page.locator("#tryon-people button").first).to_have_attribute("title", "Your photo")
     press(page, "Camera")
     press(page, "Take now")
     expect(page.get_by_role("alert")).to_contain_text("Camera photo: no person was found")

@@ -2,81 +2,93 @@
 
 # ruff: noqa: F811
 
-import io
+import json
 import os
 import socket
-import time
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import numpy as np
 import pytest
-from gradio_client import Client, handle_file
+from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
-from serving import running_app, server  # noqa: F401
+from serving import server  # noqa: F401
 
-from pipeline import InputError
+from benchmarks.serving import APP, PATIENCE_SECONDS, Visitor, running_app
+from pipeline import HairAdvisor
 from pipeline.examples import find_examples
-from pipeline.photos import DESCRIPTION_TAG, EDITED
-from pipeline.ui import visits
-from pipeline.ui.closet import Closet, Item, Upload
-from pipeline.ui.desk import EXPIRED, Desk
-from pipeline.ui.files import KEPT_SECONDS, Files
-from pipeline.ui.outfits import Outfit
-from pipeline.ui.turns import BUSY, Turns
-
-ALICE, BOB = "a" * 40, "b" * 40
+from pipeline.hair.gallery import INDEX, open_gallery
+from pipeline.photos import EDITED
 
 
 @pytest.fixture(scope="module")
 def client(server, tmp_path_factory):
-    client = Client(
-        server.address, verbose=False, analytics_enabled=False, download_files=tmp_path_factory.mktemp("got")
-    )
+    client = server.client(tmp_path_factory.mktemp("got"))
     yield client
     client.close()
 
 
 @pytest.fixture(scope="module")
 def web(server):
-    with httpx.Client(base_url=server.address, trust_env=False, timeout=60) as web:
+    with httpx.Client(base_url=server.address, trust_env=False, timeout=PATIENCE_SECONDS) as web:
         yield web
 
 
-@pytest.fixture(scope="module")
-def closet(room):
-    return Closet(room, find_examples())
+def from_a_phone(photo, path):
+    """On its side, with the phone's name and where it was."""
+    exif = Image.Exif()
+    exif[0x0110], exif[0x0112], exif[0x8825] = "Secret phone", 6, {1: "N", 2: (51.0, 30.0, 0.0)}
+    Image.open(photo).transpose(Image.Transpose.ROTATE_90).save(path, exif=exif)
+    return path
 
 
-class Clock:
-    now = 0.0
-
-    def __call__(self):
-        return self.now
-
-
-def ask(desk, visitor, action, file=None, **arguments):
-    return desk.answer({"visitor": visitor, "action": action, "arguments": arguments}, file)
+def only_marked_as_edited(path):
+    picture = Image.open(path)
+    return not picture.getexif() and picture.info["Description"] == EDITED
 
 
 def test_tryon_gives_what_python_gives_without_the_photos_metadata(client, room, photos, tmp_path):
-    exif = Image.Exif()
-    exif[0x0110], exif[0x0112] = "Secret phone", 6
-    Image.open(photos["woman-slim"]).transpose(Image.Transpose.ROTATE_90).save(tmp_path / "me.jpg", exif=exif)
+    me = from_a_phone(photos["woman-slim"], tmp_path / "me.jpg")
     garments, offsets = [photos["green-polo"], photos["sand-chinos"]], {"top": {"left_side": [0.05, 0]}}
     path, look = client.predict(
-        handle_file(tmp_path / "me.jpg"),
+        handle_file(me),
         [handle_file(garment) for garment in garments],
         styles=["front-tuck"],
         offsets=offsets,
         api_name="/tryon",
     )
-    expected = room.dress(tmp_path / "me.jpg", garments, ["front-tuck"], offsets)
+    expected = room.dress(me, garments, ["front-tuck"], offsets)
     assert np.array_equal(Image.open(path), expected.image)
     assert look == expected.look
-    assert dict(Image.open(path).getexif()) == {DESCRIPTION_TAG: EDITED}
+    assert only_marked_as_edited(path)
+
+
+def test_hair_gives_what_python_gives_without_the_photos_metadata(client, room, tmp_path):
+    me = from_a_phone(find_examples().portraits[0].path, tmp_path / "me.jpg")
+    wishes = {"length": "short", "top": 2, "weights": [2, 1, 1, 0, 1, 1], "colour": "blonde"}
+    paths, advice = client.predict(handle_file(me), **wishes, api_name="/hair")
+    expected = HairAdvisor("cpu", sight=room.sight).advise(me, **wishes)
+    assert advice == expected.summary()
+    for path, suggestion in zip(paths, expected.suggestions, strict=True):
+        assert np.array_equal(Image.open(path), suggestion.image)
+        assert only_marked_as_edited(path)
+
+
+@pytest.mark.parametrize(
+    ("photo", "more", "cause"),
+    [
+        ("sand-chinos", {}, "sand-chinos.jpg: no face"),
+        ("man-slim", {"length": "waist"}, "Choose from short"),
+        ("man-slim", {"top": 13}, "'top' is wrong"),
+    ],
+)
+def test_hair_says_what_to_change(client, photos, photo, more, cause):
+    with pytest.raises(AppError, match=cause):
+        client.predict(handle_file(photos[photo]), **more, api_name="/hair")
 
 
 @pytest.mark.parametrize(
@@ -95,8 +107,8 @@ def test_tryon_says_what_to_change(client, photos, person, more, cause):
         )
 
 
-def test_only_tryon_is_public_and_nothing_is_reported(web):
-    assert list(web.get("gradio_api/info").json()["named_endpoints"]) == ["/tryon"]
+def test_only_the_two_endpoints_are_public_and_nothing_is_reported(web):
+    assert list(web.get("gradio_api/info").json()["named_endpoints"]) == ["/tryon", "/hair"]
     config = web.get("config").json()
     assert not config["analytics_enabled"]
     assert not config["run_history"]
@@ -119,8 +131,14 @@ def test_no_input_names_a_local_file_or_an_address(web, server, photos, meta):
     )
     for path in (str(photos["man-slim"]), climbing, f"{server.address}favicon.ico"):
         file = {"path": path, **meta}
-        call = {"data": [file, [file], None, None, None, None], "fn_index": 0, "session_hash": "test"}
-        assert web.post("gradio_api/queue/join", json=call).status_code == 403
+        for index, data in enumerate([[file, [file], *[None] * 4], [file, *[None] * 9]]):
+            call = {"data": data, "fn_index": index, "session_hash": "test"}
+            assert web.post("gradio_api/queue/join", json=call).status_code == 403
+
+
+def test_a_path_given_as_plain_text_is_not_read(client, photos):
+    with pytest.raises(AppError, match="'portrait' is wrong"):
+        client.predict(str(photos["man-slim"]), api_name="/hair")
 
 
 def test_uploads_and_gradios_side_doors_cannot_be_fetched(web, server, photos):
@@ -144,77 +162,18 @@ def test_a_picture_cannot_be_smuggled_in_as_text(web):
         assert web.post("gradio_api/queue/join", content=body).status_code == 413
 
 
-def test_a_visitors_photo_is_theirs_alone_until_deleted(closet, photos):
-    desk, photo = Desk(closet, Turns(), visits.Visits()), Upload("me.jpg", photos["man-slim"].read_bytes())
-    mine = ask(desk, ALICE, "upload_person", photo)["view"]["person"]
-    theirs = ask(desk, BOB, "choose_person", id=mine)
-    assert "no longer here" in theirs["error"]
-    assert theirs["view"]["uploads"] == []
-    assert "error" not in ask(desk, ALICE, "choose_person", id=mine)
-    ask(desk, ALICE, "forget")
-    assert "no longer here" in ask(desk, ALICE, "choose_person", id=mine)["error"]
+def test_the_page_can_open_before_torch_is_imported():
+    check = (
+        "import sys, pipeline.cli, pipeline.ui.server; pipeline.cli._parser(); print('torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", check], cwd=APP.parent, text=True) == "False\n"
 
 
-def test_photos_go_within_an_hour_even_while_in_use(closet, photos):
-    clock = Clock()
-    desk = Desk(closet, Turns(), visits.Visits(clock))
-    ask(desk, ALICE, "upload_person", Upload("me.jpg", photos["man-slim"].read_bytes()))
-    for clock.now in (1200, 2400, 3500):
-        assert ask(desk, ALICE, "redo")["view"]["uploads"]
-    answer = desk.answer({"visitor": ALICE, "action": "reset", "returning": True})
-    assert (answer["error"], answer["view"]["uploads"]) == (EXPIRED, [])
-
-
-def test_a_lapsed_visit_of_examples_carries_on(closet):
-    desk = Desk(closet, Turns(), visits.Visits())
-    left = ask(desk, ALICE, "slide", category="top", name="hem", value=-0.1)["view"]
-    back = desk.answer({"visitor": BOB, "action": "redo", "returning": True, "link": left["link"]})["view"]
-    assert back["garments"] == left["garments"]
-
-
-def test_a_half_length_photo_keeps_the_garments_that_fit(closet, photos):
-    desk, half = Desk(closet, Turns(), visits.Visits()), io.BytesIO()
-    whole = Image.open(photos["man-slim"])
-    whole.crop((0, 0, whole.width, int(0.48 * whole.height))).save(half, "png")
-    answer = ask(desk, ALICE, "upload_person", Upload("half.png", half.getvalue()))
-    assert "“Blue jeans” was taken off" in answer["notice"]
-    assert [each["category"] for each in answer["view"]["garments"] if each["piece"]] == ["top", "outerwear"]
-
-
-def test_a_full_queue_answers_politely_and_recovers():
-    turns = Turns(at_once=1, waiting=0)
-    with turns.take(), pytest.raises(InputError, match=BUSY), turns.take():
-        pytest.fail("There was no place.")
-    with turns.take():
-        pass
-
-
-def test_visits_and_their_uploads_are_bounded(monkeypatch):
-    monkeypatch.setattr(visits, "MOST_BYTES", 40_000)
-    store = visits.Visits()
-    for key in "abc":
-        visit = store.start(key, visits.Visit(Outfit(person="0")))
-        for number in range(40):
-            visit.shelve([Item(str(number), "", "x" * 1000)])
-        assert len(visit.shelf) == visits.SHELF_ITEMS
-        assert "0" in visit.shelf
-    store.sweep()
-    assert [key for key in "abc" if store.find(key)] == ["b", "c"]
-
-
-def test_old_files_are_swept(tmp_path):
-    files = Files(tmp_path)
-    old, new = files.new_result("old.png"), files.new_result("new.png")
-    for path in (old, new):
-        path.parent.mkdir(parents=True)
-        path.touch()
-    os.utime(old, (time.time() - KEPT_SECONDS - 1,) * 2)
-    files.sweep()
-    assert (old.exists(), new.exists()) == (False, True)
-
-
-def test_stopping_the_server_deletes_its_files(tmp_path):
-    with running_app(tmp_path) as app:
+def test_a_hosts_gallery_is_served_and_stopping_deletes_the_files(tmp_path):
+    cut = open_gallery().styles[-1].id
+    (tmp_path / INDEX).write_text(json.dumps({"version": 1, "examples": [{"cut": cut, "vector": [0.5] * 6}]}))
+    with running_app(tmp_path, settings={"FITTING_ROOM_GALLERY": str(tmp_path)}) as app:
+        assert [each["id"] for each in Visitor(app).ask("hair", "open_tab")["view"]["cuts"]] == [cut]
         sent = httpx.post(
             f"{app.address}gradio_api/upload", files={"files": ("me.jpg", b"mine")}, trust_env=False
         )

@@ -1,1 +1,1 @@
-"""The web app. Only `server`, `tryon_tab` and `api` import Gradio; the browser's half is in `page/`."""
+"""The web app. Only `server`, `tabs` and `api` import Gradio; the browser's half is in `page/`."""

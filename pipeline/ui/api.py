@@ -1,39 +1,17 @@
-"""The stateless `/tryon` endpoint, for `gradio_client`."""
+"""The stateless endpoints for `gradio_client`. Their work is in `calls.py`, which needs the models."""
 
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
 from gradio import FileData
-from pydantic import Field
 
 from pipeline.errors import InputError
-from pipeline.outfit.styles import Stored, checked
-from pipeline.photos import save_picture
-from pipeline.points import CATEGORIES, Category
-from pipeline.result import Result
-from pipeline.room import FittingRoom
+from pipeline.ui.backstage import Backstage
 from pipeline.ui.files import Files
-from pipeline.ui.turns import AT_ONCE, MOST_WAITING, Turns
 
 
-class Uploaded(Stored, extra="ignore"):
-    """The guard has checked that it is in the upload folder."""
-
-    path: str
-
-
-class Call(Stored):
-    """Gradio passes on whatever was sent, and the pipeline would take a string for a path."""
-
-    person: Uploaded
-    garments: list[Uploaded] = Field(max_length=len(CATEGORIES))
-    styles: list[str] | None
-    offsets: dict[str, Any] | None
-    look: dict[str, Any] | None
-    categories: list[Category | None] | None
-
-
-def add_api(room: FittingRoom, turns: Turns, files: Files) -> None:
+def add_api(backstage: Backstage, files: Files) -> None:
     def tryon(
         person: FileData,
         garments: list[FileData],
@@ -43,25 +21,38 @@ def add_api(room: FittingRoom, turns: Turns, files: Files) -> None:
         categories: list[str | None] | None = None,
     ) -> tuple[FileData, dict]:
         """Dress the person in the garments. Returns the picture, as a full-size PNG, and its look."""
-        given = (person, garments, styles, offsets, look, categories)
+        path, saved = answer("tryon", person, garments, styles, offsets, look, categories)
+        return _file(path), saved
+
+    def hair(
+        portrait: FileData,
+        length: str | None = None,
+        top: int | None = None,
+        volume: str | None = None,
+        hardness: str | None = None,
+        fringe: str | None = None,
+        texture: str | None = None,
+        worn_by: str | None = None,
+        weights: list[float] | None = None,
+        colour: str | None = None,
+    ) -> tuple[list[FileData], dict]:
+        """Advise hairstyles. Returns a full-size PNG for each, nearest first, and the advice."""
+        filters = (volume, hardness, fringe, texture, worn_by)
+        paths, advice = answer("hair", portrait, length, top, *filters, weights, colour)
+        return [_file(path) for path in paths], advice
+
+    def answer(endpoint: str, *arguments: Any) -> Any:
+        shop = backstage.desk.result().shop
+        from pipeline.ui.calls import answer_call
+
         try:
-            call = checked(Call, dict(zip(Call.model_fields, given, strict=True)), "The call")
-            with turns.take():
-                result, path = _dressed(room, call), files.new_result("fitting-room.png")
-                save_picture(result.image, path)
+            return answer_call(shop, files, endpoint, arguments)
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from None
-        return FileData(path=str(path), orig_name=path.name), result.look
 
-    gr.api(tryon, api_name="tryon", concurrency_limit=AT_ONCE + MOST_WAITING)
+    gr.api(tryon, api_name="tryon", concurrency_limit=None)
+    gr.api(hair, api_name="hair", concurrency_limit=None)
 
 
-def _dressed(room: FittingRoom, call: Call) -> Result:
-    categories = call.categories or [None] * len(call.garments)
-    if len(categories) != len(call.garments):
-        raise InputError("Give one category for each garment, with None for any that should be found.")
-    person = room.person(call.person.path)
-    garments = [
-        room.garment(file.path, category) for file, category in zip(call.garments, categories, strict=True)
-    ]
-    return room.dress(person, garments, call.styles or (), call.offsets, call.look)
+def _file(path: Path) -> FileData:
+    return FileData(path=str(path), orig_name=path.name)

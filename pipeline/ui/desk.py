@@ -1,127 +1,121 @@
 """Answers the page: finds the visitor, waits for a turn, runs the action and describes the outcome."""
 
 import logging
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError, validate_call
 
 from pipeline.errors import InputError
-from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Stored, checked
-from pipeline.photos import MOST_BYTES
-from pipeline.points import CATEGORIES
-from pipeline.ui import changing, exports, styling
-from pipeline.ui.closet import Closet, Upload
-from pipeline.ui.dresser import TALLEST_PREVIEW, Dresser
-from pipeline.ui.outfits import Outfit
-from pipeline.ui.turns import Turns
+from pipeline.ui import carrying
+from pipeline.ui.catalogue import ordering
+from pipeline.ui.catalogue.packer import Packer
+from pipeline.ui.clerk import Clerk
+from pipeline.ui.hair import restyling
+from pipeline.ui.hair.sittings import Sitting
+from pipeline.ui.hair.stylist import Stylist
+from pipeline.ui.previews import TALLEST
+from pipeline.ui.shop import Shop
+from pipeline.ui.tryon import changing, exports, styling
+from pipeline.ui.tryon.dresser import Dresser
+from pipeline.ui.tryon.first import first_fitting
+from pipeline.ui.tryon.outfits import Fitting
+from pipeline.ui.uploads import Upload
 from pipeline.ui.visits import Visit, Visits
-from pipeline.ui.words import CATEGORY_WORDS
 
-FIRST_PERSON = "people/woman-curvy"
-FIRST_GARMENTS = ("garments/top/breton-top", "garments/trousers/blue-jeans", "garments/outerwear/red-bomber")
-FIRST_STYLES = ("top:front-tuck", "outerwear:open")
 EXPIRED = "Your photos have been deleted, as they are within an hour. Add them again to carry on."
 FAILED = "That did not work, and nothing was changed. Try again, or use another photo."
+Action = Callable[..., None]
 
 
-def forget(dresser: Dresser) -> None:
+def open_tab(clerk: Clerk) -> None:
+    clerk.open()
+
+
+def forget(clerk: Clerk) -> None:
     """By now the desk has dropped the visit, and this is a new one."""
-    dresser.show(dresser.visit.outfit)
-    dresser.answer["notice"] = "Your photos and edits have been deleted."
+    clerk.open()
+    clerk.answer["notice"] = "Your photos and edits have been deleted."
 
 
-ACTIONS: dict[str, Callable[..., None]] = {
-    action.__name__: validate_call(config={"arbitrary_types_allowed": True})(action)
-    for action in (*changing.ACTIONS, *styling.ACTIONS, *exports.ACTIONS, forget)
+def _by_name(actions: Iterable[Action]) -> dict[str, Action]:
+    checking = validate_call(config={"arbitrary_types_allowed": True})
+    return {action.__name__: checking(action) for action in (*actions, open_tab, forget)}
+
+
+TABS: dict[str, tuple[type[Clerk], dict[str, Action]]] = {
+    "tryon": (
+        Dresser,
+        _by_name([*changing.ACTIONS, *styling.ACTIONS, *exports.ACTIONS, carrying.carry_to_hair]),
+    ),
+    "hair": (Stylist, _by_name([*restyling.ACTIONS, carrying.carry_to_tryon])),
+    "catalogue": (Packer, _by_name(ordering.ACTIONS)),
 }
 
 
 class Request(Stored):
     visitor: str = Field(min_length=32, max_length=64)
+    tab: Literal["tryon", "hair", "catalogue"] = "tryon"
     action: str
     arguments: dict[str, Any] = Field(default_factory=dict)
-    height: int = Field(default=TALLEST_PREVIEW, ge=100)
+    height: int = Field(default=TALLEST, ge=100)
     has: frozenset[str] = frozenset()
-    """The pictures that the page holds already."""
     returning: bool = False
+    """Whether the tab has had an answer before."""
     link: str | None = None
-    """Where a returning visitor had got to, if they used only examples."""
+    """Where it had got to, if it used only examples."""
 
 
 class Desk:
-    def __init__(self, closet: Closet, turns: Turns, visits: Visits) -> None:
-        self.closet, self.turns, self.visits = closet, turns, visits
-        self._first = _first_look(closet)
+    def __init__(self, shop: Shop, visits: Visits | None = None) -> None:
+        self.shop, self.visits = shop, visits or Visits()
+        self._first = first_fitting(shop)
 
-    def opening(self) -> dict[str, Any]:
-        """All that the page needs to show a finished example without asking."""
-        return self.closet.listing() | {
-            "first": self._first.view(),
-            "categories": list(CATEGORY_WORDS.items()),
-            "mostBytes": MOST_BYTES,
-        }
-
-    def answer(self, data: object, file: Upload | None = None) -> dict[str, Any]:
+    def answer(self, data: object, file: tuple[str, bytes] | None = None) -> dict[str, Any]:
         try:
             request = checked(Request, data, "The request")
             if request.action == forget.__name__:
                 self.visits.forget(request.visitor)
-            with self.turns.take():
-                return self._serve(request, file)
+            return self.shop.turns.run(lambda: self._serve(request, Upload(*file) if file else None))
         except InputError as error:
             return {"error": str(error)}
         finally:
             self.visits.sweep()
 
     def _serve(self, request: Request, file: Upload | None) -> dict[str, Any]:
-        known, first = self.visits.find(request.visitor), self._first.visit
-        visit = known or self.visits.start(request.visitor, Visit(first.outfit, first.controls))
-        dresser = Dresser(self.closet, visit, min(request.height, TALLEST_PREVIEW), file)
+        new = Visit(
+            Fitting(self._first.outfit, self._first.controls), Sitting(portrait=self.shop.salon.first)
+        )
+        visit = self.visits.find(request.visitor, new)
+        kind, actions = TABS[request.tab]
+        clerk = kind(self.shop, visit, min(request.height, TALLEST), request.has, file)
         with visit.lock:
             try:
-                if not known and request.returning and request.action != forget.__name__:
-                    _resume(dresser, request)
-                _run(dresser, request.action, request.arguments)
+                lapsed = request.returning and request.tab not in visit.tabs
+                visit.tabs.add(request.tab)
+                if lapsed and request.action != forget.__name__:
+                    _resume(clerk, request)
+                _run(clerk, actions, request)
             except InputError as error:
-                dresser.answer["error"] = str(error)
+                clerk.answer["error"] = str(error)
             except Exception:
                 logging.getLogger(__name__).exception("The action %r failed.", request.action)
-                dresser.answer["error"] = FAILED
-            return dresser.view(request.has)
+                clerk.answer["error"] = FAILED
+            return clerk.reply()
 
 
-def _run(dresser: Dresser, name: str, arguments: dict[str, Any]) -> None:
-    if name not in ACTIONS:
-        raise InputError(f"There is no action {name!r}. Reload the page.")
+def _run(clerk: Clerk, actions: dict[str, Action], request: Request) -> None:
+    if request.action not in actions:
+        raise InputError(f"There is no action {request.action!r}. Reload the page.")
     try:
-        ACTIONS[name](dresser, **arguments)
+        actions[request.action](clerk, **request.arguments)
     except ValidationError as error:
         raise InputError(f"{error.errors()[0]['msg']}. Reload the page.") from None
 
 
-def _resume(dresser: Dresser, request: Request) -> None:
-    """Pick up a visit that the server no longer holds. One that used uploads needs a new photo."""
-    if request.link:
-        styling.open_link(dresser, request.link)
-        dresser.visit.past.clear()
-        return
-    dresser.show(dresser.visit.outfit)
-    if request.action != changing.upload_person.__name__:
+def _resume(clerk: Clerk, request: Request) -> None:
+    """Pick up a tab that the server no longer holds. One that used uploads needs a new photo."""
+    clerk.open(request.link)
+    if request.link is None and request.action not in clerk.FRESH_STARTS:
         raise InputError(EXPIRED)
-
-
-def _first_look(closet: Closet) -> Dresser:
-    """A favourite from the built-in examples, or the first of a host's."""
-    person = FIRST_PERSON if FIRST_PERSON in closet.people else next(iter(closet.people), None)
-    if person is None:
-        raise InputError("There are no example people. Put photos in the examples' people/ folder.")
-    garments = [id for id in FIRST_GARMENTS if id in closet.garments] or list(closet.garments)[:1]
-    outfit = Outfit(person=person, garments=tuple(garments), look=Look(version=1, styles=FIRST_STYLES))
-    dresser = Dresser(closet, Visit(outfit))
-    changing.choose_person(dresser, person)
-    dresser.visit.past.clear()
-    dresser.answer.pop("notice", None)
-    dresser.answer["select"] = max(dresser.visit.controls, key=CATEGORIES.index, default=None)
-    return dresser

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 KEPT_SECONDS = 15 * 60
+MOST_ON_DISK = 2_000_000_000
 SETTING = "GRADIO_TEMP_DIR"
 
 
@@ -27,16 +28,21 @@ class Files:
         return _is_file_in(path, self.folder / "results")
 
     def sweep(self) -> None:
-        """Delete old files, and then the folders that were left empty."""
-        oldest = time.time() - KEPT_SECONDS
-        for parent, folders, files in os.walk(self.folder, topdown=False):
-            for name, delete in [
-                *((name, Path.unlink) for name in files),
-                *((name, Path.rmdir) for name in folders),
-            ]:
-                with suppress(OSError):
-                    if Path(parent, name).stat().st_mtime < oldest:
-                        delete(Path(parent, name))
+        """Delete old files and, newest last, any that there is no room for; then old, empty folders."""
+        oldest, total = time.time() - KEPT_SECONDS, 0
+        for changed, size, path in sorted(self._contents(), reverse=True):
+            total += size
+            with suppress(OSError):
+                if not path.is_dir() and (changed < oldest or total > MOST_ON_DISK):
+                    path.unlink()
+                elif changed < oldest:
+                    path.rmdir()
+
+    def _contents(self) -> Iterator[tuple[float, int, Path]]:
+        for path in self.folder.rglob("*"):
+            with suppress(OSError):
+                facts = path.stat()
+                yield facts.st_mtime, facts.st_size, path
 
 
 @contextmanager

@@ -8,13 +8,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pipeline.photos import MOST_BYTES
 from pipeline.ui.files import Files
 
 API = "/gradio_api/"
 JOIN, FILE = "queue/join", "file="
 WITH_FILES = ("component_server", "upload")
 OPEN = (*WITH_FILES, JOIN, "queue/data", "heartbeat/", "cancel", "info", "app_id", "startup-events")
+LARGEST_FILE = 50_000_000
+"""As `photos.MOST_BYTES`, which cannot be imported until the page is open."""
 LARGEST_TEXT = 1_000_000
 """Bytes of a request, besides any file in it."""
 
@@ -41,7 +42,7 @@ class Guard:
         if in_api and not is_result and not route.startswith(OPEN):
             raise HTTPException(403, "This app does not serve that address.")
         is_form = request.headers.get("content-type", "").startswith("multipart/form-data")
-        receive = _limited(request, LARGEST_TEXT + MOST_BYTES * (is_form and route.startswith(WITH_FILES)))
+        receive = _limited(request, LARGEST_TEXT + LARGEST_FILE * (is_form and route.startswith(WITH_FILES)))
         if not route.startswith(JOIN):
             return receive
         body = await Request(request.scope, receive).body()

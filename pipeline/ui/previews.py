@@ -1,37 +1,13 @@
 """Pictures for the page. They travel inside its answers, so none has an address that others could open."""
 
 import base64
-import io
-from dataclasses import replace
 
 from PIL import Image
 
-from pipeline.arrays import size_of
-from pipeline.geometry import Box
-from pipeline.perception.person import Person, in_photo
+from pipeline.photos import encode_picture
 
-FRAME = 3 / 4
-"""The width over the height that the page would like."""
-THUMBNAIL = 200
-
-
-def framed(person: Person) -> Person:
-    """The person with their photo cut to a portrait round them, at the scale of their canvas.
-
-    Dressing this costs the same whatever the size of the photo, and `body.unit` is in its pixels.
-    """
-    figure = person.figure
-    width, height = figure.box.size
-    frame = figure.box.grown(max(0, FRAME * height - width) / 2, 0.03 * height).within(size_of(person.photo))
-    scale, size = len(figure.canvas) / height, size_of(figure.canvas)
-    left, top = ((figure.box.corner - frame.corner) * scale).round().astype(int).tolist()
-    box = Box(left, top, left + size[0], top + size[1])
-    whole = (max(box.right, round(frame.size[0] * scale)), max(box.bottom, round(frame.size[1] * scale)))
-    photo = frame.cut(person.photo, whole)
-    photo[box.slices] = figure.canvas
-    return replace(
-        person, photo=photo, labels=in_photo(figure.labels, box, photo), figure=replace(figure, box=box)
-    )
+THUMBNAIL, TILE, TALLEST = 200, 480, 1100
+"""Heights."""
 
 
 def data_url(data: bytes, kind: str) -> str:
@@ -46,7 +22,6 @@ def no_taller(image: Image.Image, height: int) -> Image.Image:
 
 
 def preview(image: Image.Image, height: int) -> str:
-    """JPEG, which is the quickest to write, or WebP for a cut-out."""
-    kind, data = "webp" if image.mode == "RGBA" else "jpeg", io.BytesIO()
-    no_taller(image, height).save(data, kind, quality=86)
-    return data_url(data.getvalue(), f"image/{kind}")
+    """JPEG, the quickest to write, or WebP for a cut-out. It is marked, since browsers can save it."""
+    kind = "webp" if image.mode == "RGBA" else "jpeg"
+    return data_url(encode_picture(no_taller(image, height), f".{kind}", quality=86), f"image/{kind}")

@@ -4,63 +4,70 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import gradio as gr
 from starlette.middleware import Middleware
 
 from pipeline.errors import InputError
-from pipeline.examples import find_examples
-from pipeline.photos import MOST_BYTES
-from pipeline.room import FittingRoom
 from pipeline.ui.api import add_api
-from pipeline.ui.closet import Closet
-from pipeline.ui.desk import Desk
+from pipeline.ui.backstage import Backstage
 from pipeline.ui.files import KEPT_SECONDS, Files, private_files
-from pipeline.ui.guard import Guard
-from pipeline.ui.tryon_tab import PAGE, tryon_tab
-from pipeline.ui.turns import MOST_WAITING, Turns
-from pipeline.ui.visits import MOST_VISITS, Visits
+from pipeline.ui.guard import LARGEST_FILE, Guard
+from pipeline.ui.tabs import PAGE, add_page
 
-SWEEP_SECONDS = 60
+SWEEP_SECONDS = 20
+MOST_CALLS, MOST_SESSIONS = 64, 500
+"""Gradio's own bounds. The first is past ours, so that a caller who must wait hears it from us."""
 
 
 def serve(
     host: str | None = None,
     port: int | None = None,
     examples: Path | None = None,
+    gallery: Path | None = None,
     device: str = "auto",
     browser: bool = False,
 ) -> None:
-    """Run until interrupted. With no `host`, only this computer can connect, except on a Space."""
-    found = find_examples(examples)
-    desk = Desk(Closet(FittingRoom(device), found), Turns(), Visits())
+    """Run until interrupted."""
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the files are deleted.
     with private_files() as files, suppress(KeyboardInterrupt):
-        blocks = _blocks(desk, files)
+        backstage = Backstage(examples, gallery, device)
+        blocks = _blocks(backstage, files)
         try:
-            address = _launch(blocks, files, host, port, browser)
+            address = _launch(blocks, files, host or default_host(), port, browser)
         except OSError:
             raise InputError(
                 "The port is in use, or the address is not this computer's. Try another --port or --host."
             ) from None
-        print(f"Fitting Room is open at {address}", flush=True)
         try:
-            _keep_sweeping(desk.visits, files)
+            print(f"Fitting Room is open at {address}", flush=True)
+            _keep_open(backstage, files)
         finally:
             blocks.close(verbose=False)
 
 
-def _keep_sweeping(visits: Visits, files: Files) -> None:
-    while True:
-        time.sleep(SWEEP_SECONDS)
-        visits.sweep()
-        files.sweep()
+def default_host() -> str:
+    """Only this computer can connect, except on a Space."""
+    return "0.0.0.0" if _on_space() else "127.0.0.1"
 
 
-def _blocks(desk: Desk, files: Files) -> gr.Blocks:
+def _on_space() -> bool:
+    return "SPACE_ID" in os.environ
+
+
+def _keep_open(backstage: Backstage, files: Files) -> None:
+    with closing(backstage):
+        visits = backstage.load().visits
+        while True:
+            time.sleep(SWEEP_SECONDS)
+            visits.sweep()
+            files.sweep()
+
+
+def _blocks(backstage: Backstage, files: Files) -> gr.Blocks:
     blocks = gr.Blocks(
         title="Fitting Room",
         analytics_enabled=False,
@@ -68,17 +75,16 @@ def _blocks(desk: Desk, files: Files) -> gr.Blocks:
         delete_cache=(SWEEP_SECONDS, KEPT_SECONDS),
     )
     with blocks:
-        tryon_tab(desk)
-        add_api(desk.closet.room, desk.turns, files)
-    return blocks.queue(max_size=MOST_WAITING, api_open=False)
+        add_page(backstage)
+        add_api(backstage, files)
+    return blocks.queue(max_size=MOST_CALLS, api_open=False)
 
 
-def _launch(blocks: gr.Blocks, files: Files, host: str | None, port: int | None, browser: bool) -> str:
-    on_space = "SPACE_ID" in os.environ
+def _launch(blocks: gr.Blocks, files: Files, host: str, port: int | None, browser: bool) -> str:
     return blocks.launch(
-        server_name=host or ("0.0.0.0" if on_space else "127.0.0.1"),
+        server_name=host,
         server_port=port,
-        inbrowser=browser and not on_space,
+        inbrowser=browser and not _on_space(),
         prevent_thread_lock=True,
         quiet=True,
         share=False,
@@ -86,8 +92,8 @@ def _launch(blocks: gr.Blocks, files: Files, host: str | None, port: int | None,
         mcp_server=False,
         run_history=False,
         enable_monitoring=False,
-        max_file_size=MOST_BYTES,
-        state_session_capacity=MOST_VISITS,
+        max_file_size=LARGEST_FILE,
+        state_session_capacity=MOST_SESSIONS,
         app_kwargs={"middleware": [Middleware(Guard, files=files)]},
         footer_links=[],
         theme=_theme(),

@@ -5,53 +5,61 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from pipeline.points import Category
-from pipeline.ui.closet import Item
-from pipeline.ui.controls import Controls
-from pipeline.ui.outfits import Outfit
+from pipeline.ui.catalogue.orders import Order
+from pipeline.ui.hair.sittings import Sitting
+from pipeline.ui.tryon.outfits import Fitting
+from pipeline.ui.uploads import Item
 
 IDLE_SECONDS, PHOTO_SECONDS = 30 * 60, 55 * 60
 MOST_VISITS, MOST_BYTES = 500, 700_000_000
 SHELF_ITEMS, SHELF_BYTES = 16, 350_000_000
-UNDO_STEPS = 100
 
 
 @dataclass
 class Visit:
-    outfit: Outfit
-    controls: dict[Category, Controls] = field(default_factory=dict)
-    past: list[Outfit] = field(default_factory=list)
-    future: list[Outfit] = field(default_factory=list)
+    fitting: Fitting
+    sitting: Sitting
+    order: Order = field(default_factory=Order)
     shelf: dict[str, Item] = field(default_factory=dict)
-    """The visitor's uploads, oldest first."""
+    """The uploads to the first two tabs, oldest first."""
+    tabs: set[str] = field(default_factory=set)
+    """Those that have been served."""
     lock: threading.Lock = field(default_factory=threading.Lock)
     last_seen: float = 0.0
     first_upload: float | None = None
 
     @property
     def size(self) -> int:
-        return sum(item.size for item in list(self.shelf.values()))
+        return self.order.size + sum(item.size for item in list(self.shelf.values()))
 
-    def advance(self, outfit: Outfit) -> None:
-        if outfit != self.outfit:
-            self.past, self.future = [*self.past, self.outfit][-UNDO_STEPS:], []
-            self.outfit = outfit
-
-    def shelve(self, items: Sequence[Item]) -> None:
-        """Keep new uploads. The oldest that are not being worn make room, with the steps that used them."""
-        spare = [id for id in self.shelf if id not in self.outfit.ids]
-        self.shelf.update({item.id: item for item in items})
+    def note_upload(self) -> None:
         if self.first_upload is None:
             self.first_upload = self.last_seen
-        while spare and (len(self.shelf) > SHELF_ITEMS or self.size > SHELF_BYTES):
-            self.discard(spare.pop(0))
 
-    def discard(self, id: str) -> None:
-        self.shelf.pop(id, None)
-        self.past, self.future = (
-            [step for step in steps if id not in step.ids] for steps in (self.past, self.future)
-        )
+    def shelve(self, items: Sequence[Item]) -> None:
+        """Keep new uploads. The oldest that are not on show make room."""
+        spare = self._spare()
+        self.shelf.update({item.id: item for item in items})
+        self.note_upload()
+        while spare and (len(self.shelf) > SHELF_ITEMS or self.size > SHELF_BYTES):
+            self._discard(spare.pop(0))
+
+    def tidy(self) -> None:
+        """Discard the uploads that are not on show, but for the newest, which may be about to be chosen."""
+        if self.lock.acquire(blocking=False):
+            for id in set(self._spare()) - set(list(self.shelf)[-1:]):
+                self._discard(id)
+            self.lock.release()
+
+    def _spare(self) -> list[str]:
+        on_show = self.fitting.outfit.ids | {self.sitting.portrait, self.sitting.style}
+        return [id for id in self.shelf if id not in on_show]
+
+    def _discard(self, id: str) -> None:
+        del self.shelf[id]
+        self.fitting.drop_steps_with(id)
 
     def expired(self, now: float) -> bool:
         too_old = self.first_upload is not None and now - self.first_upload > PHOTO_SECONDS
@@ -64,32 +72,40 @@ class Visits:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._visits: OrderedDict[str, Visit] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
-    def find(self, key: str) -> Visit | None:
+    def find(self, key: str, new: Visit) -> Visit:
+        """The visit under this key, which is `new` if there was none."""
         with self._lock:
-            if visit := self._visits.get(key):
-                visit.last_seen = self._clock()
-                self._visits.move_to_end(key)
-            return visit
-
-    def start(self, key: str, visit: Visit) -> Visit:
-        with self._lock:
+            visit = self._visits.setdefault(key, new)
             visit.last_seen = self._clock()
-            return self._visits.setdefault(key, visit)
+            self._visits.move_to_end(key)
+            return visit
 
     def forget(self, key: str) -> None:
         with self._lock:
-            self._visits.pop(key, None)
+            if visit := self._visits.pop(key, None):
+                visit.order.stop()
+
+    def forget_all(self) -> None:
+        with self._lock:
+            for key in list(self._visits):
+                self.forget(key)
 
     def sweep(self) -> None:
-        """Drop those that have expired, then the longest idle while there is too much."""
+        """Drop those that have expired. While there is too much, the longest idle give way, gently first."""
         with self._lock:
             visits, now = self._visits, self._clock()
             for key in [key for key, visit in visits.items() if visit.expired(now)]:
-                del visits[key]
-            while len(visits) > MOST_VISITS:
-                visits.popitem(last=False)
-            heavy = [key for key, visit in visits.items() if visit.shelf]
-            while len(heavy) > 1 and sum(visits[key].size for key in heavy) > MOST_BYTES:
-                del visits[heavy.pop(0)]
+                self.forget(key)
+            browsers_first = sorted(visits, key=lambda key: visits[key].first_upload is not None)
+            for key in browsers_first[: max(0, len(visits) - MOST_VISITS)]:
+                self.forget(key)
+            heavy = [key for key, visit in visits.items() if visit.first_upload is not None]
+            for key in takewhile(self._too_large, heavy):
+                visits[key].tidy()
+            for key in takewhile(self._too_large, heavy[:-1]):
+                self.forget(key)
+
+    def _too_large(self, _: str) -> bool:
+        return sum(visit.size for visit in self._visits.values()) > MOST_BYTES

@@ -3,11 +3,14 @@
 const COUNTDOWN = 5;
 const NO_CAMERA = "The camera could not be opened. Allow it in your browser, or upload a photo.";
 let countdownTimer;
+let onPhoto;
 
-async function openCamera() {
+async function openCamera(tab, advice, upload) {
   const video = { facingMode: "user", width: { ideal: 1920 }, height: { ideal: 1080 } };
   const stream = await navigator.mediaDevices?.getUserMedia({ video }).catch(() => null);
-  if (!stream) return say(NO_CAMERA, true);
+  if (!stream) return tab.say(NO_CAMERA, true);
+  onPhoto = upload;
+  $("camera-title").textContent = advice;
   $("video").srcObject = stream;
   $("camera").showModal();
 }
@@ -30,11 +33,10 @@ function snapIn(seconds) {
   const canvas = h("canvas", { width, height });
   canvas.getContext("2d").drawImage($("video"), 0, 0);
   $("camera").close();
-  canvas.toBlob((blob) => uploadPerson(new File([blob], "Camera photo")), "image/jpeg", 0.95);
+  canvas.toBlob((blob) => onPhoto(new File([blob], "Camera photo")), "image/jpeg", 0.95);
 }
 
 function setUpCamera() {
-  $("open-camera").onclick = openCamera;
   $("snap").onclick = () => snapIn(0);
   $("snap-later").onclick = () => snapIn(COUNTDOWN);
   $("camera").onclose = closeCamera;

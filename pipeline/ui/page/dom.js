@@ -14,8 +14,15 @@ function h(tag, attributes = {}, ...children) {
   return node;
 }
 
+function drawing(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
 function icon(name) {
-  return element.querySelector(`use[href="#icon-${name}"]`).parentNode.cloneNode(true);
+  return drawing("svg", { "aria-hidden": true }, drawing("use", { href: "#icon-" + name }));
 }
 
 /** Rebuild a container only if what it is made from has changed, and keep the focus on the same `data-key`. */
@@ -57,7 +64,8 @@ function slider(key, label, ends, limits, onchange) {
   input.oninput = () => fillTrack(input);
   input.onpointerdown = () => (input.held = true);
   input.onpointerup = input.onpointercancel = input.onblur = () => (input.held = false);
-  input.onchange = () => onchange(input.value * input.reach(input.value));
+  input.amount = () => input.value * input.reach(input.value);
+  input.onchange = () => onchange(input.amount());
   const words = [h("small", {}, ends[0]), h("span", {}, label), h("small", {}, ends[1])];
   return h("label", { class: "slider" }, words, input);
 }
@@ -77,4 +85,18 @@ function fillTrack(input) {
 function tile(label, picture, onclick) {
   const content = [h("img", { src: picture, alt: "" }), h("span", {}, label)];
   return onclick ? h("button", { class: "tile", onclick }, content) : h("div", { class: "tile" }, content);
+}
+
+/** `options` are pairs of value and label. An empty value is picked as null. */
+function chips(options, onpick) {
+  return options.map(([value, label]) => h("button", { value, onclick: () => onpick(value || null) }, label));
+}
+
+function pressChip(container, value) {
+  for (const chip of container.querySelectorAll("button"))
+    chip.setAttribute("aria-pressed", chip.value === (value ?? ""));
+}
+
+function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

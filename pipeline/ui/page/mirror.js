@@ -1,172 +1,76 @@
-// The picture: its three views, and the points that can be dragged on it.
+// A tab built round a picture, which it can show beside the photo that it was made from.
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const NUDGE = 0.004; // Of the picture's height.
-const SLOP = 3; // Pixels that a press may wander before it is a drag.
 const EDGE = 8; // Pixels.
-const MOST_ZOOM = 2.6;
-const phone = matchMedia("(max-width: 759px)");
-let dragging = null;
-let zoom = { scale: 1, centre: [0.5, 0.5] };
+const WHOLE = { scale: 1, centre: [0.5, 0.5] };
 
-const mode = () => $("glass").dataset.mode;
+class MirrorTab extends Tab {
+  zoom = WHOLE;
 
-/** A phone gets enough pixels to zoom in, and no more. */
-function previewHeight() {
-  return Math.max(400, Math.round($("glass").clientHeight * Math.min(devicePixelRatio, 2.2)));
-}
+  constructor(name, hooks) {
+    super(name, hooks);
+    const { part } = this;
+    part("divider").oninput = ({ target }) =>
+      target.parentNode.style.setProperty("--split", target.value + "%");
+    part("before").onload = ({ target }) => paintSurround(part("surround"), target);
+    for (const button of part("modes").children) button.onclick = () => this.setMode(button.dataset.mode);
+    new ResizeObserver(() => this.render()).observe(part("glass"));
+  }
 
-function showPicture(picture, done) {
-  $("after").src = picture;
-  $("after").decode().then(done, done);
-}
+  get mode() {
+    return this.part("glass").dataset.mode;
+  }
 
-/** The photo's left and right edges, stretched, fill the room beside it. */
-function paintSurround({ target: photo }) {
-  const { naturalWidth: width, naturalHeight: height } = photo;
-  const context = $("surround").getContext("2d");
-  context.imageSmoothingQuality = "high";
-  const half = [$("surround").width / 2, $("surround").height];
-  context.drawImage(photo, 0, 0, EDGE, height, 0, 0, ...half);
-  context.drawImage(photo, width - EDGE, 0, EDGE, height, half[0], 0, ...half);
-}
+  /** A phone gets enough pixels to zoom in, and no more. */
+  get height() {
+    const shown = this.part("glass").clientHeight || innerHeight;
+    return Math.max(400, Math.round(shown * Math.min(devicePixelRatio, 2.2)));
+  }
 
-function setMode(name) {
-  $("glass").dataset.mode = name;
-  for (const button of $$("#modes button")) button.setAttribute("aria-pressed", button.dataset.mode === name);
-  render();
-}
+  setMode = (name) => {
+    this.part("glass").dataset.mode = name;
+    for (const button of this.part("modes").children)
+      button.setAttribute("aria-pressed", button.dataset.mode === name);
+    this.render();
+  };
 
-function renderMirror() {
-  const { view } = state;
-  const before = state.pictures["before/" + view.person];
-  if ($("before").getAttribute("src") !== before) $("before").src = before;
-  $("undo").disabled = !view.undo;
-  $("redo").disabled = !view.redo;
-  const garment = selectedGarment();
-  const subject = [mode(), view.person, garment?.category, garment?.piece, phone.matches].join();
-  if (zoom.subject !== subject)
-    zoom = { subject, ...zoomOn(mode() === "points" && phone.matches && garment) };
-  placeFrame();
-  renderPoints(garment);
-}
+  async receive(answer) {
+    if (answer.picture) {
+      this.part("after").src = answer.picture;
+      await this.part("after")
+        .decode()
+        .catch(() => null);
+    }
+    await super.receive(answer);
+  }
 
-/** On a phone, the points of a whole figure would be too close together for a finger. */
-function zoomOn(garment) {
-  if (!garment) return { scale: 1, centre: [0.5, 0.5] };
-  const spans = [0, 1].map((axis) => {
-    const shares = garment.points.map((point) => clamp(point.at[axis] / state.view.size[axis], 0, 1));
-    return [Math.min(...shares), Math.max(...shares)];
-  });
-  const scale = clamp(0.72 / Math.max(...spans.map(([low, high]) => high - low)), 1, MOST_ZOOM);
-  return { scale, centre: spans.map(([low, high]) => (low + high) / 2) };
-}
+  render() {
+    const before = this.state.pictures[this.state.view.before];
+    if (before && this.part("before").getAttribute("src") !== before) this.part("before").src = before;
+    super.render();
+    this.part("frame").hidden = !this.part("after").src;
+    if (this.returning) this.#placeFrame();
+  }
 
-function placeFrame() {
-  const room = [$("glass").clientWidth, $("glass").clientHeight];
-  const fit = Math.min(...room.map((length, axis) => length / state.view.size[axis]));
-  const size = state.view.size.map((length) => length * fit * zoom.scale);
-  const [left, top] = size.map((length, axis) => {
-    const spare = room[axis] - length;
-    return spare >= 0 ? spare / 2 : clamp(room[axis] / 2 - zoom.centre[axis] * length, spare, 0);
-  });
-  $("frame").style.cssText = `left:${left}px; top:${top}px; width:${size[0]}px; height:${size[1]}px`;
-}
-
-function renderPoints(garment) {
-  const points = garment?.points ?? [];
-  rebuild(
-    $("points"),
-    points.map((point) => point.name),
-    () => points.map(pointHandle),
-  );
-  for (const point of points) {
-    const handle = keyed($("points"), point.name);
-    const chosen = point.name === selectedPoint().name;
-    handle.classList.toggle("moved", point.offset.some(Boolean));
-    handle.classList.toggle("chosen", chosen);
-    handle.tabIndex = chosen ? 0 : -1;
-    if (handle !== dragging?.handle && !waiting.length) placeHandle(handle, point.at);
+  #placeFrame() {
+    const room = [this.part("glass").clientWidth, this.part("glass").clientHeight];
+    const fit = Math.min(...room.map((length, axis) => length / this.state.view.size[axis]));
+    const size = this.state.view.size.map((length) => length * fit * this.zoom.scale);
+    const [left, top] = size.map((length, axis) => {
+      const spare = room[axis] - length;
+      return spare >= 0 ? spare / 2 : clamp(room[axis] / 2 - this.zoom.centre[axis] * length, spare, 0);
+    });
+    this.part("surround").hidden = top > 1;
+    this.part("frame").style.cssText =
+      `left:${left}px; top:${top}px; width:${size[0]}px; height:${size[1]}px`;
   }
 }
 
-function pointHandle({ name, label }) {
-  return h("button", { class: "point", "data-key": name, "aria-label": label, title: label });
-}
-
-/** `at` is in pixels of the framed photo. A point beyond its edge waits there, within reach. */
-function placeHandle(handle, at) {
-  const { size } = state.view;
-  handle.at = at;
-  handle.style.left = clamp((100 * (at[0] + 0.5)) / size[0], 0, 100) + "%";
-  handle.style.top = clamp((100 * (at[1] + 0.5)) / size[1], 0, 100) + "%";
-}
-
-function sendHandle(handle) {
-  const name = handle.dataset.key;
-  act("drag_point", { category: state.category, name, to: handle.at }, { key: `${state.category} ${name}` });
-}
-
-/** Their touch areas overlap, so the one on top may not be the one meant. */
-function nearestHandle(event) {
-  const gap = (handle) => {
-    const box = handle.getBoundingClientRect();
-    return Math.hypot(box.x + box.width / 2 - event.clientX, box.y + box.height / 2 - event.clientY);
-  };
-  return $$(".point").reduce((best, handle) => (gap(handle) < gap(best) ? handle : best), event.target);
-}
-
-function startDrag(event) {
-  if (dragging || event.button || !event.target.matches(".point")) return;
-  event.preventDefault();
-  const handle = nearestHandle(event);
-  dragging = { handle, from: handle.at, grip: [event.clientX, event.clientY], pointer: event.pointerId };
-  handle.setPointerCapture(event.pointerId);
-  handle.focus({ preventScroll: true });
-  state.point = handle.dataset.key;
-  render();
-}
-
-function moveDrag(event) {
-  if (event.pointerId !== dragging?.pointer) return;
-  const travel = [event.clientX - dragging.grip[0], event.clientY - dragging.grip[1]];
-  const scale = state.view.size[1] / $("frame").clientHeight;
-  dragging.moved ||= Math.hypot(...travel) > SLOP;
-  if (dragging.moved)
-    placeHandle(
-      dragging.handle,
-      dragging.from.map((at, axis) => at + scale * travel[axis]),
-    );
-}
-
-function endDrag(event) {
-  if (event.pointerId !== dragging?.pointer) return;
-  const { handle, moved } = dragging;
-  dragging = null;
-  if (moved && event.type === "pointerup") sendHandle(handle);
-  else render();
-}
-
-function nudge(event) {
-  const arrow = ARROWS[event.key];
-  if (!arrow) return;
-  event.preventDefault();
-  const step = NUDGE * state.view.size[1] * (event.shiftKey ? 5 : 1);
-  placeHandle(
-    event.target,
-    event.target.at.map((at, axis) => at + step * arrow[axis]),
-  );
-  sendHandle(event.target);
-}
-
-function setUpMirror() {
-  Object.assign($("points"), { onpointerdown: startDrag, onpointermove: moveDrag, onkeydown: nudge });
-  $("points").onpointerup = $("points").onpointercancel = endDrag;
-  $("divider").oninput = ({ target }) => target.parentNode.style.setProperty("--split", target.value + "%");
-  for (const button of $$("#modes button")) button.onclick = () => setMode(button.dataset.mode);
-  $("before").onload = paintSurround;
-  $("undo").onclick = () => act("undo");
-  $("redo").onclick = () => act("redo");
-  $("dismiss").onclick = () => say(null);
-  new ResizeObserver(() => state.view && renderMirror()).observe($("glass"));
+/** The photo's left and right edges, stretched, fill the room beside it. */
+function paintSurround(canvas, photo) {
+  const { naturalWidth: width, naturalHeight: height } = photo;
+  const context = canvas.getContext("2d");
+  context.imageSmoothingQuality = "high";
+  const half = [canvas.width / 2, canvas.height];
+  context.drawImage(photo, 0, 0, EDGE, height, 0, 0, ...half);
+  context.drawImage(photo, width - EDGE, 0, EDGE, height, half[0], 0, ...half);
 }

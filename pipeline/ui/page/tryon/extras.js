@@ -3,7 +3,6 @@
 const NO_LINK =
   "Links are for the built-in people and clothes, since your photos stay private. Use “Save look” instead.";
 const NO_STYLES = "No style applies to this outfit. Use the sliders, or drag its points.";
-const PREPARING = { doing: "Preparing your download" };
 let film;
 
 const stylesOf = (garment) => garment.menus.flatMap((entry) => entry.options);
@@ -28,7 +27,7 @@ async function showEveryStyle() {
 function showFilm() {
   const garments = state.view.garments.filter((garment) => stylesOf(garment).length);
   if (!garments.length) return say(NO_STYLES);
-  $("film-picture").src = $("after").src;
+  $("film-picture").src = tab.part("after").src;
   $("film").showModal();
   filmGarment(garments, garments.find(({ category }) => category === state.category) ?? garments[0]);
 }
@@ -65,9 +64,8 @@ async function playFilm() {
 
 async function refreshStages() {
   if (!$("stages").open) return $("stage-tiles").replaceChildren();
-  if (waiting.some((job) => job.key === "stages")) return;
-  const { stages = [] } = await act("show_stages", {}, { doing: "Drawing the stages", key: "stages" });
-  $("stage-tiles").replaceChildren(...stages.map(({ label, picture }) => tile(label, picture)));
+  const { stages } = (await tab.follow("show_stages", "Drawing the stages")) ?? {};
+  if (stages) $("stage-tiles").replaceChildren(...stages.map(({ label, picture }) => tile(label, picture)));
 }
 
 function linkAddress() {
@@ -88,12 +86,6 @@ async function copyLink() {
   say(copied ? "Link copied. It opens this look." : "Copy the link below. It opens this look.");
 }
 
-function forget() {
-  for (const tiles of $$("dialog .tiles")) tiles.replaceChildren();
-  $("film-picture").removeAttribute("src");
-  act("forget", {}, { doing: "Deleting" });
-}
-
 function renderExtras() {
   $("link").hidden ||= !state.view.link;
   $("link").value = state.view.link ? linkAddress() : "";
@@ -108,5 +100,5 @@ function setUpExtras() {
     $("download-" + name).onclick = () => act("download_" + name, {}, PREPARING);
   $("download-film").onclick = () => act("download_film", { ...film }, PREPARING);
   onFiles($("look-file"), ([file]) => act("upload_look", {}, { file, doing: "Opening the look" }));
-  $("forget").onclick = forget;
+  $("to-hair").onclick = () => carry(tab, "carry_to_hair", "hair", "choose_portrait");
 }

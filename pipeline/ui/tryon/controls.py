@@ -9,9 +9,9 @@ from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Style
 from pipeline.points import NAMES, Category, Points
 from pipeline.result import Result
-from pipeline.ui.looks import Offered, styles_on
-from pipeline.ui.sliders import Slider, sliders_for
-from pipeline.ui.words import CATEGORY_WORDS, GROUP_WORDS, point_words
+from pipeline.ui.tryon.looks import Offered, styles_on
+from pipeline.ui.tryon.sliders import Slider, sliders_for
+from pipeline.ui.tryon.words import CATEGORY_WORDS, GROUP_WORDS, point_words
 
 
 @dataclass(frozen=True)

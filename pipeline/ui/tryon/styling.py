@@ -7,11 +7,11 @@ from pipeline.errors import InputError
 from pipeline.outfit.look import Look, make_look
 from pipeline.outfit.styles import Offset
 from pipeline.points import CATEGORIES, Category
-from pipeline.ui import looks
-from pipeline.ui.dresser import Dresser
-from pipeline.ui.outfits import Outfit, from_link
-from pipeline.ui.reach import within_reach
-from pipeline.ui.sliders import Moves, added
+from pipeline.ui.tryon import looks
+from pipeline.ui.tryon.dresser import Dresser
+from pipeline.ui.tryon.outfits import Outfit, from_link
+from pipeline.ui.tryon.reach import within_reach
+from pipeline.ui.tryon.sliders import Moves, added
 
 
 def choose_style(dresser: Dresser, category: Category, name: str) -> None:
@@ -38,7 +38,7 @@ def slide(dresser: Dresser, category: Category, name: str, value: FiniteFloat) -
 
 def drag_point(dresser: Dresser, category: Category, name: str, to: tuple[FiniteFloat, FiniteFloat]) -> None:
     """`to` is in pixels of the framed photo."""
-    unit = dresser.wearer(dresser.visit.outfit.person).framed.body.unit
+    unit = dresser.wearer(dresser.fitting.outfit.person).framed.body.unit
     step = (np.array(to) - _point(dresser, category, name)) / unit
     _move(dresser, category, added(_moves(dresser, category), {name: step}))
 
@@ -54,11 +54,11 @@ def reset(dresser: Dresser) -> None:
 
 
 def undo(dresser: Dresser) -> None:
-    _step(dresser, dresser.visit.past, dresser.visit.future)
+    _step(dresser, dresser.fitting.past, dresser.fitting.future)
 
 
 def redo(dresser: Dresser) -> None:
-    _step(dresser, dresser.visit.future, dresser.visit.past)
+    _step(dresser, dresser.fitting.future, dresser.fitting.past)
 
 
 def upload_look(dresser: Dresser) -> None:
@@ -66,7 +66,7 @@ def upload_look(dresser: Dresser) -> None:
     with dresser.upload().as_file() as path:
         look = make_look(path, (), None)
     look = looks.with_own_styles(look, _look(dresser).own_styles | look.own_styles)
-    _adopt(dresser, dresser.visit.outfit.with_look(look))
+    _adopt(dresser, dresser.fitting.outfit.with_look(look))
     if look.models and look.models != dresser.closet.room.models:
         dresser.answer["notice"] = (
             "This look was made with another version, so the picture may differ a little."
@@ -78,7 +78,7 @@ def open_link(dresser: Dresser, link: str) -> None:
 
 
 def _look(dresser: Dresser) -> Look:
-    return dresser.visit.outfit.look
+    return dresser.fitting.outfit.look
 
 
 def _moves(dresser: Dresser, category: Category) -> Moves:
@@ -93,11 +93,11 @@ def _point(dresser: Dresser, category: Category, name: str) -> np.ndarray:
 
 
 def _restyle(dresser: Dresser, look: Look) -> None:
-    dresser.wear(dresser.visit.outfit.with_look(look))
+    dresser.wear(dresser.fitting.outfit.with_look(look))
 
 
 def _move(dresser: Dresser, category: Category, moves: Moves) -> None:
-    outfit = dresser.visit.outfit.with_look(looks.with_moves(_look(dresser), category, moves))
+    outfit = dresser.fitting.outfit.with_look(looks.with_moves(_look(dresser), category, moves))
     result = dresser.dress(outfit)
     reached = within_reach(result, category, _moves(dresser, category), moves)
     if reached == moves:
@@ -110,8 +110,8 @@ def _move(dresser: Dresser, category: Category, moves: Moves) -> None:
 def _step(dresser: Dresser, source: list[Outfit], left: list[Outfit]) -> None:
     if source:
         dresser.show(source[-1])
-        left.append(dresser.visit.outfit)
-        dresser.visit.outfit = source.pop()
+        left.append(dresser.fitting.outfit)
+        dresser.fitting.outfit = source.pop()
 
 
 def _adopt(dresser: Dresser, outfit: Outfit) -> None:

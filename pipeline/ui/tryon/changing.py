@@ -1,22 +1,18 @@
 """The page's actions that choose the person and the garments."""
 
-from pathlib import PurePath
-
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.plan import CLASHES, choices, plan_outfit
 from pipeline.points import CATEGORIES, Category
-from pipeline.ui import looks
-from pipeline.ui.dresser import Dresser
-from pipeline.ui.outfits import Outfit
-from pipeline.ui.words import CATEGORY_WORDS
-
-LONGEST_LABEL = 60
+from pipeline.ui.tryon import looks
+from pipeline.ui.tryon.dresser import Dresser
+from pipeline.ui.tryon.outfits import Outfit
+from pipeline.ui.tryon.words import CATEGORY_WORDS
 
 
 def choose_person(dresser: Dresser, id: str) -> None:
     """The garments come along, but for any that the photo has no room for."""
-    outfit, wearable = dresser.visit.outfit, {}
+    outfit, wearable = dresser.fitting.outfit, {}
     person = dresser.wearer(id).framed
     for piece in map(dresser.piece, outfit.garments):
         try:
@@ -35,7 +31,7 @@ def upload_person(dresser: Dresser) -> None:
 
 
 def put_on(dresser: Dresser, id: str) -> None:
-    _put_on(dresser, dresser.visit.outfit, id)
+    _put_on(dresser, dresser.fitting.outfit, id)
 
 
 def take_off(dresser: Dresser, id: str) -> None:
@@ -45,9 +41,7 @@ def take_off(dresser: Dresser, id: str) -> None:
 def upload_garment(dresser: Dresser) -> None:
     """A lone garment goes straight on. Of those on a model, the visitor is asked which."""
     photo = dresser.upload()
-    pieces = dresser.closet.read_pieces(
-        photo, PurePath(photo.name).stem[:LONGEST_LABEL] or "Your garment", None
-    )
+    pieces = dresser.closet.read_pieces(photo, photo.label or "Your garment", None)
     dresser.visit.shelve(pieces)
     if len(pieces) == 1:
         put_on(dresser, pieces[0].id)
@@ -65,7 +59,7 @@ def correct_category(dresser: Dresser, id: str, category: Category) -> None:
 
 
 def _without(dresser: Dresser, id: str) -> Outfit:
-    outfit = dresser.visit.outfit
+    outfit = dresser.fitting.outfit
     if id not in outfit.garments:
         return outfit
     look = looks.plain(outfit.look, [dresser.piece(id).garment.category])

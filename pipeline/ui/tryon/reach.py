@@ -13,7 +13,7 @@ from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.styles import combine
 from pipeline.points import Category, Points
 from pipeline.result import Result
-from pipeline.ui.sliders import Moves, part_way
+from pipeline.ui.tryon.sliders import Moves, part_way
 
 HALVINGS = 4
 NEAR = 0.5

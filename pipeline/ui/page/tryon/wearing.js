@@ -36,7 +36,7 @@ function renderWearing() {
   );
   for (const { category } of garments)
     keyed($("worn"), category).setAttribute("aria-pressed", category === state.category);
-  $("empty").hidden = Boolean(garment);
+  $("empty").hidden = Boolean(garment) || !tab.returning;
   $("controls").hidden = $("more").hidden = !garment;
   $("reset").disabled = !garments.some(({ edited }) => edited);
   if (!garment) return;
@@ -91,7 +91,7 @@ function garmentControls({ category, piece, menus, sliders }) {
   return [
     h("div", { class: "menus" }, menus.map(styleMenu)),
     ...sliders.map(offsetSlider),
-    piece && menu("category", "Kind of garment", opening.categories, correct),
+    piece && menu("category", "Kind of garment", listing.categories, correct),
   ];
 }
 

@@ -2,13 +2,17 @@
 
 import base64
 import json
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Stored, checked
-from pipeline.points import CATEGORIES
+from pipeline.points import CATEGORIES, Category
+from pipeline.ui.tryon.controls import Controls
+
+UNDO_STEPS = 100
 
 
 class Outfit(Stored):
@@ -22,6 +26,26 @@ class Outfit(Stored):
 
     def with_look(self, look: Look) -> "Outfit":
         return self.model_copy(update={"look": look})
+
+
+@dataclass
+class Fitting:
+    """One visitor's outfit, with the steps before and after it."""
+
+    outfit: Outfit
+    controls: dict[Category, Controls] = field(default_factory=dict)
+    past: list[Outfit] = field(default_factory=list)
+    future: list[Outfit] = field(default_factory=list)
+
+    def advance(self, outfit: Outfit) -> None:
+        if outfit != self.outfit:
+            self.past, self.future = [*self.past, self.outfit][-UNDO_STEPS:], []
+            self.outfit = outfit
+
+    def drop_steps_with(self, id: str) -> None:
+        self.past, self.future = (
+            [step for step in steps if id not in step.ids] for steps in (self.past, self.future)
+        )
 
 
 def to_link(outfit: Outfit) -> str:

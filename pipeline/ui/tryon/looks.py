@@ -7,8 +7,8 @@ from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Style, built_in_styles, style_from
 from pipeline.points import FRONT, Category
-from pipeline.ui.sliders import Moves
-from pipeline.ui.words import OWN_GROUP
+from pipeline.ui.tryon.sliders import Moves
+from pipeline.ui.tryon.words import OWN_GROUP
 
 MOST_OWN_STYLES = 30
 Offered = Mapping[Category, Mapping[str, Style]]

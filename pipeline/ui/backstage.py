@@ -1,0 +1,49 @@
+"""Loads torch and the models behind a page that is already being served. Nothing heavy is imported above."""
+
+import gc
+import os
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pipeline.perception.sight import Sight
+    from pipeline.ui.desk import Desk
+
+
+class Backstage:
+    """A request that comes early waits for the `listing` or the `desk`."""
+
+    def __init__(self, examples: Path | None, gallery: Path | None, device: str) -> None:
+        self._examples, self._gallery, self._device = examples, gallery, device
+        self._sight: Sight | None = None
+        self.listing: Future[dict[str, Any]] = Future()
+        self.desk: Future[Desk] = Future()
+        if os.environ.get("SPACES_ZERO_GPU") == "true":
+            from pipeline.ui.zerogpu import BorrowingSight
+
+            self._sight, self._device = BorrowingSight(), "cpu"
+
+    def load(self) -> "Desk":
+        from pipeline.examples import find_examples
+        from pipeline.ui.listing import listing
+
+        examples = find_examples(self._examples)
+        self.listing.set_result(listing(examples))
+
+        from pipeline.room import FittingRoom
+        from pipeline.ui.desk import Desk
+        from pipeline.ui.shop import Shop
+
+        room = FittingRoom(self._device)
+        room.sight = self._sight or room.sight
+        self.desk.set_result(Desk(Shop(room, examples, self._gallery)))
+        gc.freeze()
+        gc.enable()
+        return self.desk.result()
+
+    def close(self) -> None:
+        """Let go of requests that would wait for ever."""
+        self.listing.cancel()
+        if not self.desk.cancel():
+            self.desk.result().visits.forget_all()

@@ -1,0 +1,69 @@
+"""What the endpoints do. Gradio passes on whatever was sent, and the pipeline takes a string for a path."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from pipeline.errors import InputError
+from pipeline.outfit.styles import Stored, checked
+from pipeline.photos import save_picture
+from pipeline.points import CATEGORIES, Category
+from pipeline.ui.files import Files
+from pipeline.ui.shop import Shop
+
+MOST_PICTURES = 12
+
+
+class Uploaded(Stored, extra="ignore"):
+    """The guard has checked that it is in the upload folder."""
+
+    path: str
+
+
+class TryOnCall(Stored):
+    person: Uploaded
+    garments: list[Uploaded] = Field(max_length=len(CATEGORIES))
+    styles: list[str] | None
+    offsets: dict[str, Any] | None
+    look: dict[str, Any] | None
+    categories: list[Category | None] | None
+
+    def answer(self, shop: Shop, files: Files) -> tuple[Path, dict[str, Any]]:
+        categories = self.categories or [None] * len(self.garments)
+        if len(categories) != len(self.garments):
+            raise InputError("Give one category for each garment, with None for any that should be found.")
+        room, paths = shop.room, [file.path for file in self.garments]
+        person, garments = room.person(self.person.path), list(map(room.garment, paths, categories))
+        result = room.dress(person, garments, self.styles or (), self.offsets, self.look)
+        path = files.new_result("fitting-room.png")
+        save_picture(result.image, path)
+        return path, result.look
+
+
+class HairCall(Stored):
+    portrait: Uploaded
+    length: str | None
+    top: int | None = Field(le=MOST_PICTURES)
+    volume: str | None
+    hardness: str | None
+    fringe: str | None
+    texture: str | None
+    worn_by: str | None
+    weights: list[float] | None
+    colour: str | None
+
+    def answer(self, shop: Shop, files: Files) -> tuple[list[Path], dict[str, Any]]:
+        advice = shop.advisor.advise(self.portrait.path, **self.model_dump(exclude={"portrait"}))
+        paths = [files.new_result(f"hairstyle-{rank}.png") for rank in range(1, len(advice.suggestions) + 1)]
+        for suggestion, path in zip(advice.suggestions, paths, strict=True):
+            save_picture(suggestion.image, path)
+        return paths, advice.summary()
+
+
+def answer_call(shop: Shop, files: Files, endpoint: str, arguments: Sequence[Any]) -> Any:
+    """`arguments` are in the order of the call's fields."""
+    kind: Any = {"tryon": TryOnCall, "hair": HairCall}[endpoint]
+    call = checked(kind, dict(zip(kind.model_fields, arguments, strict=True)), "The call")
+    return shop.turns.run(lambda: call.answer(shop, files))

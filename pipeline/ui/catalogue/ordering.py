@@ -1,0 +1,122 @@
+"""The page's actions that put a catalogue together and run it."""
+
+import re
+from pathlib import Path, PurePath
+
+from PIL import Image
+
+from pipeline.arrays import shrink_to
+from pipeline.errors import InputError
+from pipeline.examples import SUFFIXES, find_examples
+from pipeline.photos import encode_picture, read_photo
+from pipeline.ui.catalogue.orders import Kind, Part, Run
+from pipeline.ui.catalogue.packer import Packer
+from pipeline.ui.previews import THUMBNAIL, preview
+from pipeline.ui.uploads import GONE, Upload, new_id
+from pipeline.weights import shipped
+
+MOST_FILES: dict[Kind, int] = {"table": 1, "garments": 48, "people": 6, "rules": 1}
+MOST_BYTES, LARGEST_TEXT = 120_000_000, 1_000_000
+LONGEST_SIDE = 2400
+"""A larger photo of a person is scaled down, which bounds the run's memory and its zip."""
+LONGEST_NAME = 200
+"""Bytes."""
+EXAMPLE_PEOPLE = ("woman-slim", "man-athletic")
+
+
+def add_file(packer: Packer, kind: Kind) -> None:
+    """In place of any of the same name, and of any other table or rule file."""
+    upload = packer.upload()
+    try:
+        new = _part(upload, kind)
+        rivals = [
+            part for part in packer.order.of_kind(kind) if MOST_FILES[kind] == 1 or part.label == new.label
+        ]
+        parts = [*(part for part in packer.order.parts.values() if part not in rivals), new]
+        if sum(part.kind == kind for part in parts) > MOST_FILES[kind]:
+            raise InputError(f"this page takes up to {MOST_FILES[kind]} photos of {kind}. Remove one first.")
+        if sum(len(part.data) for part in parts) > MOST_BYTES:
+            raise InputError(f"the files would be over {MOST_BYTES // 10**6} MB in all. Use smaller copies.")
+    except InputError as error:
+        raise InputError(f"{upload.name[:LONGEST_NAME]}: {error}") from None
+    packer.visit.note_upload()
+    packer.order.set_parts(parts)
+
+
+def remove_file(packer: Packer, id: str) -> None:
+    packer.order.set_parts([part for part in packer.order.parts.values() if part.id != id])
+
+
+def clear(packer: Packer) -> None:
+    packer.order.set_parts([])
+
+
+def use_example(packer: Packer) -> None:
+    folder, examples = shipped("examples") / "catalogue", find_examples(shipped("examples"))
+    table, rules = folder / "garments.csv", folder / "rules.toml"
+    text = table.read_text("utf-8") + rules.read_text("utf-8")
+    paths: dict[Kind, list[Path]] = {
+        "table": [table],
+        "garments": [example.path for example in examples.garments if f"/{example.path.name}" in text],
+        "people": [example.path for example in examples.people if example.name in EXAMPLE_PEOPLE],
+        "rules": [rules],
+    }
+    packer.visit.note_upload()
+    packer.order.set_parts(
+        [_part(Upload(path.name, path.read_bytes()), kind) for kind in paths for path in paths[kind]]
+    )
+
+
+def plan(packer: Packer) -> None:
+    if packer.order.of_kind("table"):
+        packer.order.work_out_plan(packer.shop.room)
+
+
+def start_run(packer: Packer) -> None:
+    order, room, run = packer.order, packer.shop.room, Run()
+    if not order.of_kind("table") or not order.of_kind("people"):
+        raise InputError("Add a table and a photo of at least one person first.")
+    order.stop()
+    parts = order.parts
+    packer.shop.runs.join(lambda: run.make(room, parts))
+    order.run = run
+
+
+def stop_run(packer: Packer) -> None:
+    packer.order.stop()
+
+
+def download_zip(packer: Packer) -> None:
+    run = packer.order.run
+    if run is None or not run.zip:
+        raise InputError("There is nothing to download yet. Make the pictures first.")
+    packer.offer("catalogue.zip", run.zip)
+
+
+def download_file(packer: Packer, id: str) -> None:
+    """The table or the rules, to edit."""
+    part = packer.order.parts.get(id)
+    if part is None or MOST_FILES[part.kind] > 1:
+        raise InputError(GONE)
+    packer.offer(part.label, part.data)
+
+
+def _part(upload: Upload, kind: Kind) -> Part:
+    """It keeps its name, since the table refers to that. A look file can go in among the garments."""
+    name, data = upload.name, upload.data
+    if not name.strip(". ") or re.search(r"[/\\:\x00-\x1f]", name) or len(name.encode()) > LONGEST_NAME:
+        raise InputError("its name is too long, or holds a slash or a colon. Rename it.")
+    if MOST_FILES[kind] == 1 or (kind == "garments" and name.lower().endswith(".json")):
+        if len(data) > LARGEST_TEXT:
+            raise InputError(f"it is over {LARGEST_TEXT // 10**6} MB. Use a shorter one, without pictures.")
+        return Part(new_id(), name, "", kind, data)
+    pixels = read_photo(upload)[0]
+    if kind == "people":
+        name = name.lstrip(".") + ("" if PurePath(name).suffix.lower() in SUFFIXES else ".jpg")
+        if max(pixels.shape) > LONGEST_SIDE:
+            pixels = shrink_to(pixels, LONGEST_SIDE)
+            data = encode_picture(Image.fromarray(pixels), ".png")
+    return Part(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
+
+
+ACTIONS = (add_file, remove_file, clear, use_example, plan, start_run, stop_run, download_zip, download_file)

@@ -1,0 +1,146 @@
+"""A visitor's catalogue: the files that they have added, and its run."""
+
+import io
+import logging
+import threading
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from PIL import Image
+
+from pipeline.catalogue.run import Outcome, dry_run, run_catalogue
+from pipeline.catalogue.table import read_table
+from pipeline.errors import InputError
+from pipeline.room import FittingRoom
+from pipeline.ui.previews import TILE, preview
+from pipeline.ui.uploads import Item, new_id
+
+Kind = Literal["table", "garments", "people", "rules"]
+MOST_PICTURES = 24
+FAILED = "The run failed. Try again, or use other files."
+
+
+@dataclass(frozen=True, eq=False)
+class Part(Item):
+    """One file. Its label is its name."""
+
+    kind: Kind
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Line:
+    """An outcome as the page shows it."""
+
+    outcome: dict[str, Any]
+    picture: Item | None = None
+
+
+@dataclass
+class Run:
+    """Filled in by one thread as another reads it. `finished` is set last."""
+
+    progress: tuple[int, int] | None = None
+    """None while it waits its turn."""
+    lines: list[Line] = field(default_factory=list)
+    zip: bytes = b""
+    problem: str | None = None
+    finished: bool = False
+    stopped: threading.Event = field(default_factory=threading.Event)
+
+    def make(self, room: FittingRoom, parts: Mapping[str, Part]) -> None:
+        try:
+            self._report(0, 0)
+            with _laid_out(parts) as (table, rules, root), TemporaryDirectory() as out:
+                limits: dict[str, Any] = {"root": root / "garments", "most": MOST_PICTURES, "suffix": ".jpg"}
+                outcomes = run_catalogue(
+                    table, root / "people", Path(out), rules, room=room, progress=self._report, **limits
+                )
+                self.lines, self.zip = [_line(outcome) for outcome in outcomes], _zipped(Path(out))
+        except InputError as error:
+            self.problem = str(error)
+        except Exception:
+            logging.getLogger(__name__).exception("A catalogue failed.")
+            self.problem = FAILED
+        self.finished = True
+
+    def _report(self, done: int, total: int) -> None:
+        if self.stopped.is_set():
+            raise InputError("It was stopped.")
+        self.progress = done, total
+
+
+@dataclass
+class Order:
+    parts: dict[str, Part] = field(default_factory=dict)
+    plan: list[Line] | None = None
+    """The rule that each row gets, once that has been worked out."""
+    problem: str | None = None
+    run: Run | None = None
+
+    @property
+    def size(self) -> int:
+        run = self.run
+        return sum(part.size for part in list(self.parts.values())) + (len(run.zip) if run else 0)
+
+    def of_kind(self, kind: Kind) -> list[Part]:
+        return [part for part in self.parts.values() if part.kind == kind]
+
+    def set_parts(self, parts: list[Part]) -> None:
+        self.stop()
+        self.parts, self.plan, self.problem = {part.id: part for part in parts}, None, None
+
+    def work_out_plan(self, room: FittingRoom) -> None:
+        self.plan, self.problem = [], None
+        try:
+            with _laid_out(self.parts) as (table, rules, root):
+                _check_size(table, max(1, len(self.of_kind("people"))))
+                self.plan = [_line(row) for row in dry_run(table, rules, root=root / "garments", room=room)]
+        except InputError as error:
+            self.problem = str(error)
+
+    def stop(self) -> None:
+        run, self.run = self.run, None
+        if run:
+            run.stopped.set()
+
+
+@contextmanager
+def _laid_out(parts: Mapping[str, Part]) -> Iterator[tuple[Path, Path | None, Path]]:
+    """The table, the rules and their parent, which has a folder for each kind. On disk only meanwhile."""
+    with TemporaryDirectory() as folder:
+        paths = {}
+        for part in parts.values():
+            path = paths[part.kind] = Path(folder, part.kind, part.label)
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(part.data)
+        yield paths["table"], paths.get("rules"), Path(folder)
+
+
+def _check_size(table: Path, people: int) -> None:
+    if (total := len(read_table(table)) * people) > MOST_PICTURES:
+        raise InputError(
+            f"That would make {total} pictures, and this page makes up to {MOST_PICTURES}. "
+            "Use fewer rows or people, or the command: fitting-room catalogue."
+        )
+
+
+def _line(outcome: Outcome) -> Line:
+    words = {name: getattr(outcome, name) for name in ("row", "sku", "person", "rule", "status", "message")}
+    if outcome.picture is None:
+        return Line(words)
+    with Image.open(outcome.picture) as picture:
+        return Line(words, Item(new_id(), outcome.picture.name, preview(picture, TILE)))
+
+
+def _zipped(folder: Path) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for path in sorted(folder.glob("[!.]*")):
+            archive.write(path, path.name)
+    return data.getvalue()

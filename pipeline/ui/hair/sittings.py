@@ -1,0 +1,37 @@
+"""What a visitor has chosen in the hairstyle tab."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from pipeline.hair import choices
+from pipeline.outfit.styles import Stored
+
+MOST_STARRED, MOST_SHOWN = 7, 48
+Weight = Annotated[float, Field(ge=0, le=100)]
+Shift = Annotated[float, Field(ge=-choices.FURTHEST_SHIFT, le=choices.FURTHEST_SHIFT)]
+WISHES = {*choices.FILTERS, "weights", "top"}
+"""The fields that the advice depends on."""
+
+
+class Sitting(Stored):
+    portrait: str
+    length: choices.Length | None = None
+    volume: choices.Volume | None = None
+    hardness: choices.Hardness | None = None
+    fringe: choices.Fringe | None = None
+    texture: choices.Texture | None = None
+    worn_by: choices.WornBy | None = None
+    weights: tuple[Weight, ...] = (1.0,) * len(choices.RATIOS)
+    top: int | None = Field(default=None, ge=1, le=MOST_SHOWN)
+    style: str = ""
+    """The id of the one being worn. Empty for the first suggestion."""
+    starred: tuple[str, ...] = Field(default=(), max_length=MOST_STARRED)
+    colour: str | None = None
+    across: Shift = 0.0
+    down: Shift = 0.0
+    scale: float = Field(default=1.0, ge=choices.SMALLEST_SCALE, le=choices.LARGEST_SCALE)
+
+    @property
+    def wishes(self) -> dict[str, Any]:
+        return self.model_dump(include=WISHES)

@@ -1,0 +1,71 @@
+// The catalogue tab: files go in, each row is shown with its rule, and a run is followed to its end.
+
+const POLL_MS = 600;
+const KIND_BY_ENDING = { csv: "table", tsv: "table", xlsx: "table", toml: "rules", json: "garments" };
+let pollTimer;
+
+const tab = new Tab("catalogue", {
+  blank: { files: { table: [], garments: [], people: [], rules: [] }, plan: null, outcomes: [] },
+  render,
+  receiveFiles,
+  answered({ error }) {
+    const { files, plan, running } = state.view;
+    if (files.table.length && !plan && !error) tab.follow("plan", "Reading the table");
+    clearTimeout(pollTimer);
+    if (running) pollTimer = setTimeout(() => tab.follow("open_tab"), POLL_MS);
+  },
+});
+const { act, state } = tab;
+
+/** Dropped files are told apart by their endings, and photos by where they land or by asking. */
+async function receiveFiles(files, target) {
+  const kindOf = (file) => KIND_BY_ENDING[file.name.split(".").at(-1).toLowerCase()] ?? target;
+  if (!files.every(kindOf))
+    return askWhich("What do these photos show?", [
+      ["People", listing.people[0]?.thumbnail, () => receiveFiles(files, "people")],
+      ["Garments", listing.garments[0]?.thumbnail, () => receiveFiles(files, "garments")],
+    ]);
+  const adding = files.map((file) =>
+    act("add_file", { kind: kindOf(file) }, { file, doing: "Adding " + file.name }),
+  );
+  const errors = (await Promise.all(adding)).map((answer) => answer.error).filter(Boolean);
+  if (state.view.files.table.length && !state.view.plan) tab.follow("plan", "Reading the table");
+  if (errors.length)
+    tab.say(errors[0] + (errors.length > 1 ? ` ${errors.length - 1} more failed too.` : ""), true);
+}
+
+function fileCard(kind, { id, name }) {
+  const remove = { class: "icon take-off", "data-key": id, "aria-label": "Remove " + name, title: "Remove" };
+  const picture = state.pictures[id];
+  const save = { title: "Download it to edit", onclick: () => act("download_file", { id }, PREPARING) };
+  const editable = kind === "table" || kind === "rules";
+  const face = picture
+    ? h("img", { src: picture, alt: name, title: name })
+    : h(
+        editable ? "button" : "span",
+        { class: "named", ...(editable && save) },
+        editable && icon("download"),
+        name,
+      );
+  return h(
+    "div",
+    {},
+    face,
+    h("button", { ...remove, onclick: () => act("remove_file", { id }) }, icon("close")),
+  );
+}
+
+function render() {
+  for (const [kind, files] of Object.entries(state.view.files))
+    rebuild($(kind + "-added"), files, () => files.map((file) => fileCard(kind, file)));
+  renderRun();
+}
+
+function start() {
+  $("use-example").onclick = () => act("use_example", {}, { doing: "Fetching the example" });
+  $("clear-order").onclick = () => act("clear");
+  $("start-run").onclick = () => act("start_run", {}, { doing: "Starting" });
+  $("stop-run").onclick = () => act("stop_run", {}, { doing: "Stopping" });
+  $("download-zip").onclick = () => act("download_zip", {}, PREPARING);
+  return tab;
+}

@@ -1,0 +1,101 @@
+"""Dresses one visitor's outfits."""
+
+from typing import Any
+
+from PIL import Image
+
+from pipeline.errors import InputError
+from pipeline.outfit.plan import choices
+from pipeline.perception.garment import Garment
+from pipeline.points import CATEGORIES, Category
+from pipeline.result import Result
+from pipeline.ui.clerk import Clerk
+from pipeline.ui.previews import preview
+from pipeline.ui.tryon.closet import Closet, Piece, Wearer
+from pipeline.ui.tryon.controls import Controls, controls_of
+from pipeline.ui.tryon.outfits import Fitting, Outfit, from_link, to_link
+
+
+class Dresser(Clerk):
+    FRESH_STARTS = ("upload_person", "choose_person")
+
+    @property
+    def closet(self) -> Closet:
+        return self.shop.closet
+
+    @property
+    def fitting(self) -> Fitting:
+        return self.visit.fitting
+
+    def open(self, link: str | None = None) -> None:
+        outfit = from_link(link) if link else self.fitting.outfit
+        self.show(outfit)
+        self.fitting.outfit = outfit
+        if not link:
+            self.answer["select"] = max(self.fitting.controls, key=CATEGORIES.index, default=None)
+
+    def wearer(self, id: str) -> Wearer:
+        own = self.visit.shelf.get(id)
+        return own if isinstance(own, Wearer) else self.closet.wearer(id)
+
+    def piece(self, id: str) -> Piece:
+        own = self.visit.shelf.get(id)
+        return own if isinstance(own, Piece) else self.closet.piece(id)
+
+    def garments(self, outfit: Outfit) -> list[Garment]:
+        return [self.piece(id).garment for id in outfit.garments]
+
+    def controls(self, category: Category) -> Controls:
+        if category not in self.fitting.controls:
+            raise InputError(f"The outfit has no {category} now. Choose one of its garments.")
+        return self.fitting.controls[category]
+
+    def dress(self, outfit: Outfit, full_size: bool = False) -> Result:
+        wearer = self.wearer(outfit.person)
+        person = wearer.whole if full_size else wearer.framed
+        return self.closet.room.dress(person, self.garments(outfit), look=outfit.look.model_dump())
+
+    def show(self, outfit: Outfit, result: Result | None = None) -> None:
+        """Put an outfit's picture in the answer. If it cannot be worn, nothing changes."""
+        person = self.wearer(outfit.person).framed
+        if not outfit.garments:
+            self.fitting.controls, self.answer["picture"] = (
+                {},
+                preview(Image.fromarray(person.photo), self.height),
+            )
+            return
+        result, garments = result or self.dress(outfit), self.garments(outfit)
+        pieces = {garment.category: id for garment, id in zip(garments, outfit.garments, strict=True)}
+        self.fitting.controls = controls_of(result, choices(person, garments, outfit.look), pieces)
+        self.answer["picture"] = preview(result.image, self.height)
+
+    def wear(self, outfit: Outfit, result: Result | None = None) -> None:
+        """Show an outfit, as a step that can be undone."""
+        self.show(outfit, result)
+        self.fitting.advance(outfit)
+
+    def whole_picture(self) -> Image.Image:
+        outfit = self.fitting.outfit
+        if not outfit.garments:
+            return Image.fromarray(self.wearer(outfit.person).whole.photo)
+        return self.dress(outfit, full_size=True).image
+
+    def view(self) -> dict[str, Any]:
+        fitting, outfit = self.fitting, self.fitting.outfit
+        wearer = self.wearer(outfit.person)
+        uploads = [item for item in self.visit.shelf.values() if isinstance(item, Wearer | Piece)]
+        items = [*uploads, *map(self.piece, outfit.garments)]
+        return {
+            "person": wearer.id,
+            "before": self.photo(f"before/{wearer.id}", wearer.framed.photo),
+            "size": wearer.framed.photo.shape[1::-1],
+            "labels": {self.thumbnail(item): item.label for item in items},
+            "uploads": [
+                {"id": item.id, "category": item.garment.category if isinstance(item, Piece) else None}
+                for item in reversed(uploads)
+            ],
+            "garments": [controls.described(outfit.look) for controls in fitting.controls.values()],
+            "undo": bool(fitting.past),
+            "redo": bool(fitting.future),
+            "link": None if outfit.ids & self.visit.shelf.keys() else to_link(outfit),
+        }

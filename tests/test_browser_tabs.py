@@ -1,0 +1,170 @@
+"""The hairstyle and catalogue tabs in Chromium, and the ways between the tabs."""
+
+# ruff: noqa: F811
+
+import io
+import re
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from serving import (  # noqa: F401
+    PHONE,
+    browser,
+    choose,
+    control,
+    downloaded,
+    fits_width,
+    named,
+    panel,
+    picture,
+    press,
+    server,
+    settle,
+    slide,
+    switch,
+    upload,
+    visit,
+)
+
+from pipeline import HairAdvisor
+from pipeline.examples import find_examples
+from pipeline.photos import EDITED
+
+PORTRAITS = [example.path for example in find_examples().portraits]
+
+
+@pytest.fixture(scope="module")
+def advisor(room):
+    return HairAdvisor("cpu", sight=room.sight)
+
+
+@pytest.fixture
+def page(visit):
+    page = visit()
+    switch(page, "Hairstyles")
+    return page
+
+
+def listed(page):
+    return [cut.get_attribute("data-key") for cut in page.locator(".cut").all()]
+
+
+def ids(matches):
+    return [match.style.id for match in matches]
+
+
+def test_the_page_advises_and_draws_as_python_does(page, advisor):
+    upload(page, "portrait", PORTRAITS[-1])
+    portrait = advisor.portrait(PORTRAITS[-1])
+    advice = advisor.choose(portrait)
+    assert listed(page) == ids(advice)
+    expect(page.locator(".cut small")).to_have_text([match.reason for match in advice])
+    expect(page.locator('.cut img[src^="data:image"]')).to_have_count(3)
+    expect(page.get_by_text("No stylist chose these")).to_be_visible()
+
+    press(page, "Face shape")
+    expect(page.locator("#face-shape")).to_have_text(f"{portrait.face.shape.capitalize()} face")
+    expect(page.locator("#measures path")).to_have_count(6)
+    drawn = {name: page.locator(f"#measures path.{name}").bounding_box() for name in ("h", "w2")}
+    assert drawn["w2"]["width"] / drawn["h"]["height"] == pytest.approx(portrait.face.vector[0], abs=0.06)
+
+    press(page, "Long")
+    choose(page, "Cuts for", "Women")
+    choose(page, "Volume", "Large: thick")
+    choose(page, "Hardness", "Medium")
+    page.get_by_text("Which measurements count").click()
+    slide(page, "Jaw to cheeks", 1)
+    slide(page, "Width to length", -1)
+    wishes = {"length": "long", "worn_by": "women", "volume": "large", "hardness": "medium"}
+    advice = advisor.choose(portrait, **wishes, weights=[0, 4, 1, 1, 1, 1])
+    assert listed(page) == ids(advice)
+
+    page.locator(".cut").last.click()
+    press(page, "Auburn")
+    slide(page, "Size", 1)
+    slide(page, "Up or down", -1)
+    image = Image.open(io.BytesIO(downloaded(page, "Download picture")))
+    assert np.array_equal(image, advisor.wear(portrait, advice[-1].style, "auburn", (0, -0.15), 1.25))
+    assert image.info["Description"] == EDITED
+    press(page, "Before and after")
+    expect(page.locator("#hair-before")).to_be_visible()
+
+
+def test_starred_cuts_stay_for_comparison_and_a_photo_gives_another(page):
+    first, before = listed(page)[0], picture(page)
+    page.locator(".star").first.click()
+    press(page, "More cuts")
+    assert len(listed(page)) > 3
+    press(page, "Short")
+    choose(page, "Fringe", "Blunt")
+    choose(page, "Texture", "Coily")
+    expect(page.get_by_text("No style in the gallery fits")).to_be_visible()
+    assert first in listed(page)
+    press(page, "Clear")
+
+    upload(page, "style", named("<b>Mum.jpg", PORTRAITS[-1].read_bytes()))
+    expect(page.locator("#style-worn")).to_have_text("<b>Mum")
+    assert picture(page) != before
+    press(page, "Compare <b>Mum")
+    press(page, "Side by side")
+    tiles = page.locator("#lineup .tile")
+    expect(tiles).to_have_count(3)
+    assert Image.open(io.BytesIO(downloaded(page, "Download"))).info["comment"] == EDITED.encode()
+    tiles.last.click()
+    assert picture(page) == before
+
+    upload(page, "portrait", named("junk.jpg", b"junk"))
+    expect(page.get_by_role("alert")).to_contain_text("junk.jpg: it cannot be read")
+    assert picture(page) == before
+    press(page, "Delete my photos now")
+    expect(page.locator('[data-key^="uploads/"]')).to_have_count(0)
+
+
+def test_a_result_goes_to_the_other_tab_and_back_on_a_phone_by_keyboard(visit):
+    page = visit(device=PHONE)
+    dressed, clothes = picture(page), page.get_by_role("tab", name="Clothes")
+    press(page, "Style the hair")
+    expect(page.get_by_role("tab", name="Hairstyles")).to_be_focused()
+    expect(panel(page).get_by_title("Your outfit")).to_have_attribute("aria-pressed", "true")
+    assert fits_width(page)
+    control(page, "Size").scroll_into_view_if_needed()
+    expect(page.locator("#hair-glass")).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Try on clothes").press("Enter")
+    expect(panel(page).get_by_title("Your new hairstyle")).to_have_attribute("aria-pressed", "true")
+    assert picture(page) != dressed
+    expect(page.locator("#worn .garment")).to_have_text(["Top", "Jacket", "Trousers"])
+    clothes.press("ArrowLeft")
+    expect(page.get_by_role("tabpanel")).to_have_id("catalogue")
+    assert fits_width(page)
+    page.keyboard.press("ArrowRight")
+    expect(clothes).to_have_attribute("aria-selected", "true")
+
+
+def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
+    page = visit()
+    switch(page, "Catalogue")
+    press(page, "Use the example")
+    expect(page.locator("#run-rows .planned")).to_have_count(6)
+    assert downloaded(page, "rules.toml").count(b"[[rule]]") > 1
+    press(page, "Clear")
+
+    table = f"SKU;Image\n<i>Été</i>;shop\\Polo vert.jpg\nB;{photos['coral-tank']}\n"
+    upload(page, "table", named("spring.csv", table.encode("utf-8-sig")))
+    upload(page, "garments", named("Polo vert.jpg", photos["green-polo"].read_bytes()))
+    upload(page, "rules", named("rules.toml", b'version = 1\n[[rule]]\nname = "In"\nstyles = "baggy"'))
+    expect(page.locator("#run-problem")).to_contain_text("rules.toml, rule 1")
+    upload(page, "rules", named("rules.toml", b'version = 1\n[[rule]]\nname = "In"\nstyles = "full-tuck"'))
+    expect(page.locator("#run-rows tr")).to_have_text(["2<i>Été</i>InReady", re.compile("not among the upl")])
+    expect(page.get_by_role("button", name="Make the pictures")).to_be_disabled()
+    upload(page, "people", photos["man-slim"])
+    press(page, "Make the pictures")
+    expect(page.locator("#run-title")).to_have_text("1 picture made, 1 failed")
+    expect(page.locator("#run-pictures img")).to_have_count(1)
+    names = zipfile.ZipFile(io.BytesIO(downloaded(page, "Download zip"))).namelist()
+    assert names == ["i-Été-i_man-slim.jpg", "i-Été-i_man-slim.json", "index.html", "outcomes.csv"]
+    assert not list(server.scratch.rglob("*.jpg"))
+    press(page, "Delete my photos now")
+    expect(panel(page).locator("img")).to_have_count(0)

@@ -1,0 +1,184 @@
+"""The Space: its upload to a stand-in for the Hub, and what was uploaded, run on a stand-in for ZeroGPU."""
+
+import base64
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.metadata import version
+
+import numpy as np
+import pytest
+from gradio_client import handle_file
+from huggingface_hub import metadata_load
+from packaging.requirements import Requirement
+from PIL import Image
+from serving import STANDINS
+
+from benchmarks.serving import Visitor, running_app
+from pipeline import InputError
+from pipeline.commands.space import FILES, ROOT, space_contents
+from pipeline.ui.server import default_host
+from pipeline.weights import BACKBONE, BACKBONE_REVISION
+
+ALREADY_THERE = ("pipeline/commands/retired.py", "gallery/gallery.json")
+
+
+class Hub(BaseHTTPRequestHandler):
+    """It takes every file as text in the commit, where the real one sends binary files to Xet."""
+
+    def do_GET(self):
+        files = [{"type": "file", "path": path, "size": 1, "oid": "0"} for path in ALREADY_THERE]
+        self.reply(files if "/tree/" in self.path else {})
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["content-length"]))
+        address = f"http://127.0.0.1:{self.server.server_port}/spaces/ann/room"
+        if self.headers["authorization"] != "Bearer right":
+            self.reply({"error": "Invalid credentials."}, 400)
+        elif self.path.endswith("/repos/create"):
+            self.server.created = json.loads(body)
+            self.reply({"url": address})
+        elif "/preupload/" in self.path:
+            how = {"uploadMode": "regular", "shouldIgnore": False}
+            self.reply({"files": [{"path": file["path"], **how} for file in json.loads(body)["files"]]})
+        elif "/commit/" in self.path:
+            self.server.commit = [json.loads(line) for line in body.splitlines()]
+            self.reply({"commitUrl": f"{address}/commit/1", "commitOid": "1"})
+        else:
+            self.reply({})
+
+    def reply(self, data, status=200):
+        self.send_response(status)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(data).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def hub():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        yield hub
+        hub.shutdown()
+
+
+@pytest.fixture(scope="module")
+def push(hub, tmp_path_factory):
+    def push(token, *arguments):
+        settings = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGG"))}
+        settings |= {
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "HF_HOME": str(tmp_path_factory.mktemp("home")),
+            "HF_TOKEN": token,
+            "TMPDIR": str(tmp_path_factory.mktemp("scratch")),
+            "NO_PROXY": "127.0.0.1",
+        }
+        command = [sys.executable, STANDINS / "offline.py", ROOT / "pipeline" / "__main__.py", "space"]
+        return subprocess.run([*command, *arguments], env=settings, capture_output=True, text=True)
+
+    return push
+
+
+@pytest.fixture(scope="module")
+def space(hub, push, tmp_path_factory):
+    """A folder of what arrived."""
+    done, folder = push("right", "ann/room", "--hardware", "zerogpu"), tmp_path_factory.mktemp("space")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.strip().endswith("/spaces/ann/room")
+    for file in (line["value"] for line in hub.commit if line["key"] == "file"):
+        (folder / file["path"]).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file["path"]).write_bytes(base64.b64decode(file["content"]))
+    return folder
+
+
+def test_one_command_creates_the_space_and_replaces_its_code(hub, space):
+    assert hub.created.items() >= {"type": "space", "sdk": "gradio", "hardware": "zero-a10g"}.items()
+    assert [line["value"]["path"] for line in hub.commit if line["key"] == "deletedFile"] == [
+        ALREADY_THERE[0]
+    ]
+    assert not (space / "tests").exists()
+
+
+def test_the_front_matter_and_packages_suit_the_app_and_zerogpu(space):
+    front = metadata_load(space / "README.md")
+    lines = (space / "requirements.txt").read_text().splitlines()
+    needs = {need.name: need.specifier for need in map(Requirement, lines)}
+    assert (front["sdk"], front["app_file"]) == ("gradio", "app.py")
+    assert front["sdk_version"] in needs["gradio"]
+    assert front["sdk_version"].split(".")[0] == version("gradio").split(".")[0]
+    assert front["python_version"] in ("3.10", "3.12")
+    assert len(front["short_description"]) <= 60
+    assert f"{BACKBONE} model.safetensors {BACKBONE_REVISION}" in front["preload_from_hub"]
+    assert list(needs["torch"].filter(["2.7.1", "2.8.0", "2.11.0", "2.12.0"])) == ["2.8.0", "2.11.0"]
+    assert (space / "packages.txt").read_text().split() == ["libgl1", "libglib2.0-0"]
+
+
+@pytest.mark.parametrize(
+    ("token", "name", "cause"),
+    [
+        ("", "ann/room", "not logged in"),
+        ("wrong", "ann/room", "Invalid credentials"),
+        ("right", "room", "USER/"),
+    ],
+)
+def test_a_failed_upload_says_why_in_one_line(push, token, name, cause):
+    done = push(token, name)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert cause in done.stderr
+
+
+def test_what_lies_about_in_a_checkout_is_not_published(tmp_path):
+    with pytest.raises(InputError, match="from a checkout"):
+        space_contents(tmp_path)
+    for name in FILES:
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "pipeline").mkdir()
+    for name in ("me.jpg", ".env", "pipeline/.env", "pipeline/room.py"):
+        (tmp_path / name).touch()
+    (tmp_path / "pipeline" / "link.jpg").symlink_to(tmp_path / "me.jpg")
+    assert set(space_contents(tmp_path)) == {*FILES, "pipeline/room.py"}
+
+
+def test_only_a_space_listens_to_other_computers(monkeypatch):
+    monkeypatch.delenv("SPACE_ID", raising=False)
+    monkeypatch.setenv("GRADIO_SERVER_NAME", "0.0.0.0")
+    assert default_host() == "127.0.0.1"
+    monkeypatch.setenv("SPACE_ID", "ann/room")
+    assert default_host() == "0.0.0.0"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="ZeroGPU forks.")
+def test_zerogpu_analyses_in_a_worker_edits_at_home_and_outlasts_the_quota(space, room, photos, tmp_path):
+    def calls():
+        noted = (tmp_path / "calls.txt").read_text().splitlines()
+        (tmp_path / "calls.txt").write_text("")
+        return noted
+
+    shutil.copy(STANDINS / "spaces.py", space)
+    (tmp_path / "quota.txt").write_text("120")
+    person, top = photos["man-slim"], photos["green-polo"]
+    program, settings = [STANDINS / "offline.py", space / "app.py"], {"SPACES_ZERO_GPU": "true"}
+    with running_app(tmp_path, program=program, settings=settings) as server:
+        page, api = Visitor(server), server.client(tmp_path)
+        page.ask("tryon", "open_tab")
+        assert calls()[:3] == ["models on cuda", "models on cpu", "launch"]
+        assert "error" not in page.ask("hair", "upload_portrait", ("me.jpg", person.read_bytes()))
+        assert set(calls()) == {"lent to a visitor"}
+        assert "picture" in page.ask("hair", "change", changes={"colour": "copper"})
+        assert "picture" in page.ask("tryon", "slide", category="top", name="hem", value=-0.1)
+        assert calls() == []
+        expected = room.dress(person, [top]).image
+        for quota, noted in (("120", {"lent to a visitor"}), ("3", {"refused"})):
+            (tmp_path / "quota.txt").write_text(quota)
+            picture, _ = api.predict(handle_file(person), [handle_file(top)], api_name="/tryon")
+            assert set(calls()) == noted
+            assert np.abs(np.array(Image.open(picture), int) - expected).mean() < 0.1
+        api.close()
+    assert not (tmp_path / "outbound.txt").read_text()
