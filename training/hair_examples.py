@@ -25,7 +25,7 @@ from pipeline.hair.suiting import why_it_suits
 from pipeline.perception.sight import Sight
 from training.data import rows
 
-FEWEST, MOST = 2, 5
+FEWEST, MOST = 2, 4
 """Examples of one cut."""
 FRONTAL = 15
 """Degrees of turn."""

@@ -86,11 +86,12 @@ def _frame(outline: Outline) -> tuple[Array, Array]:
     """The corrected top of h, and w2 and h as columns.
 
     Equation 5 moves h sideways by D, onto the middle of w2. A turn or a nod moves the front of the face
-    but not the skull, so h is also carried back to the depth of the ears.
+    but not the skull, so the top of h is first carried most of the way back to the ears.
     """
     mesh, ends = outline.mesh, outline.frontal
     top = np.array([ends["w2"][:, 0].mean(), ends["h"][0, 1], 0.3 * ends["h"][0, 2]])
     right, down = _upright(mesh)
-    origin = mesh.posed(top * (1, 1, 0))[:2] + down * (down @ mesh.axes[2, :2]) * top[2] * mesh.width
+    height = (mesh.posed(top) - mesh.centre)[:2] @ down
+    origin = mesh.centre[:2] + right * top[0] * mesh.width + down * height
     lengths = [distance(*ends[name][:, :2]) * mesh.width for name in ("w2", "h")]
     return origin, np.column_stack([right * lengths[0], down * lengths[1]])

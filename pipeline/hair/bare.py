@@ -90,7 +90,7 @@ def _gone(head: Head, skull: Array, below: Array) -> Array:
 
 def feature_mask(head: Head) -> Array:
     parts = [head.mesh.mask(part, head.size) for part in (EYES, NOSE, MOUTH)]
-    return grown(np.logical_or.reduce(parts), 0.3 * head.cm + 1)
+    return grown(np.logical_or.reduce(parts), 0.22 * head.cm + 1)
 
 
 def own_hair(head: Head, chance: float = 0.5) -> Array:

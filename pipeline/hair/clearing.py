@@ -69,7 +69,7 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
         patch,
         over(premultiplied(plate, to_bytes(blurred(crown, 1))), patch),
         to_bytes(blurred(grown(person, -1), 0.8)),
-        to_bytes(ramp(distance_to(fixed), 1, 1 + 0.25 * cm)),
+        to_bytes(ramp(distance_to(fixed), 0, 1 + 0.3 * cm)),
     )
 
 
@@ -84,7 +84,11 @@ def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     for side in {0, 1} - set(bare.ears):
         edges |= under_ear(head, side) & (head.hair < WISP)  # An earring that was not found may hang here.
     share *= np.maximum(ramp(distance_to(edges) / cm, 0.15, 0.6), ramp(away, 0.9, 0.4))
-    return np.maximum(blurred(share, 0.7), bare.gone) * ~bare.worn * ramp(distance_to(bare.features), 1, 3)
+    return (
+        np.maximum(blurred(share, 0.7), bare.gone)
+        * ~bare.worn
+        * ramp(distance_to(bare.features), 0, 1 + 0.15 * cm)
+    )
 
 
 def _cloth(head: Head, bare: Bare, known: Array, wanted: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.arrays import Array, Size, resize, size_of
 from pipeline.errors import InputError
 from pipeline.geometry import Box, distance, polygon
-from pipeline.hair.mesh import FaceFinder, Mesh
+from pipeline.hair.mesh import CHIN, EYES, FaceFinder, Mesh
 from pipeline.perception.figure import _in_patches, find_figure
 from pipeline.perception.labels import CLOTHES, Label
 from pipeline.perception.sight import Sight
@@ -21,10 +21,18 @@ WIDEST_FACE, MOST_PIXELS = 200, 420_000
 PATCHES = 560
 SMALLEST_FACE = 40
 """Pixels of width in the photo."""
-MOST_TURN, MOST_NOD = 24, 35
+MOST_TURN, MOST_NOD, MOST_TILT = 24, 35, 48
 """Degrees by the mesh, which sees about two thirds of a turn."""
 CROWN = np.array([(-0.5, -0.45, -0.2), (-0.5, -1.1, -0.1), (0.5, -1.1, -0.1), (0.5, -0.45, -0.2)])
 MOST_COVERED = 0.25
+NEIGHBOUR = 0.5
+"""Another face counts if it is this large beside the first."""
+SOMEONE_ELSE = Label.BAG
+"""Free for this use, since bags are merged with the clothes."""
+NOT_UPRIGHT = (
+    "the head is on its side or upside down. Turn the photo upright, or retake it with the head level."
+)
+CUT_OFF = "part of the face is outside the photo. Retake it with the whole head and the shoulders in view."
 NO_FACE = "no face was found. Use a well-lit photo of one person looking straight at the camera."
 PROFILE = "the head is turned too far. Retake the photo looking straight at the camera, held at eye level."
 TOO_SMALL = f"the face is too small. Retake the photo closer, with the face over {SMALLEST_FACE} pixels wide."
@@ -52,15 +60,38 @@ class Head:
 
 
 def find_head(photo: Array, finder: FaceFinder, sight: Sight) -> Head:
-    mesh = _find_mesh(photo, finder, sight)
-    if abs(mesh.turn) > MOST_TURN or abs(mesh.nod) > MOST_NOD:
-        raise InputError(PROFILE)
+    faces = finder.boxes(photo)
+    mesh = _find_mesh(photo, faces, finder, sight)
+    _check_pose(mesh, size_of(photo))
     reach = np.array([(-BESIDE, -ABOVE), (BESIDE, BELOW)]) * mesh.width
     box = Box.of_points(mesh.centre[:2] + reach).within(size_of(photo))
     size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
     canvas = box.cut(photo, size).copy()
     mesh = mesh.moved(box.to_cut(mesh.points[:, :2], size))
-    return Head(box, canvas, mesh, *_labelled(canvas, sight))
+    head = Head(box, canvas, mesh, *_labelled(canvas, sight))
+    for other in faces[1:]:
+        if other.size[0] > NEIGHBOUR * faces[0].size[0]:
+            _leave_out(head, box.to_cut(other.corner + np.divide(other.size, 2), size))
+    return head
+
+
+def _check_pose(mesh: Mesh, size: Size) -> None:
+    if abs(mesh.turn) > MOST_TURN or abs(mesh.nod) > MOST_NOD:
+        raise InputError(PROFILE)
+    if mesh.axes[0, 0] < np.cos(np.radians(MOST_TILT)):
+        raise InputError(NOT_UPRIGHT)
+    if max(-mesh[EYES].min(), -mesh[CHIN].min(), *(mesh[[*EYES.flat, CHIN]].max(0) - size)) > mesh.cm:
+        raise InputError(CUT_OFF)
+
+
+def _leave_out(head: Head, other: Array) -> None:
+    """Mark, in place, whatever of a person is nearer to another face, so that it is not cleared or copied."""
+    own = head.mesh.centre[:2]
+    y, x = np.ogrid[: head.size[1], : head.size[0]]
+    theirs = np.hypot(x - other[0], y - other[1]) < np.hypot(x - own[0], y - own[1])
+    if distance(own, other) > 0.8 * head.mesh.width:
+        head.labels[theirs & (head.labels > 0)] = SOMEONE_ELSE
+        head.hair[theirs] = 0
 
 
 def check_uncovered(head: Head) -> None:
@@ -68,6 +99,9 @@ def check_uncovered(head: Head) -> None:
     covering = np.isin(crown, (Label.TOP, Label.HAT, Label.NECKWEAR)).sum()
     if covering > MOST_COVERED * np.count_nonzero(crown):
         raise InputError(COVERED)
+    clothes, middle = (head.labels == Label.TOP).sum(1), max(0, int(head.mesh.centre[1]))
+    if clothes[:middle].sum() > 4 * clothes[middle:].sum() + head.mesh.width**2:
+        raise InputError(NOT_UPRIGHT)  # The mesh fits an upright face to one that is upside down.
 
 
 def bounded_size(box: Box, excess: float, most_pixels: int) -> Size:
@@ -76,8 +110,8 @@ def bounded_size(box: Box, excess: float, most_pixels: int) -> Size:
     return round(box.size[0] / shrink), round(box.size[1] / shrink)
 
 
-def _find_mesh(photo: Array, finder: FaceFinder, sight: Sight) -> Mesh:
-    for box in _places(photo, finder, sight):
+def _find_mesh(photo: Array, faces: list[Box], finder: FaceFinder, sight: Sight) -> Mesh:
+    for box in _places(photo, faces, sight):
         mesh = finder.mesh(photo, box)
         if mesh and mesh.width < SMALLEST_FACE:
             raise InputError(TOO_SMALL)
@@ -86,9 +120,8 @@ def _find_mesh(photo: Array, finder: FaceFinder, sight: Sight) -> Mesh:
     raise InputError(NO_FACE)
 
 
-def _places(photo: Array, finder: FaceFinder, sight: Sight) -> Iterator[Box]:
+def _places(photo: Array, faces: list[Box], sight: Sight) -> Iterator[Box]:
     """Where the face may be, cheapest first. The detector misses the nearest and the furthest faces."""
-    faces = finder.boxes(photo)
     yield from faces[:1]
     if faces:
         raise InputError(TOO_SMALL if faces[0].size[0] < SMALLEST_FACE else PROFILE)
