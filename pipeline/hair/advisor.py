@@ -156,5 +156,5 @@ def _dye(portrait: Portrait, colour: str | None) -> Colour:
     """Their own colour was measured in the photo's light; a picked one is put into it."""
     if colour is None:
         return portrait.face.colour
-    red, green, blue = (colour_named(colour) * portrait.lighting.white).clip(0, 255).astype(int).tolist()
+    red, green, blue = (portrait.lighting.white * colour_named(colour)).clip(0, 255).astype(int).tolist()
     return red, green, blue

@@ -12,7 +12,7 @@ from pipeline.hair.earrings import find_earrings
 from pipeline.hair.ears import ear_outline
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import BROWS, CHIN, EYES, MOUTH, NOSE, NOSE_BASE, SIDES, Mesh
+from pipeline.hair.mesh import BROWS, EYES, LOWER_FACE, MOUTH, NOSE, NOSE_BASE, SIDES, Mesh
 from pipeline.hair.neckline import hidden_clothes
 from pipeline.hair.shape import Outline
 from pipeline.hair.shoulders import body_depth
@@ -97,7 +97,7 @@ def own_hair(head: Head, chance: float = 0.5) -> Array:
     """The hair that grows from this head: not a neighbour's, and not a beard."""
     mesh = head.mesh
     hair = (head.hair > chance) | (head.labels == Label.HAIR)
-    chin = polygon(mesh[[SIDES[0, -4], MOUTH[-1], MOUTH[-3], SIDES[1, -4], CHIN]], head.size)
+    chin = mesh.mask(LOWER_FACE, head.size)
     if hair[chin].sum() > 0.3 * chin.sum():
         jaw = np.vstack([mesh[SIDES[0, 9:13]], mesh[SIDES[1, 12:8:-1]], mesh[NOSE_BASE]])
         hanging = mesh[SIDES[:, 13]] + mesh.axes[1, :2] * mesh.width

@@ -21,6 +21,8 @@ SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 """Close and wide: the blur and the drop in centimetres, and the strength."""
 SHADOW_COLOUR = (22, 8, 4)
 SAMPLE, FEWEST_SAMPLES = 3, 30
+PALE = 170
+"""Hair this bright has no room to be lighter on the lit side."""
 SIDE_LIGHT = 0.55
 """How much of the difference between the cheeks goes on across the hair, for each face width."""
 
@@ -79,6 +81,7 @@ def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, colou
     lighting, face, mesh = portrait.lighting, portrait.face, portrait.outline.mesh
     aside = (np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
     gain = np.exp(SIDE_LIGHT * lighting.side * np.tanh(2 * aside))
+    gain /= gain.max() ** min(1, max(colour) / PALE)
     row = np.rint(128 * np.column_stack([gain, gain, gain, np.ones_like(gain)])).astype(np.uint8)[None]
     gains = cv2.repeat(row, len(person), 1)
     alphas = [cv2.extractChannel(layer, 3) for layer in layers]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.arrays import Array, size_of
 from pipeline.geometry import Box
 from pipeline.hair.choices import COLOURS, Colour
 from pipeline.hair.head import Head
@@ -75,7 +75,7 @@ def hair_colour(head: Head, tones: Array | None) -> Colour:
 def _grey_part(photo: Array, head: Head, points: Array, margin: float = 0.0) -> Array:
     """Round some mesh points, at the photo's own size."""
     box = Box.of_points(head.box.to_picture(head.mesh[points], head.size))
-    box = box.grown(*[margin * max(box.size) + 2] * 2).within(photo.shape[1::-1])
+    box = box.grown(*[margin * max(box.size) + 2] * 2).within(size_of(photo))
     if box.empty:
         return np.zeros((3, 3), np.float32)
     return cv2.cvtColor(photo[box.slices], cv2.COLOR_RGB2GRAY).astype(np.float32)

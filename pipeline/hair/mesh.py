@@ -28,6 +28,8 @@ BROWS = np.array(
 CHEEKS = np.array([[116, 118, 101, 205, 187, 123], [345, 347, 330, 425, 411, 352]])
 NOSE = np.array([168, 188, 129, 98, 2, 327, 358, 412])
 MOUTH = np.array([61, 40, 37, 267, 270, 291, 321, 314, 84, 91])
+LOWER_FACE = np.array([149, 106, 18, 335, 378, 152])
+"""Between the mouth and the tip of the chin."""
 TOP, CHIN, NOSE_BASE, UPPER_LIP, LOWER_LIP = 10, 152, 2, 13, 14
 TRAGI = SIDES[:, 8]
 FACE_WIDTH = 14.0

@@ -7,7 +7,7 @@ from pipeline.arrays import Array, resize, size_of
 from pipeline.fill import spread
 from pipeline.hair.mesh import Mesh
 from pipeline.hair.symmetry import mirrored
-from pipeline.masks import blurred, opened
+from pipeline.masks import blurred, opened, touching
 
 CELLS = 56
 """A face width. All else is in face widths, from between the ears."""
@@ -23,14 +23,14 @@ def hidden_clothes(mesh: Mesh, skin: Array, clothes: Array, depth: Array, mirror
     """Straps and lapels run up over the shoulders, so each hidden place is like the first seen below it."""
     step, size = max(1, round(mesh.width / CELLS)), size_of(skin)
     if mirror is not None:
-        unseen = ~skin & ~clothes
-        skin, clothes = (
-            kind | unseen & (mirrored(kind.view(np.uint8), mirror) > 0) for kind in (skin, clothes)
-        )
+        unseen, middle = ~skin & ~clothes, np.abs(np.arange(size[0]) - mesh.centre[0]) < 0.2 * mesh.width
+        chest = touching(skin, skin & middle & (depth > 0))  # A raised hand has no twin.
+        skin = skin | unseen & (mirrored(chest.view(np.uint8), mirror) > 0)
+        clothes = clothes | unseen & (mirrored(clothes.view(np.uint8), mirror) > 0)
     skin, clothes, inside = skin[::step, ::step], clothes[::step, ::step], depth[::step, ::step] > 0
     rows, columns = np.ogrid[: len(skin), : skin.shape[1]]
     x, y = (columns * step - mesh.centre[0]) / mesh.width, (rows * step - mesh.centre[1]) / mesh.width
-    seen = opened(skin, 1) | opened(clothes, 1)
+    seen = opened(skin, 3) | opened(clothes, 1)
     first = np.minimum.accumulate(np.where(seen, rows, len(seen))[::-1])[::-1]
     votes = np.take_along_axis(clothes, first.clip(0, len(seen) - 1), 0)
     voted = inside & (first < len(seen)) & ((first - rows) * step < REACH * mesh.width)

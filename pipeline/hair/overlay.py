@@ -28,7 +28,7 @@ class Overlay:
         colours = resize(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB), self.box.size)
         alpha = resize(cv2.extractChannel(self.pixels, 3), self.box.size)
         part = picture[self.box.slices]
-        cv2.multiply(part, cv2.cvtColor(~alpha, cv2.COLOR_GRAY2RGB), part, 1 / 255)
+        cv2.multiply(part, cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2RGB), part, 1 / 255)
         cv2.add(part, colours, part)
         for noise, apply in zip(_noise(), (cv2.add, cv2.subtract), strict=True):
             levels = cv2.multiply(_tiled(noise, self.box.size), alpha, scale=self.grain / GRAIN_UNIT / 255)
@@ -64,5 +64,5 @@ def _tiled(tile: Array, size: Size) -> Array:
 def _noise() -> tuple[Array, Array]:
     """The lighter and the darker half of a grain whose standard deviation is `GRAIN_UNIT`."""
     noise = cv2.GaussianBlur(np.random.default_rng(0).normal(size=(GRAIN_TILE, GRAIN_TILE)), (0, 0), 0.55)
-    noise *= GRAIN_UNIT / noise.std()
+    noise = noise * (GRAIN_UNIT / noise.std())
     return noise.clip(0, 255).round().astype(np.uint8), (-noise).clip(0, 255).round().astype(np.uint8)

@@ -21,8 +21,8 @@ TRUST = 1.5
 """Cells into the hole at which the guess counts half as much as a known pixel."""
 TRAVEL = (20.0, 5.0)
 """The cost, in squared 8-bit levels, of fetching a patch from one side's length above, and beside."""
-VARIETY = 1.5
-"""Chance enters the cost, by this much of a patch's usual contrast, so that one patch is not tiled."""
+REUSE = 0.12
+"""Each use of a patch raises its cost by this share of its variance, or one patch would be tiled."""
 PLAIN, SEAM = (0.45, 1.1), (4, 9)
 """8-bit levels of fine and of coarse detail. With less of both, only seams show, and are blurred away."""
 RELIT = 0.6
@@ -52,7 +52,7 @@ def repatched(guess: Array, known: Array, wanted: Array, side: float) -> Array:
     detail = blurred(np.abs(grey - blurred(grey, side / 50)), side / 4)
     step = blurred(np.abs(grey - blurred(grey, side / 4)), side / 8)
     drawn = blend(drawn, blurred(drawn, side / 4), ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
-    return cv2.copyTo(cv2.convertScaleAbs(cv2.max(drawn, 0)), hole.view(np.uint8), picture)[:height, :width]
+    return cv2.copyTo(cv2.convertScaleAbs(drawn.clip(0)), hole.view(np.uint8), picture)[:height, :width]
 
 
 def _cells(picture: Array, cell: int) -> Array:
@@ -71,23 +71,32 @@ def _match(small: Array, sure: Array, hole: Array, sources: Array, targets: Arra
     means = (weights @ stock.reshape(-1, SIDE**2).T).reshape(len(targets), -1, 3)
     travel = np.hypot(*(TRAVEL[n] / SIDE * np.subtract.outer(targets[:, n], sources[:, n]) for n in (0, 1)))
     fixed = weights @ np.square(stock).sum(1).T + travel - RELIT * np.einsum("tsc,tsc->ts", means, means)
-    fixed += (
-        VARIETY * np.random.default_rng(0).random(fixed.shape, np.float32) * stock.var(2).sum(1).mean() ** 0.5
-    )
     for _ in range(ROUNDS):
         weighted = _windows(small, targets) * weights[:, None]
         own = weighted.sum(2)
         # The weighted squared difference, less the forgiven part, without the terms that all sources share.
         centred = weighted - RELIT * own[..., None] * weights[:, None]
-        best = (fixed - 2 * centred.reshape(len(targets), -1) @ stock.reshape(len(sources), -1).T).argmin(1)
+        costs = fixed - 2 * centred.reshape(len(targets), -1) @ stock.reshape(len(sources), -1).T
+        best = _varied(costs, sources, REUSE * stock.var(2).sum(1))
         offsets = RELIT * (own - means[np.arange(len(best)), best])
         small = np.where(hole[..., None], _pasted(small, sources[best], targets, offsets, SIDE, 1), small)
     return sources[best], offsets
 
 
+def _varied(costs: Array, sources: Array, tolls: Array) -> Array:
+    """The cheapest source for each target in turn. Those that nearly coincide share their uses."""
+    places = np.unique(sources // STRIDE @ (1 << 16, 1), return_inverse=True)[1]
+    uses, best = np.zeros(places.max() + 1, np.float32), np.zeros(len(costs), int)
+    for target, row in enumerate(costs):
+        best[target] = np.argmin(row + tolls * uses[places])
+        uses[places[best[target]]] += 1
+    return best
+
+
 def _windows(small: Array, corners: Array) -> Array:
     """`(N, 3, SIDE * SIDE)`."""
-    return sliding_window_view(small, (SIDE, SIDE), (0, 1))[tuple(corners.T)].reshape(len(corners), 3, -1)
+    windows = sliding_window_view(small, (SIDE, SIDE, 1))[tuple(corners.T)]
+    return windows.reshape(len(corners), 3, -1)
 
 
 def _pasted(
@@ -98,9 +107,9 @@ def _pasted(
     window = np.dstack([np.outer(fade, fade)] * 3).astype(np.float32)
     total, weight = np.zeros(picture.shape, np.float32), np.full(picture.shape, 1e-12, np.float32)
     for (row, column), (top, left), offset in zip(
-        sources.tolist(), targets.tolist(), offsets.tolist(), strict=True
+        sources.tolist(), targets.tolist(), offsets[:, None].astype(float), strict=True
     ):
-        patch = cv2.add(picture[row : row + side, column : column + side], (*offset, 0), dtype=cv2.CV_32F)
+        patch = cv2.add(picture[row : row + side, column : column + side], offset, dtype=cv2.CV_32F)
         total[top : top + side, left : left + side] += patch * window
         weight[top : top + side, left : left + side] += window
     return total / weight

@@ -9,21 +9,28 @@ from pipeline.geometry import mix, ramp
 from pipeline.hair.bare import Bare
 from pipeline.hair.ears import draw_brows, draw_ear
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import BROWS, CHEEKS, EYES, TOP
+from pipeline.hair.mesh import BROWS, CHEEKS, EYES, LOWER_FACE, TOP
 from pipeline.hair.overlay import to_bytes
+from pipeline.hair.tones import tones_of
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.perception.labels import Label
 from pipeline.perception.light import LUMA
 from pipeline.sprites import blend
 
-HEAD_RIM, NECK_RIM, JAW_SHADOW = 0.2, 0.16, 0.2
+HEAD_RIM, NECK_RIM, JAW_SHADOW = 0.28, 0.2, 0.2
 """How much darker skin is where it turns away from the camera, and under the jaw."""
-SHEEN = 0.07
-"""How much lighter the middle of the forehead is."""
+WARMTH = np.array([0.88, 1.04, 1.14], np.float32)
+"""Shade on skin is red: its exponent in each channel."""
+SHEEN, SOCKET = 0.07, 0.5
+"""How much lighter the middle of the forehead is, and how much light an eye takes from round it."""
 CLEAR, SHADOWED = 1.0, 2.6
 """Centimetres from the hair within which skin is repainted, and within which it is if it is too dark."""
 DARKEST = 0.72
 """Beside hair, skin darker than this share of the nearer cheek is in the hair's shadow."""
+CONTOUR = 0.1
+"""Below the cheekbones this much more darkness is the face's own shape, and stays."""
+BEARD = 0.62
+"""A chin that is darker than this share of the cheeks has a beard."""
 CELLS = 4
 """A centimetre. Smooth colours are worked out on these."""
 
@@ -39,34 +46,45 @@ def cheek_colours(head: Head) -> Array:
 def paint_skin(head: Head, bare: Bare, brow_colour: Array) -> tuple[Array, Array]:
     """A uint8 picture, valid on `bare.skin` and a little beyond it, and how much of it to use."""
     cm, cheeks = head.cm, cheek_colours(head)
-    brows, away = head.mesh.mask(BROWS, head.size), _from_hair(head, bare)
-    marks = (
-        grown(brows | bare.worn, 0.2 * cm) | grown(head.mesh.mask(EYES, head.size), 0.55 * cm) | bare.features
+    brows, away = head.mesh.mask(BROWS, head.size), _from_hair(head, bare, cheeks)
+    marks = grown(brows, 0.2 * cm) | grown(head.mesh.mask(EYES, head.size), 0.55 * cm)
+    delicate = grown(bare.worn, 0.2 * cm) | bare.features | (~bare.head & (bare.below < 0.25))
+    spared = np.maximum(
+        blurred(delicate, 0.12 * cm), blurred(marks, 0.15 * cm) * ramp(bare.from_gone, 0.35, 1.1)
     )
-    delicate = marks | (~bare.head & (bare.below < 0.25))
     grey = cv2.cvtColor(head.canvas, cv2.COLOR_RGB2GRAY)
     lit = grey > DARKEST * np.interp(
         np.arange(head.size[0]), head.mesh[CHEEKS][..., 0].mean(1), cheeks @ LUMA
     )
-    usable = grown(bare.skin & (head.labels == Label.SKIN) & ~delicate, -0.35 * cm)
+    usable = grown(bare.skin & (head.labels == Label.SKIN) & ~delicate & ~marks, -0.35 * cm)
     usable &= (away > CLEAR) & (lit | (away > SHADOWED))
     picture, ear_colour = _smooth_skin(head, bare, usable, cheeks.mean(0))
-    darker = ramp(blurred(grey, 0.7) / (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + np.float32(1)), 1.0, 0.85)
+    ratio = blurred(grey, 0.7) / (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + np.float32(1))
+    darker = ramp(ratio + CONTOUR * ramp(bare.below, -0.1, 0.2), 1.0, 0.88)
     share = np.maximum(ramp(away, CLEAR, 0.2), darker * ramp(away, SHADOWED, CLEAR))
-    share = np.maximum(share * (1 - blurred(delicate, 0.12 * cm)), ramp(bare.from_gone, 0.3, 0.05))
+    share = np.maximum(share * (1 - spared), ramp(bare.from_gone, 0.3, 0.05))
     for side in bare.ears:
         ear = draw_ear(head.mesh, side, ear_colour, bare.head)
         ear.paste(picture)
         share[ear.box.slices] = np.maximum(share[ear.box.slices], ear.alpha)
     if (share[brows] > 0.5).any():
-        draw_brows(head.mesh, np.minimum(brow_colour, 0.45 * cheeks.mean(0)), head.size).paste(picture)
+        colour = _brow_colour(head, brows & (share < 0.1), np.minimum(brow_colour, 0.45 * cheeks.mean(0)))
+        draw_brows(head.mesh, colour, head.size).paste(picture)
     return _mottled(picture, grey, usable & bare.head, cm), share
 
 
-def _from_hair(head: Head, bare: Bare) -> Array:
-    """Centimetres. Below the ears only hanging hair counts, or a sideburn would take the beard with it."""
-    hanging = distance_to(bare.gone & (bare.below > 0.2)) / head.cm
-    return np.minimum(hanging, bare.from_gone + 3 * ramp(bare.below, -0.22, -0.05))
+def _from_hair(head: Head, bare: Bare, cheeks: Array) -> Array:
+    """Centimetres, but more on a beard and below a sideburn, which are no shadows."""
+    chin = head.canvas[head.mesh.mask(LOWER_FACE, head.size)] @ LUMA
+    bearded = chin.size > 0 and np.median(chin) < BEARD * (cheeks @ LUMA).mean()
+    spared = ramp(distance_to(bare.gone & (bare.below > 0.2)) / head.cm, 5, 7)
+    if bearded:
+        spared[grown(bare.head, head.cm)] = 1
+    return bare.from_gone + 3 * ramp(bare.below, -0.22, -0.05) * spared
+
+
+def _brow_colour(head: Head, seen: Array, otherwise: Array) -> Array:
+    return tones_of(head.canvas[seen])[1] if seen.sum() > head.cm**2 else otherwise
 
 
 def _smooth_skin(head: Head, bare: Bare, usable: Array, cheek: Array) -> tuple[Array, Array]:
@@ -77,13 +95,14 @@ def _smooth_skin(head: Head, bare: Bare, usable: Array, cheek: Array) -> tuple[A
     y, x = np.ogrid[: size[1], : size[0]]
     brow = head.mesh[TOP] * CELLS / head.cm
     sheen = SHEEN * np.exp(-(np.square(x - brow[0]) + 2 * np.square(y - brow[1])) / (4 * CELLS) ** 2)
-    head_shade = (1 + sheen - HEAD_RIM * np.exp(distance_to(~skull) / (-1.1 * CELLS))).astype(np.float32)
+    sheen -= SOCKET * blurred(resize(to_bytes(head.mesh.mask(EYES, head.size)), size), 0.8 * CELLS) / 255
+    head_shade = (1 + sheen - HEAD_RIM * np.exp(distance_to(~skull) / (-1.4 * CELLS))).astype(np.float32)
     neck_shade = 1 - NECK_RIM * np.exp(distance_to(~person) / -CELLS)
     face = _continued(picture, known & skull, head_shade, cheek)
     body = _continued(picture, known & (from_head > 0.4), neck_shade, 0.92 * cheek)
     shadow = np.minimum(1, (1 - JAW_SHADOW) * (face @ LUMA) / (body @ LUMA + 1))
     body *= mix(1, shadow, np.exp(from_head / -1.5))[..., None]
-    ears = (face / head_shade[..., None] + cheek) / 2
+    ears = (face / head_shade[..., None] ** 0.6 + 0.95 * cheek) / 2
     body, face, ears = (resize(cv2.convertScaleAbs(part), head.size) for part in (body, face, ears))
     return blend(body, face, blurred(bare.head, 0.07 * head.cm)), ears
 
@@ -92,9 +111,9 @@ def _continued(picture: Array, known: Array, shade: Array, usual: Array) -> Arra
     """The known skin's colour, tending to the `usual` one far from it, under the shading."""
     plain = np.full(picture.shape, usual, np.float32)
     if known.any():
-        nearby = blurred(spread(picture / shade[..., None], known), 0.4 * CELLS)
+        nearby = blurred(spread(picture / shade[..., None] ** WARMTH, known), 0.7 * CELLS)
         plain = blend(nearby, plain, 0.4 * ramp(distance_to(known), CELLS, 7 * CELLS))
-    return plain * shade[..., None]
+    return plain * shade[..., None] ** WARMTH
 
 
 def _mottled(picture: Array, grey: Array, known: Array, cm: float) -> Array:

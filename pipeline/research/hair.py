@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from pipeline.arrays import Array, resize
+from pipeline.arrays import Array, resize, size_of
 from pipeline.errors import InputError
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.bare import own_hair
@@ -48,7 +48,7 @@ def measure(data: Path, advisor: HairAdvisor, out: Path, seed: int) -> dict[str,
             if abs(head.mesh.turn) > FRONTAL:
                 turned.add(row)
             check_uncovered(head)
-            faces[row] = describe_face(head, find_outline(head.mesh, head.labels), photo.shape[1::-1]), head
+            faces[row] = describe_face(head, find_outline(head.mesh, head.labels), size_of(photo)), head
         except InputError as error:
             covered += str(error) == COVERED
     _contact_sheet(_varied(faces, random), advisor, out / "hair")
@@ -87,7 +87,7 @@ def studio_photo(cut: Style, colour: Colour, random: np.random.Generator) -> tup
     """The studio's head in a cut against a mottled wall, and the exact matte of the hair that is seen."""
     assert isinstance(cut.pictures, tuple)
     front, back, body = map(read_rgba, (*cut.pictures, cut.pictures[0].with_name("head.png")))
-    wall = resize(random.uniform(110, 230, 3) + random.normal(0, 12, (9, 6, 1)), body.shape[1::-1])
+    wall = resize(random.uniform(110, 230, 3) + random.normal(0, 12, (9, 6, 1)), size_of(body))
     photo = blurred(wall, 30).clip(0, 255).astype(np.uint8)
     before, behind, solid = (layer[..., 3] / np.float32(255) for layer in (front, back, body))
     photo = blend(photo, dyed(back[..., :3], colour), behind)
