@@ -47,7 +47,7 @@ def _neck(x: Array, y: Array, inside: Array, clothes: Array) -> Array:
     x = x - (np.broadcast_to(x, inside.shape)[narrow].mean() if narrow.any() else 0)
     front = heights[(clothes & (np.abs(x) < 0.1) & (y > 0.5)).any(1)].min(initial=np.inf)
     for half in OPENINGS:
-        side = heights[widths > half].min(initial=CHEST)
+        side = heights[widths > half].min(initial=min(front, CHEST))
         neck = y < side + np.clip(front - side, 0, DEEPEST) * (1 - np.square(x / half)).clip(0)
         neck &= np.abs(x) < half + 0.1
         if (neck & clothes).sum() < 0.008 * CELLS**2:

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pipeline.arrays import Array, size_of
+from pipeline.arrays import Array, resize, size_of
+from pipeline.fill import spread
 from pipeline.geometry import ramp
-from pipeline.masks import blurred, distance_to
+from pipeline.masks import blurred, distance_to, grown
 from pipeline.sprites import blend
 
 SIDE, STRIDE = 10, 5
@@ -23,7 +24,7 @@ TRAVEL = (20.0, 5.0)
 """The cost, in squared 8-bit levels, of fetching a patch from one side's length above, and beside."""
 REUSE = 0.12
 """Each use of a patch raises its cost by this share of its variance, or one patch would be tiled."""
-PLAIN, SEAM = (0.45, 1.1), (4, 9)
+PLAIN, SEAM = (0.6, 1.4), (4, 10)
 """8-bit levels of fine and of coarse detail. With less of both, only seams show, and are blurred away."""
 RELIT = 0.6
 """How much of a difference in mean colour is forgiven, and then corrected."""
@@ -48,11 +49,29 @@ def repatched(guess: Array, known: Array, wanted: Array, side: float) -> Array:
         return guess
     chosen, offsets = _match(_cells(picture, cell).astype(np.float32), sure, open_, sources, targets)
     drawn = _pasted(picture, chosen * cell, targets * cell, offsets, SIDE * cell, sharpness=5)
-    grey = cv2.cvtColor(drawn, cv2.COLOR_RGB2GRAY)
-    detail = blurred(np.abs(grey - blurred(grey, side / 50)), side / 4)
-    step = blurred(np.abs(grey - blurred(grey, side / 4)), side / 8)
-    drawn = blend(drawn, blurred(drawn, side / 4), ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
+    drawn = np.where(hole[..., None], drawn + _mismatch(picture, drawn, sure, open_), picture)
+    drawn = _unseamed(drawn, picture, side)
     return cv2.copyTo(cv2.convertScaleAbs(drawn.clip(0)), hole.view(np.uint8), picture)[:height, :width]
+
+
+def _mismatch(picture: Array, drawn: Array, sure: Array, hole: Array) -> Array:
+    """What the patches lack where they overlap the hole's rim, carried smoothly inwards."""
+    cell = len(picture) // len(sure)
+    error = _cells(picture, cell) - _cells(drawn, cell)
+    rim = sure & grown(hole, 2) & (_cells(drawn[..., 0], cell) != 0)
+    if not rim.any():
+        return np.zeros_like(drawn)
+    nearness = np.exp(distance_to(rim) / -SIDE)[..., None]
+    return resize(blurred(spread(error, rim), 0.8) * nearness, size_of(picture))
+
+
+def _unseamed(drawn: Array, guess: Array, side: float) -> Array:
+    """Out of focus, broad colours come from the guess, which has no seams, and faint steps are blurred."""
+    grey = cv2.cvtColor(drawn, cv2.COLOR_RGB2GRAY)
+    plain = ramp(blurred(np.abs(grey - blurred(grey, side / 50)), side / 4), *PLAIN[::-1])
+    drawn = blend(drawn, drawn + blurred(guess - drawn, side / 3), plain)
+    step = blurred(np.abs(grey - blurred(grey, side / 6)), side / 8)
+    return blend(drawn, blurred(drawn, side / 6), plain * ramp(step, *SEAM[::-1]))
 
 
 def _cells(picture: Array, cell: int) -> Array:

@@ -20,12 +20,12 @@ CHOICES = (
     np.array([0.2, 0.3, 0.42]),  # that line's slope
     np.linspace(1.0, 1.75, 6),  # half the width across the arms
 )
-USUAL, SPREAD = np.array([0.35, 0.78, 0.3, 1.4]), np.array([0.04, 0.14, 0.05, 0.22])
+USUAL, SPREAD = np.array([0.35, 0.78, 0.3, 1.4]), np.array([0.04, 0.09, 0.05, 0.22])
 UNEVEN = np.array([0.06, 0.08, 0.1, 0.25])
 """How much one side usually differs from the other."""
 SURPRISE = 5.0
 """One standard deviation costs as much as this many cells on the wrong side of the outline."""
-DOUBT = 0.04
+DOUBT = 0.07
 """The same cost for each hidden cell inside it: more hair hangs behind a shoulder than before it."""
 EDGE = 4
 """Cells beside an edge that is seen count this many times."""

@@ -7,9 +7,9 @@ from pipeline.arrays import Array, resize
 from pipeline.fill import spread
 from pipeline.geometry import mix, ramp
 from pipeline.hair.bare import Bare
-from pipeline.hair.ears import draw_brows, draw_ear
+from pipeline.hair.anatomy import draw_brows, draw_ear, neck_relief
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import BROWS, CHEEKS, EYES, LOWER_FACE, TOP
+from pipeline.hair.mesh import BROWS, CHEEKS, EYES, FACE_WIDTH, LOWER_FACE, TOP
 from pipeline.hair.overlay import to_bytes
 from pipeline.hair.tones import tones_of
 from pipeline.masks import blurred, distance_to, grown
@@ -58,7 +58,7 @@ def paint_skin(head: Head, bare: Bare, brow_colour: Array) -> tuple[Array, Array
     )
     usable = grown(bare.skin & (head.labels == Label.SKIN) & ~delicate & ~marks, -0.35 * cm)
     usable &= (away > CLEAR) & (lit | (away > SHADOWED))
-    picture, ear_colour = _smooth_skin(head, bare, usable, cheeks.mean(0))
+    picture, ear_colour = _smooth_skin(head, bare, usable, cheeks)
     ratio = blurred(grey, 0.7) / (cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + np.float32(1))
     darker = ramp(ratio + CONTOUR * ramp(bare.below, -0.1, 0.2), 1.0, 0.88)
     share = np.maximum(ramp(away, CLEAR, 0.2), darker * ramp(away, SHADOWED, CLEAR))
@@ -87,7 +87,7 @@ def _brow_colour(head: Head, seen: Array, otherwise: Array) -> Array:
     return tones_of(head.canvas[seen])[1] if seen.sum() > head.cm**2 else otherwise
 
 
-def _smooth_skin(head: Head, bare: Bare, usable: Array, cheek: Array) -> tuple[Array, Array]:
+def _smooth_skin(head: Head, bare: Bare, usable: Array, cheeks: Array) -> tuple[Array, Array]:
     """Face and neck, each shaded as a round thing; and a picture of the colour for ears."""
     size = (round(head.size[0] * CELLS / head.cm), round(head.size[1] * CELLS / head.cm))
     known, skull, person = (resize(to_bytes(mask), size) > 127 for mask in (usable, bare.head, bare.person))
@@ -98,10 +98,13 @@ def _smooth_skin(head: Head, bare: Bare, usable: Array, cheek: Array) -> tuple[A
     sheen -= SOCKET * blurred(resize(to_bytes(head.mesh.mask(EYES, head.size)), size), 0.8 * CELLS) / 255
     head_shade = (1 + sheen - HEAD_RIM * np.exp(distance_to(~skull) / (-1.4 * CELLS))).astype(np.float32)
     neck_shade = 1 - NECK_RIM * np.exp(distance_to(~person) / -CELLS)
+    centre, width = head.mesh.centre[:2] * CELLS / head.cm, FACE_WIDTH * CELLS
+    cheek = mix(*cheeks, ramp((x[0, :, None] - centre[0]) / width, -0.4, 0.4)).astype(np.float32)
     face = _continued(picture, known & skull, head_shade, cheek)
     body = _continued(picture, known & (from_head > 0.4), neck_shade, 0.92 * cheek)
     shadow = np.minimum(1, (1 - JAW_SHADOW) * (face @ LUMA) / (body @ LUMA + 1))
     body *= mix(1, shadow, np.exp(from_head / -1.5))[..., None]
+    body *= neck_relief(person, centre, width)[..., None] ** WARMTH
     ears = (face / head_shade[..., None] ** 0.6 + 0.95 * cheek) / 2
     body, face, ears = (resize(cv2.convertScaleAbs(part), head.size) for part in (body, face, ears))
     return blend(body, face, blurred(bare.head, 0.07 * head.cm)), ears

@@ -1,4 +1,6 @@
-"""Ears and eyebrows, drawn where the old hair hid them."""
+"""Ears, eyebrows and collarbones, drawn where the old hair hid them."""
+
+from itertools import product
 
 import cv2
 import numpy as np
@@ -23,6 +25,14 @@ SWEPT_BACK = 1.0
 FLUSH = np.array([0.0, 0.28, 0.32], np.float32)
 """Shadows in an ear are red: how much more green and blue are lost in them."""
 BROW_HAIRS = 170
+# Outwards from the middle and down from where the shoulders begin, in face widths; and the change in light.
+NECK_LINES = (
+    (np.array([(0.38, -0.4), (0.35, -0.1), (0.24, 0.12)]), -0.2),  # the side of the neck
+    (np.array([(0.24, -0.25), (0.16, 0.0), (0.07, 0.2)]), 0.08),  # the muscle from the ear
+    (np.array([(0.0, 0.14), (0.01, 0.22), (0.03, 0.26)]), -0.13),  # the notch
+    (np.array([(0.22, 0.2), (0.42, 0.17), (0.62, 0.16)]), -0.14),  # the hollow above the collarbone
+    (np.array([(0.1, 0.33), (0.42, 0.28), (0.85, 0.24)]), 0.13),  # the collarbone
+)
 
 
 def ear_outline(mesh: Mesh, side: int) -> Array:
@@ -57,6 +67,16 @@ def draw_brows(mesh: Mesh, colour: Array, size: Size) -> Sprite:
         cv2.polylines(hairs, lines, False, (255,), 1, cv2.LINE_AA, SUBPIXEL_BITS)
     matte = (0.4 * blurred(hairs, 0.05 * mesh.cm) + 0.35 * blurred(hairs, 0.2 * mesh.cm)) / 255
     return Sprite(box, np.full((*hairs.shape, 3), colour, np.uint8), matte)
+
+
+def neck_relief(person: Array, centre: Array, width: float) -> Array:
+    """What the light on a neck is multiplied by. `centre` and `width` are the face's, in the mask's pixels."""
+    relief = np.zeros(person.shape, np.float32)
+    rows = np.flatnonzero((person.sum(1) > 1.15 * width) & (np.arange(len(person)) > centre[1] + 0.6 * width))
+    for (line, light), side in product(NECK_LINES, (-1, 1)) if len(rows) else ():
+        points = fixed_point(curve(line) * (side * width, width) + (centre[0], rows[0]))
+        cv2.polylines(relief, [points], False, (light,), max(1, round(0.06 * width)), shift=SUBPIXEL_BITS)
+    return 1 + blurred(relief, 0.045 * width)
 
 
 def _placed(points: Array, mesh: Mesh, side: int) -> Array:
