@@ -8,8 +8,8 @@ import numpy as np
 from pipeline.arrays import Array
 from pipeline.geometry import polygon
 from pipeline.hair.alignment import fit_to
-from pipeline.hair.earrings import find_earrings
 from pipeline.hair.anatomy import ear_outline
+from pipeline.hair.earrings import find_earrings
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, EYES, LOWER_FACE, MOUTH, NOSE, NOSE_BASE, SIDES, Mesh

@@ -6,8 +6,8 @@ import numpy as np
 from pipeline.arrays import Array, resize
 from pipeline.fill import spread
 from pipeline.geometry import mix, ramp
-from pipeline.hair.bare import Bare
 from pipeline.hair.anatomy import draw_brows, draw_ear, neck_relief
+from pipeline.hair.bare import Bare
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES, FACE_WIDTH, LOWER_FACE, TOP
 from pipeline.hair.overlay import to_bytes
