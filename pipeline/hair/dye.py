@@ -2,8 +2,8 @@
 
 A cut is stored as light, not colour. Its channels are the square roots of the diffuse light, the
 coloured highlight (light that has passed through a strand) and the white highlight (light that its
-surface reflects). Each cut is exposed so that its median light, with the coloured highlight
-added, is `USUAL_LIGHT`.
+surface reflects). Each cut is exposed so that its median light, with the coloured highlight added,
+is `USUAL_LIGHT`.
 """
 
 from collections.abc import Sequence
@@ -12,30 +12,56 @@ import numpy as np
 
 from pipeline.arrays import Array
 
-GAMMA = 2.2
 USUAL_LIGHT = 0.25
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
-# Light bounces further into pale hair, and furthest in its strongest channel, so shadows there are
-# shallow and rich. These are the exponents of the diffuse light in black hair and in white.
-CONTRAST = (1.25, 0.62)
-GLOW, SHINE = 1.8, 0.3  # the most that the coloured and the white highlight add
-FULL_SHINE = 0.03  # hair of less luminance than this is taken to be dimly lit, and shines less
-SHINE_CONTRAST = 1.3
+CONTRAST = (1.4, 1.0)
+"""The exponent of the diffuse light in black hair and in white, whose shadows the bounced light fills."""
+RICHNESS = (0.15, 0.42)
+"""Light in the shadows has passed through more pigment: the colour's exponent grows by the first for
+each factor of e by which the light falls, and shrinks by the second as it rises."""
+SHADOW_WARMTH = np.array([1.0, 0.62, 0.62])
+"""In coloured hair that light is redder too; without this, the shadows of blonde hair look green."""
+GLOW, GLOW_PALLOR = 1.2, 0.35
+"""The strength of the coloured highlight, and how far it is towards grey."""
+SHINE, SHINE_CONTRAST = 0.36, 1.6
+FULL_SHINE = 0.03
+"""Hair of less luminance than this is taken to be dimly lit, and shines less."""
+MIDDLE = 0.78
+"""The diffuse light's share of a middle tone; highlights give the rest."""
 
 
 def dyed(terms: Array, colour: Sequence[float] | Array) -> Array:
     """uint8 RGB `(..., 3)` of uint8 light `terms` `(..., 3)`, whose median is close to `colour` (0..255)."""
-    wanted = (np.asarray(colour) / 255) ** GAMMA
-    shine = SHINE * np.clip(wanted @ LUMINANCE / FULL_SHINE, 0.05, 1) ** 0.7
-    contrast = np.interp(np.sqrt(wanted), (0, 1), CONTRAST)
-    level = np.linspace(0, 1, 256)[:, None] ** 2
-    diffuse = wanted * (level / USUAL_LIGHT) ** contrast
-    tables = np.stack([diffuse, GLOW * wanted * level, shine * level**SHINE_CONTRAST * np.ones(3)])
-    light = sum(table.astype(np.float32)[terms[..., term]] for term, table in enumerate(tables))
-    return np.rint(255 * _rolled_off(light, max(0.6, wanted.max())) ** (1 / GAMMA)).astype(np.uint8)
+    wanted = _decoded(np.asarray(colour) / 255) + 1e-5
+    luminance = wanted @ LUMINANCE
+    level = np.linspace(1e-3, 1, 256)[:, None] ** 2
+    glow = GLOW * (wanted + GLOW_PALLOR * (luminance - wanted)) * level
+    shine = SHINE * min(luminance / FULL_SHINE, 1) ** 0.55 * level**SHINE_CONTRAST * np.ones(3)
+    tables = np.stack([_diffuse(wanted, level / USUAL_LIGHT), glow, shine]).astype(np.float32)
+    light = tables[0][terms[..., 0]] + tables[1][terms[..., 1]] + tables[2][terms[..., 2]]
+    return np.rint(255 * _encoded(_rolled_off(light, float(wanted.max())))).astype(np.uint8)
 
 
-def _rolled_off(light: Array, knee: float) -> Array:
-    """Light above `knee` eased towards 1, as a camera does, so that white hair keeps its strands."""
-    room = 1.001 - float(knee)
-    return np.minimum(light, float(knee)) + room * np.tanh(np.maximum(light - float(knee), 0) / room)
+def _diffuse(wanted: Array, light: Array) -> Array:
+    """Linear RGB `(N, 3)` under `light` `(N, 1)`, which is 1 where it is usual."""
+    luminance, hue = wanted @ LUMINANCE, wanted / wanted.max()
+    depth = -np.log(light).clip(-2, 1)
+    warmth = SHADOW_WARMTH ** (depth.clip(0) * np.sqrt(luminance) * (1 - hue.min()))
+    tint = warmth * hue ** (1 + np.where(depth > 0, *RICHNESS) * depth)
+    contrast = np.interp(np.sqrt(luminance), (0, 1), CONTRAST)
+    return MIDDLE * luminance * light**contrast * tint / (tint @ LUMINANCE)[:, None]
+
+
+def _rolled_off(light: Array, usual: float) -> Array:
+    """Bright light eased towards 1 with its hue kept, so that pale hair keeps its strands."""
+    knee = min(max(usual, 0.5), 0.85)
+    peak = np.maximum(light.max(axis=-1, keepdims=True), knee)
+    return light * (knee + (1 - knee) * np.tanh((peak - knee) / (1 - knee))) / peak
+
+
+def _decoded(srgb: Array) -> Array:
+    return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def _encoded(light: Array) -> Array:
+    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)

@@ -13,8 +13,9 @@ from studio.hair.sitter import SKULL_CENTRE, Sitter
 STUBBLE = 0.0012
 BROW, FOREHEAD_TOP = 0.005, 0.08  # the heights between which the opening for the face arches
 CONTOUR_DEGREES = (8, 42, 72, 112)  # from the top of the head
+SHOULDER_GRIP = 0.85  # against sliding out along a shoulder
 EAR_BACK = 0.105
-FRINGE_FAN = 9  # sideways slope for each metre from the middle
+FRINGE_FAN = 13  # sideways slope for each metre from the middle
 FRINGE_LENGTH = 0.17  # before it is trimmed
 
 
@@ -25,6 +26,7 @@ class Plan:
     roots: Array
     side: Array
     fringe: Array
+    tucked: Array
     tied: Array
     tie: Array
     comb: Array
@@ -43,7 +45,10 @@ def plan(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Plan:
     left = (side > 0).astype(int)
     comb = (share @ cut.comb) * np.c_[side, np.ones((count, 2))]
     comb += np.outer(cut.across * share[:, :2].sum(axis=1), X)
+    if cut.parting is not None:
+        comb += np.outer(1 - np.abs(side), Y)
     length = np.exp(share @ np.log(cut.length)) if cut.undercut else share @ cut.length
+    length *= 1 - cut.crest * share[:, :2].sum(axis=1) * ramp(np.abs(roots[:, 0]), 0.005, 0.06)
     length = STUBBLE + MM * length * unfaded(cut, roots) ** 1.5
     lift = MM * (share @ cut.lift) * (0.15 + 0.85 * unfaded(cut, roots))
     rise = share @ cut.rise
@@ -56,7 +61,8 @@ def plan(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Plan:
     tied = (roots[:, 2] > MM * cut.gathered) & ~fringe & bool(cut.tails)
     ties = MM * np.array([tail.tie for tail in cut.tails] or [(0, 0, 0)])
     tie = ties[np.where(side > 0, ties[:, 0].argmax(), ties[:, 0].argmin())]
-    layer = rng.uniform(0.8, 1.15, count)[lock] * (1 - 0.45 * rng.random(count) ** 2)
+    layer = np.exp(cut.texture.loft * (1 - 0.5 * share[:, 1]) * rng.uniform(-1.7, 1.4, count))[lock]
+    layer *= 1 - 0.45 * rng.random(count) ** 2
     layer += 0.35 * rng.random(count) ** 20
     stray = min(0.05 * cut.texture.mess, 0.3) * rng.normal(size=(count, 3))[lock]
     reach = np.array(cut.forward)[left[lock]] * 0.13 - roots[lock, 1] + 0.006 * rng.normal(size=count)[lock]
@@ -64,6 +70,7 @@ def plan(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Plan:
         roots=roots,
         side=side,
         fringe=fringe,
+        tucked=np.array(cut.tucked)[left] & ~fringe,
         tied=tied,
         tie=tie,
         comb=unit(unit(comb) + stray),
@@ -71,7 +78,7 @@ def plan(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Plan:
         lift=lift * layer * (1 + 0.07 * noise(roots, 0.09, rng)),
         rise=rise,
         hold=np.where(tied, 10, hold),
-        flare=cut.flare + 0.05 * rng.normal(size=count)[lock],
+        flare=cut.flare + 0.06 * rng.uniform(-1, 1, count)[lock],
         window=MM * cut.window + 0.004 * np.abs(rng.normal(size=count))[lock] + 0.002 * rng.random(count),
         forward=np.where((reach > 0) & ~np.array(cut.tucked)[left], -1.0, 1.0),
     )
@@ -87,10 +94,11 @@ def grow(cut: Cut, wanted: Plan, sitter: Sitter) -> Array:
         height, outward = sitter.clearance(here)
         held = np.exp(-((along / wanted.hold) ** 2))
         heading = _heading(cut, wanted, here, along, held)
-        lift = wanted.lift * _contour(cut, here)
+        lift = wanted.lift * _contour(cut, here) * (1 - 0.45 * wanted.tucked * ramp(here[:, 2], 0.08, 0.02))
         target = ground + lift * (1 - np.exp(-along * wanted.rise / lift))
         cling = np.maximum(held * ~wanted.fringe, ramp(outward[:, 2], -0.05, 0.3) * (here[:, 2] > 0))
         move = _over_surface(heading, outward, (target - height) / step, cling)
+        move[:, 0] *= 1 - SHOULDER_GRIP * ramp(here[:, 2], -0.1, -0.14) * (height < target + step)
         direction = unit(0.5 * direction + unit(move + _round_face(cut, wanted, here)))
         here = here + step * direction
         path.append(here)
@@ -102,17 +110,16 @@ def grow(cut: Cut, wanted: Plan, sitter: Sitter) -> Array:
 def _contour(cut: Cut, points: Array) -> Array:
     """Lift is scaled (W,) so that the outline is an egg: least at the skull's corners, most at the ears."""
     x, _, z = (points - SKULL_CENTRE).T
-    return np.interp(np.degrees(np.arctan2(np.abs(x), z)), CONTOUR_DEGREES, (1.15, 0.72, 1, cut.body))
+    return np.interp(np.degrees(np.arctan2(np.abs(x), z)), CONTOUR_DEGREES, (0.95, 0.85, 1, cut.body))
 
 
 def _heading(cut: Cut, wanted: Plan, here: Array, along: float, held: Array) -> Array:
     """Where each wisp would go with nothing in its way."""
     x, y, z = here.T
     falling = np.outer(wanted.flare * np.tanh(x / 0.04) * ramp(z, 0.05, -0.01) * ~wanted.fringe, X) - Z
-    at_shoulder = ramp(z, -0.05, -0.11) * ramp(wanted.forward * (y - 0.095), 0.085, 0.02)
+    at_shoulder = ramp(z, -0.04, -0.1) * ramp(wanted.forward * (y - 0.095), 0.085, 0.02)
     falling += np.outer(0.8 * wanted.forward * at_shoulder, Y)
-    tucked = np.array(cut.tucked)[(wanted.side > 0).astype(int)] & ~wanted.fringe
-    behind_ear = 2.5 * tucked * ramp(z, 0.075, 0.03) * ramp(y, EAR_BACK + 0.01, EAR_BACK - 0.015)
+    behind_ear = 1.6 * wanted.tucked * ramp(z, 0.075, 0.03) * ramp(y, EAR_BACK + 0.01, EAR_BACK - 0.015)
     loose = blend(falling, wanted.comb, held) + np.outer(behind_ear, Y)
     to_tie = blend(wanted.comb, unit(wanted.tie - here), ramp(np.array(along), -0.03, 0.07))
     return unit(np.where(wanted.tied[:, None], to_tie, loose))

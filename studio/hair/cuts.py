@@ -14,18 +14,20 @@ class Texture:
     """How hair gathers and bends, whichever way it is combed."""
 
     locks: int = 260  # how many locks it falls into
-    clump: float = 0.45  # how far a lock closes towards its tip, 0..1
+    clump: float = 0.33  # how far a lock closes towards its tip, 0..1
     gather: float = 60  # the length over which it closes
     mess: float = 2.0  # how far locks wander
+    loft: float = 0.1  # how much locks differ in lift
     wave: tuple[float, float] = (0, 80)  # radius and period of a whole lock's wave or ringlet
     spiral: float = 0.5  # 0 for a flat wave, 1 for a round ringlet
     unison: float = 0.7  # 1 if neighbouring locks wave together
     straight: float = 40  # the length from the root over which the wave sets in
     coil: tuple[float, float] = (0, 6)  # radius and period of each wisp's own coil
     plies: int = 0  # 1 for locs, 2 for twists, 3 for braids; `wave` is then the plait's radius and period
-    spread: float = 1.0  # how far strands lie from their wisp
-    frizz: float = 0.4  # how far each strand strays
-    flyaways: float = 0.012  # the share of strands that escape
+    spread: float = 1.5  # how far strands lie from their wisp
+    frizz: float = 0.55  # how far each strand strays
+    crinkle: float = 150  # and the wavelength of its straying
+    flyaways: float = 0.025  # the share of strands that escape
     gloss: float = 1.0
     step: float = 3.0  # the length of a segment
 
@@ -74,6 +76,7 @@ class Cut:
     forward: tuple[float, float] = (0.7, 0.7)  # how much falls in front of the right and left shoulder, 0..1
     tucked: tuple[bool, bool] = (False, False)  # behind the right and left ear
     fade: tuple[float, float] | None = None  # the sides thin from full to skin between these heights
+    crest: float = 0.0  # the share by which the top is shorter at its edges than along its middle
     undercut: bool = False  # the top does not blend into the sides
     hairline: Literal["round", "square", "lined"] = "round"
     fringe: Fringe | None = None

@@ -27,7 +27,7 @@ def render_layers(hair: Hair, sitter: Sitter, camera: Camera) -> tuple[Array, Ar
     shown = draw(points, widths, order, np.zeros((len(order), 3), np.float32), divide)[1] > UNSEEN
     lit = np.sort(order[shown])
     light = np.zeros((len(points), 3), np.float32)
-    light[lit] = illuminate(hair, lit, sitter.core)
+    light[lit] = illuminate(hair, lit, sitter)
     front, back = draw(points, widths, order[shown], light[order[shown]], divide)[0]
     solid = front[front[..., 3] > 0.5]
     exposure = USUAL_LIGHT / np.median((solid[:, 0] + GLOW * USUAL_LIGHT * solid[:, 1]) / solid[:, 3])

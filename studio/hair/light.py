@@ -7,9 +7,12 @@ strand; the diffuse term follows Kajiya and Kay (1989).
 
 import numpy as np
 from numba import njit
+from scipy.ndimage import gaussian_filter, map_coordinates
 
-from studio.figures.mesh import Array, X, unit
+from studio.figures.mesh import Array, X, ramp, unit
 from studio.hair.raster import near_to_far
+from studio.hair.sitter import CELL as BODY_CELL
+from studio.hair.sitter import CORNER, Sitter
 from studio.hair.strands import Hair
 
 LAMPS = (  # towards the lamp, its share of the diffuse light, and of the highlights
@@ -22,27 +25,32 @@ LAMPS = (  # towards the lamp, its share of the diffuse light, and of the highli
     ((-0.6, 0.6, 0.7), 0.04, 0.03),
     ((0.7, 0.6, 0.5), 0.04, 0.03),
 )
-CELL, CELLS = 0.0014, 720  # of a lamp's opacity map, which is centred on the origin
-BIAS = 0.001  # hair this close in front of a strand does not shade it
-CASTERS = 700_000
-BODY_OPACITY = 12.0  # of each point of its core
-GLINT = 0.55  # how unevenly highlights run along a strand
-BOUNCE = 0.008  # light that reaches everywhere
-SHINE_SHIFT, SHINE_WIDTH = -0.04, 0.07  # radians
+CELL, CELLS = 0.0018, 560  # of a lamp's opacity map, which is centred on the origin
+BIAS = 0.0012  # hair this close in front of a strand does not shade it
+CASTERS = 1_000_000  # segments, at most
+BODY_OPACITY = 8.0  # of each point of its core
+COARSE, FORM = 2, 0.007  # the soft mass: body cells to one of its cells, and its blur
+WRAP = 0.45  # how far light reaches round that mass
+GLINT = 0.25  # how unevenly highlights run along a strand
+BOUNCE = 0.004  # light that reaches everywhere
+SHINE_SHIFT, SHINE_WIDTH = -0.04, 0.085  # radians
 GLOW_SHIFT, GLOW_WIDTH = 0.07, 0.13
 
 
-def illuminate(hair: Hair, segments: Array, core: Array) -> Array:
+def illuminate(hair: Hair, segments: Array, sitter: Sitter) -> Array:
     """Diffuse light, coloured highlight and white highlight (M, 3) of the `segments` (M,) of `hair`."""
     rng = np.random.default_rng(0)
     solid = np.flatnonzero(hair.width)
-    casters = solid[rng.random(len(solid)) < CASTERS / len(solid)]
+    casters = solid[np.cumsum(hair.width == 0)[solid] % -(-len(solid) // CASTERS) == 0]  # whole strands
     spans = hair.points[casters + 1] - hair.points[casters]
     opacity = hair.width[casters] * np.linalg.norm(spans, axis=1) * len(solid) / len(casters) / CELL**2
     tangents = hair.points[segments + 1] - hair.points[segments]
-    places = hair.points[casters] + spans * rng.random((len(casters), 1), np.float32)
-    points = np.concatenate([hair.points[segments] + tangents / 2, places, core])
-    opacity = np.r_[np.zeros(len(segments)), opacity, np.full(len(core), BODY_OPACITY)].astype(np.float32)
+    places = hair.points[casters] + spans / 2
+    points = np.concatenate([hair.points[segments] + tangents / 2, places, sitter.core])
+    outward, openness = _form(points[: len(segments)], places, opacity, sitter)
+    opacity = np.r_[np.zeros(len(segments)), opacity, np.full(len(sitter.core), BODY_OPACITY)].astype(
+        np.float32
+    )
     light, tangents, tilt = np.zeros((len(segments), 3), np.float32), unit(tangents), hair.tilt[segments]
     for towards, diffuse, highlight in LAMPS:
         lamp = unit(np.array(towards))
@@ -50,10 +58,26 @@ def illuminate(hair: Hair, segments: Array, core: Array) -> Array:
         seen = points @ np.stack([first, np.cross(lamp, first), -lamp], axis=1).astype(np.float32)
         seen[: len(segments), 2] -= BIAS
         shade = _shade(seen, opacity, near_to_far(seen[:, 2]))
-        _scatter(light, tangents, tilt, shade, lamp, diffuse, highlight)
+        facing = ((outward @ lamp + WRAP) / (1 + WRAP)).clip(0.03) ** 1.5
+        light += _scattered(tangents, tilt, shade, lamp) * np.outer(facing, (diffuse, highlight, highlight))
     tone = hair.tone[segments]
     gloss = hair.gloss[segments] * rng.lognormal(-(GLINT**2) / 2, GLINT, len(segments))
-    return (light + (BOUNCE, 0, 0)) * np.c_[tone, tone * gloss, gloss]
+    return (light * openness[:, None] + (BOUNCE, 0, 0)) * np.c_[tone, tone * gloss, gloss]
+
+
+def _form(points: Array, places: Array, opacity: Array, sitter: Sitter) -> tuple[Array, Array]:
+    """The normal (M, 3) of hair and body as one soft mass, and how far (M,) each point is out of its hollows.
+
+    Single strands have no sides, so without this a head of hair would be as bright at its edges as in front.
+    """
+    body = sitter.field[::COARSE, ::COARSE, ::COARSE, 0] < 0
+    size = COARSE * BODY_CELL
+    cells = np.ravel_multi_index(np.rint((places - CORNER) / size).astype(int).T, body.shape, mode="clip")
+    hair = np.bincount(cells, opacity * (CELL / size) ** 2, body.size).reshape(body.shape)
+    mass = gaussian_filter(np.maximum(body, 1 - np.exp(-hair)).astype(np.float32), FORM / size)
+    at = (points - CORNER).T / size
+    depth, *slope = (map_coordinates(grid, at, order=1) for grid in (mass, *np.gradient(mass)))
+    return -unit(np.stack(slope, axis=1)), 0.15 + 0.85 * ramp(depth, 0.95, 0.3)
 
 
 @njit(cache=True, fastmath=True)
@@ -74,18 +98,18 @@ def _shade(seen: Array, opacity: Array, order: Array) -> Array:
 
 
 @njit(cache=True, fastmath=True)
-def _scatter(
-    light: Array, tangents: Array, tilt: Array, shade: Array, lamp: Array, diffuse: float, highlight: float
-) -> None:
-    """Adds one lamp to `light` (M, 3), for a viewer towards -Y."""
+def _scattered(tangents: Array, tilt: Array, shade: Array, lamp: Array) -> Array:
+    """One lamp's three terms (M, 3), for a viewer towards -Y."""
+    light = np.empty((len(tangents), 3), np.float32)
     for i, (x, y, z) in enumerate(tangents):
         to_lamp, to_eye = x * lamp[0] + y * lamp[1] + z * lamp[2], -y
         lit, seen = np.sqrt(max(1 - to_lamp**2, 1e-4)), np.sqrt(max(1 - to_eye**2, 1e-4))
         facing = min(max((-lamp[1] - to_lamp * to_eye) / (lit * seen), -1), 1)  # the azimuth's cosine
         angle = (to_lamp + to_eye) / (lit + seen) + tilt[i]  # the half-angle's tangent
         direct, scattered = np.exp(-shade[i]), 1 / (1 + 0.25 * shade[i]) ** 2
-        light[i, 0] += diffuse * (0.65 * direct + 0.35 * scattered) * (0.15 + 0.85 * lit)
+        light[i, 0] = (0.65 * direct + 0.35 * scattered) * (0.15 + 0.85 * lit)
         glow = np.exp(-0.5 * ((angle - GLOW_SHIFT) / GLOW_WIDTH) ** 2) * (0.4 + 0.6 * facing**2)
         shine = np.exp(-0.5 * ((angle - SHINE_SHIFT) / SHINE_WIDTH) ** 2) + 0.03
-        light[i, 1] += highlight * (0.7 * direct + 0.3 * scattered) * glow
-        light[i, 2] += highlight * direct * shine * np.sqrt(0.55 + 0.45 * facing)
+        light[i, 1] = (0.7 * direct + 0.3 * scattered) * glow
+        light[i, 2] = direct * shine * np.sqrt(0.55 + 0.45 * facing)
+    return light

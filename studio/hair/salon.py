@@ -20,6 +20,7 @@ TAIL_STRANDS = 14_000
 BABY_HAIRS, BABY_LENGTH = 1800, 0.016
 EYES = (0.05, 0.011)  # no hair hangs within this half-width of the face below this height
 CHIN, FACE_DEPTH = -0.115, 0.04
+THROAT = (0.034, 0.085)  # its half-width, and the Y that it lies in front of
 TIE_RADIUS = 0.018
 END_LENGTH = 0.055  # the part of a wisp that turns under or out
 
@@ -29,7 +30,11 @@ def style(cut: Cut, sitter: Sitter) -> Hair:
     wisps = _wisps(cut, sitter, rng)
     roots = plant(cut, sitter, cut.strands, rng)
     wisp = nearest(_sections(cut, wisps.paths[:, 0]), _sections(cut, roots))
-    fullness = ramp(inside_hairline(cut, roots), 0.1, 1.2) * (0.4 + 0.6 * unfaded(cut, roots))
+    fullness = (0.2 + 0.8 * ramp(inside_hairline(cut, roots), 0.1, 1.2)) * (0.2 + 0.8 * unfaded(cut, roots))
+    edge_on = ramp(np.abs(sitter.clearance(roots)[1][:, 1]), 0.75, 0.15)
+    fullness *= 1 - 0.85 * edge_on * ramp(
+        wisps.lengths[wisp], 0.014, 0.004
+    )  # Or stubble would have a solid rim.
     parts = [spin(wisps, wisp, roots - wisps.paths[wisp, 0], fullness, cut.texture, rng)]
     if cut.hairline != "lined":
         parts.append(_baby_hairs(cut, wisps, roots, wisp, rng))
@@ -45,8 +50,9 @@ def _sections(cut: Cut, roots: Array) -> Array:
     """Coordinates (N, 7) in which roots are far apart if a parting of any kind runs between them."""
     upper = regions(cut, roots)[:, :2].sum(axis=1) * cut.undercut
     fringe = in_fringe(cut, roots)
+    parted = np.where(fringe, bool(cut.fringe and cut.fringe.split), cut.parting is not None)
     apart = np.c_[
-        side_of_parting(cut, roots) * ~fringe * (cut.parting is not None),
+        side_of_parting(cut, roots) * parted,
         fringe,
         upper,
         roots[:, 2] > MM * cut.gathered,
@@ -63,13 +69,24 @@ def _wisps(cut: Cut, sitter: Sitter, rng: np.random.Generator) -> Wisps:
     hank = np.where((wanted.forward[hank] == wanted.forward) & ~wanted.fringe, hank, lock)
     wisps = Wisps(grow(cut, wanted, sitter), wanted.length, lock, MM * cut.texture.step)
     wisps = _turned(cut, wanted, _trimmed(cut, wanted, wisps, rng))
-    wisps = textured(wisps, hank, cut.texture, rng)
+    return _off_face(_off_skin(textured(wisps, hank, cut.texture, rng), sitter))
+
+
+def _off_skin(wisps: Wisps, sitter: Sitter) -> Wisps:
+    """Whatever gathering and curling have pushed into the body comes back out."""
     height, outward = sitter.clearance(wisps.paths)
     least = height[:, :1] + 0.0012 * ramp(wisps.along, 0, 0.008)
-    paths = wisps.paths + outward * (least - height).clip(0)[..., None]
-    x, y, z = np.moveaxis(paths, -1, 0)
+    return replace(wisps, paths=wisps.paths + outward * (least - height).clip(0)[..., None])
+
+
+def _off_face(wisps: Wisps) -> Wisps:
+    x, y, z = np.moveaxis(wisps.paths, -1, 0)
     over_face = (np.abs(x) < EYES[0]) & (z < EYES[1]) & (z > CHIN) & (y < FACE_DEPTH)
-    return replace(wisps, paths=paths, lengths=np.minimum(wisps.lengths, _reach(wisps, over_face)))
+    at_throat = (
+        (np.abs(x) < THROAT[0]) & (y < THROAT[1]) & (z < CHIN) & (wisps.along < wisps.lengths[:, None])
+    )
+    strayed = at_throat.any(axis=1, keepdims=True) & (z < 0)  # These would seem to grow from the chin.
+    return replace(wisps, lengths=np.minimum(wisps.lengths, _reach(wisps, over_face | strayed)))
 
 
 def _trimmed(cut: Cut, wanted: Plan, wisps: Wisps, rng: np.random.Generator) -> Wisps:
@@ -109,6 +126,6 @@ def _baby_hairs(cut: Cut, wisps: Wisps, roots: Array, wisp: Array, rng: np.rando
     astray = 0.3 * along[:, None] * unit(wander(BABY_HAIRS, along, 0.03, rng) - (0, 0.5, 0.7))
     paths = paths - paths[:, :1] + roots[edge, None] + 2.2 * astray
     lengths = np.minimum(wisps.lengths[wisp[edge]], BABY_LENGTH) * rng.uniform(0.3, 1, BABY_HAIRS)
-    each, none = np.arange(BABY_HAIRS), np.zeros(BABY_HAIRS)
+    each, thin = np.arange(BABY_HAIRS), np.full(BABY_HAIRS, 0.25)
     fine = Wisps(paths, lengths, each, wisps.step)
-    return spin(fine, each, np.zeros((BABY_HAIRS, 3)), none, cut.texture, rng)
+    return spin(fine, each, np.zeros((BABY_HAIRS, 3)), thin, cut.texture, rng)

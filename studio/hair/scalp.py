@@ -16,7 +16,7 @@ HAIRLINES = {  # millimetres above the eyes
 }
 SOFTNESS = {"round": 0.014, "square": 0.015, "lined": 0.004}  # the width over which the hairline thickens
 FRONT = -0.018  # Y of the hairline's middle
-CROWN = 0.125  # Y at which a parting ends
+CROWN = 0.05  # Y at which a parting ends
 
 
 def inside_hairline(cut: Cut, points: Array) -> Array:
@@ -60,7 +60,7 @@ def side_of_parting(cut: Cut, roots: Array) -> Array:
     fixed = np.random.default_rng(1)
     line = MM * cut.parting * ramp(roots[:, 1], 0.2, 0.04) + 0.0011 * noise(roots, 0.02, fixed)
     line += 0.0006 * noise(roots, 0.002, fixed) * (1 + 5 * ramp(roots[:, 1], 0.02, 0.08))
-    return np.tanh((roots[:, 0] - line) / (1e-5 + 0.03 * ramp(roots[:, 1], CROWN, CROWN + 0.04)))
+    return np.tanh((roots[:, 0] - line) / (1e-5 + 0.04 * ramp(roots[:, 1], CROWN, CROWN + 0.07)))
 
 
 def in_fringe(cut: Cut, roots: Array) -> Array:

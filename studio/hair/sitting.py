@@ -8,17 +8,28 @@ from PIL import Image
 
 from studio.figures.assembly import Part, assemble
 from studio.figures.cast import Figure, Stance, linear
-from studio.figures.mesh import Array, Mesh, Y
+from studio.figures.mesh import Array, Mesh, X, Y, Z, bump, ramp
 from studio.figures.scene import render, stage
 from studio.hair.camera import DISTANCE, Camera
 
 UPRIGHT = Stance(weight=1, sway=0, feet_apart=0.2, turn_degrees=0, head_tilt_degrees=0)
-SAMPLES = 10
+NARROWING, DOME = 0.1, 0.003
+SAMPLES = 8
 
 
 def seat(figure: Figure) -> list[Part]:
     """The figure, bald and square to the camera."""
-    return assemble(replace(figure, stance=UPRIGHT, hair=replace(figure.hair, style="bald")))
+    parts = assemble(replace(figure, stance=UPRIGHT, hair=replace(figure.hair, style="bald")))
+    eyes = between_eyes(parts)
+    return [_domed(part, eyes) if part.material == "skin" else part for part in parts]
+
+
+def _domed(skin: Part, eyes: Array) -> Part:
+    """Anny's skull is squarer than a real one: its upper corners are drawn in and its middle raised."""
+    x, _, z = (skin.shape.points - eyes).T
+    shift = np.outer(-NARROWING * x * ramp(z, 0.03, 0.125), X)
+    shift += np.outer(DOME * bump(x, 0.035) * ramp(z, 0.07, 0.115), Z)
+    return replace(skin, shape=replace(skin.shape, points=skin.shape.points + shift))
 
 
 def between_eyes(parts: list[Part]) -> Array:

@@ -12,7 +12,8 @@ from studio.hair.wisps import Wisps
 
 WIDTH = 0.00012  # about two real hairs, since there are half as many
 FLYAWAY = 0.005  # how far one strays
-ROOT_TONE, ROOT_LENGTH = 0.42, 0.09
+DULL_ROOTS = (0.5, 0.04)
+DARK_ROOTS = ((0.62, 0.12), (0.5, 0.015))  # how much darker, and over what length
 
 
 @dataclass(frozen=True)
@@ -45,17 +46,26 @@ def spin(
     )
     lengths *= np.where(escaped, rng.uniform(0.1, 1.1, count), 1)
     stray = MM * texture.frizz * rng.lognormal(0, 0.85, count).clip(max=9)
-    stray += escaped * np.minimum(FLYAWAY, 0.15 * lengths) * rng.lognormal(-0.3, 0.5, count)
+    stray += escaped * np.minimum(FLYAWAY, 0.13 * lengths) * rng.lognormal(-0.3, 0.5, count).clip(max=1.8)
     steps = np.minimum(lengths / wisps.step, wisps.paths.shape[1] - 1.001)
-    spread = 0.6 * MM * texture.spread * rng.normal(size=(count, 3)) + 0.25 * offsets * (texture.plies == 0)
-    waves = rng.uniform(0.3, 1.5, (count, 3)) * 2 * np.pi / np.where(escaped, 30, 18)[:, None]
+    spread = 0.6 * MM * texture.spread * rng.normal(size=(count, 3)) + 0.15 * offsets * (texture.plies == 0)
+    waves = (
+        rng.uniform(0.3, 1.5, (count, 3))
+        * 2
+        * np.pi
+        * texture.step
+        / texture.crinkle
+        / np.where(escaped, 1.3, 1)[:, None]
+    )
     closing = min(MM * texture.gather, 0.04) / wisps.step
     phases = rng.uniform(0, 2 * np.pi, (count, 3))
     points, strand, share = _follow(wisps.paths, wisp, steps, offsets, spread, closing, stray, waves, phases)
-    width = WIDTH * rng.uniform(0.7, 1.25, count) * (0.35 + 0.65 * fullness) * np.where(escaped, 0.75, 1)
+    width = WIDTH * rng.uniform(0.7, 1.25, count) * (0.2 + 0.8 * fullness) * np.where(escaped, 0.8, 1)
     tone, gloss, tilt = (value.astype(np.float32)[strand] for value in _looks(wisps, wisp, texture, rng))
     from_root = share * lengths.astype(np.float32)[strand]
-    tone *= 1 - (1 - ROOT_TONE) * np.exp(-from_root / ROOT_LENGTH)
+    for darkening, reach in DARK_ROOTS:
+        tone *= 1 - darkening * np.exp(-from_root / reach)
+    gloss *= 1 - DULL_ROOTS[0] * np.exp(-from_root / DULL_ROOTS[1])
     taper = np.where(share < 1, 1 - 0.6 * share**4, 0)
     return Hair(points, width.astype(np.float32)[strand] * taper, tone, gloss, tilt)
 
@@ -67,9 +77,9 @@ def _looks(wisps: Wisps, wisp: Array, texture: Texture, rng: np.random.Generator
         locks, own = rng.normal(size=(2, len(wisps.lock)))
         return (by_lock * locks[wisps.lock] + by_wisp * own)[wisp] + by_strand * rng.normal(size=len(wisp))
 
-    patches = 0.07 * noise(wisps.paths[:, 0], 0.05, rng)[wisp]
-    tone = np.exp(varied(0.18, 0.2, 0.42) + patches)
-    return tone, texture.gloss * np.exp(varied(0.15, 0.3, 0.7)), varied(0.04, 0.05, 0.06)
+    patches = 0.1 * noise(wisps.paths[:, 0], 0.05, rng)[wisp]
+    tone = np.exp(varied(0.11, 0.13, 0.45) + patches)
+    return tone, texture.gloss * np.exp(varied(0.15, 0.18, 0.6)), varied(0.03, 0.025, 0.05)
 
 
 @njit(cache=True, fastmath=True)

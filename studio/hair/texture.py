@@ -57,10 +57,11 @@ def _wave(wisps: Wisps, texture: Texture, rng: np.random.Generator) -> tuple[Arr
     radius, period = MM * np.array(texture.wave)
     roots, drift = wisps.paths[:count, 0], wander(count, wisps.along, 2.5 * period, rng)
     start = -roots[:, 2] + 0.6 * np.abs(roots[:, 0])
-    turns = (wisps.along * np.exp(0.22 * loose * rng.normal(size=(count, 1))) + start[:, None]) / period
+    turns = (wisps.along * np.exp(0.26 * loose * rng.normal(size=(count, 1))) + start[:, None]) / period
     turns += (0.16 * noise(roots, 0.12, rng) + 0.4 * loose * rng.normal(size=count))[:, None]
-    phase = 2 * np.pi * (turns + 0.16 * loose * drift[..., 0])[lock] + 0.2 * rng.normal(size=(len(lock), 1))
-    size = (radius * rng.uniform(0.7, 1.2, (count, 1)) * (1 + 0.2 * drift[..., 1]))[lock]
+    phase = 2 * np.pi * (turns + 0.16 * loose * drift[..., 0])[lock]
+    phase += (0.12 + 0.08 * loose) * rng.standard_t(2, (len(lock), 1))
+    size = (radius * rng.uniform(0.6, 1.2, (count, 1)) * (1 + 0.2 * drift[..., 1]))[lock]
     size = size * rng.uniform(0.8, 1.15, (len(lock), 1))
     hand = np.where(rng.random(count) < 0.5 * loose, -1, 1)[lock, None]
     mirror = np.sign(wisps.paths[lock, -1, :1])
@@ -79,7 +80,7 @@ def _plait(wisps: Wisps, texture: Texture, rng: np.random.Generator) -> tuple[Ar
     if texture.plies == 1:
         phase += rng.uniform(0, 2 * np.pi, (count, 1))
     depth = BRAID_FLATNESS * np.sin(2 * phase) if texture.plies == 3 else np.cos(phase)
-    within = 0.26 * (texture.plies > 1) * rng.normal(size=(2, count, 1)).clip(-1.6, 1.6)
+    within = 0.34 * (texture.plies > 1) * rng.normal(size=(2, count, 1)).clip(-1.6, 1.6)
     return size * (np.sin(phase) + within[0]), size * (depth + within[1])
 
 
