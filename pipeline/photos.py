@@ -45,7 +45,6 @@ XMP = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
  Iptc4xmpExt:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/composite">
 <dc:description><rdf:Alt><rdf:li xml:lang="x-default">{EDITED}</rdf:li></rdf:Alt></dc:description>
 </rdf:Description></rdf:RDF></x:xmpmeta>"""
-DESCRIPTION_TAG = 270
 UNREADABLE = "it cannot be read as a picture{}. Use a whole JPEG, PNG, WebP or HEIC file."
 
 pillow_heif.register_heif_opener()

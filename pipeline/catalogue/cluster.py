@@ -20,7 +20,8 @@ STORE_BYTES = 500_000_000
 """Analyses beyond this wait on disk."""
 CONNECT_SECONDS = 5
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0"}
+SETTINGS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_IGNORE_UNHANDLED_ERRORS": "1"}
+"""Without the second, Ray prints a traceback for each photo that is refused."""
 
 
 @contextmanager
@@ -33,7 +34,7 @@ def connected(address: str) -> Iterator[None]:
             yield
     else:
         nearby = _on_loopback() if _checked_host(address) in LOOPBACK else nullcontext()
-        with patch.dict(os.environ, NO_STATISTICS), nearby, _join(address):
+        with patch.dict(os.environ, SETTINGS), nearby, _join(address):
             yield
 
 
@@ -44,7 +45,7 @@ def local_cluster(workers: int) -> Iterator[None]:
     Even with no dashboard and no statistics, that server calls the cloud providers' metadata addresses.
     """
     with (
-        patch.dict(os.environ, NO_STATISTICS),
+        patch.dict(os.environ, SETTINGS),
         _on_loopback(),
         patch.object(node.Node, "start_api_server"),
         ray.init(

@@ -4,7 +4,7 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from tempfile import TemporaryFile
 from typing import IO, Any, Protocol, TypeVar
 
@@ -14,8 +14,8 @@ from pipeline.points import Category
 from pipeline.room import FittingRoom
 from pipeline.weights import model_versions
 
-IN_MEMORY = 8
-"""How many people and companions stay in memory. The others wait on disk."""
+IN_MEMORY, LARGEST_IN_MEMORY = 8, 80_000_000
+"""How many people and companions stay in memory, and of how many bytes. The others wait on disk."""
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 Held = Any
@@ -39,7 +39,7 @@ class LocalCrew:
     def __init__(self, room: FittingRoom | None, device: str, shelf: IO[bytes]) -> None:
         self.models = room.models if room else model_versions()
         self._given, self._device, self._shelf = room, device, shelf
-        self._from_shelf = lru_cache(IN_MEMORY)(lambda place: _load(shelf, place))
+        self._recent = lru_cache(IN_MEMORY)(self._load)
 
     @cached_property
     def _room(self) -> FittingRoom:
@@ -49,25 +49,24 @@ class LocalCrew:
     def analyse(self, source: Source, is_person: bool, lasting: bool) -> tuple[Held, Category | None]:
         analysis, category = work.analyse(self._room, source.read(), is_person, source.category)
         if not lasting:
-            return analysis, category
+            return (lambda: analysis), category
         place = self._shelf.seek(0, os.SEEK_END)
         pickle.dump(analysis, self._shelf, pickle.HIGHEST_PROTOCOL)
-        return place, category
+        load = self._recent if self._shelf.tell() - place <= LARGEST_IN_MEMORY else self._load
+        return partial(load, place), category
 
     def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> bytes:
-        analyses = [self._from_shelf(held) if isinstance(held, int) else held for held in outfit]
-        return work.dress(self._room, look, suffix, *analyses)
+        return work.dress(self._room, look, suffix, *(held() for held in outfit))
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:
         return (done for item in items for done in job(item))
+
+    def _load(self, place: int) -> Any:
+        self._shelf.seek(place)
+        return pickle.load(self._shelf)
 
 
 @contextmanager
 def local_crew(room: FittingRoom | None, device: str) -> Iterator[Crew]:
     with TemporaryFile() as shelf:  # It has no name, so even a killed run leaves no photo behind.
         yield LocalCrew(room, device, shelf)
-
-
-def _load(shelf: IO[bytes], place: int) -> Any:
-    shelf.seek(place)
-    return pickle.load(shelf)

@@ -34,9 +34,9 @@ class RayCrew:
         if device == "cuda" and not on_gpu:
             raise InputError("The Ray cluster has no GPU. Leave out --device cuda.")
         self._setup = ("cuda" if on_gpu else "cpu", self.models)
-        options = {"num_gpus": GPU_SHARE * on_gpu, "max_calls": 0, "max_retries": RETRIES}
-        self._analyse = ray.remote(num_returns=2, **options)(_analyse)
-        self._dress = ray.remote(**options)(_dress)
+        options: dict[str, Any] = {"num_gpus": GPU_SHARE * on_gpu, "max_calls": 0, "max_retries": RETRIES}
+        self._analyse: Any = ray.remote(num_returns=2, **options)(_analyse)
+        self._dress: Any = ray.remote(**options)(_dress)
 
     def analyse(self, source: Source, is_person: bool, lasting: bool) -> tuple[Held, Category | None]:
         held, category = self._analyse.remote(self._setup, source.read(), is_person, source.category)

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import cast
 
 from pipeline.catalogue.collection import CategoryOf, Collection, Entry, read_collection
 from pipeline.catalogue.crew import Crew, local_crew
@@ -16,6 +17,7 @@ from pipeline.catalogue.sources import people_in
 from pipeline.catalogue.table import read_table
 from pipeline.errors import InputError
 from pipeline.photos import SAVED_AS
+from pipeline.points import Category
 from pipeline.room import FittingRoom
 
 __all__ = ["LOOKBOOK", "OUTCOMES", "Outcome", "dry_run", "run_catalogue"]
@@ -84,7 +86,7 @@ def dry_run(
     """
     collection = read_collection(read_table(Path(table)), Path(table), rules and Path(rules), root)
     with local_crew(room, device) as crew:
-        category_of: CategoryOf = cache(lambda source: crew.analyse(source, False, False)[1])
+        category_of = cache(lambda source: cast(Category, crew.analyse(source, False, False)[1]))
         return [_planned(entry, collection, category_of) for entry in collection.entries]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from pipeline.catalogue.collection import Collection, Entry, outfit_for
 from pipeline.catalogue.crew import Crew, Held
@@ -101,7 +102,7 @@ class Shoot:
         recipe = self._recipe([garment])
         category = garment.category or self._ledger.category(recipe)
         if category is None:
-            category = self._analyses.of(garment)[1]
+            category = cast(Category, self._analyses.of(garment)[1])
             self._ledger.note_category(recipe, category)
         return category
 
