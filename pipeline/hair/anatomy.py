@@ -70,7 +70,7 @@ def draw_brows(mesh: Mesh, colour: Array, size: Size) -> Sprite:
 
 
 def neck_relief(person: Array, centre: Array, width: float) -> Array:
-    """What the light on a neck is multiplied by. `centre` and `width` are the face's, in the mask's pixels."""
+    """What the light on a neck is multiplied by. The face's `centre` and `width` are in the mask's pixels."""
     relief = np.zeros(person.shape, np.float32)
     rows = np.flatnonzero((person.sum(1) > 1.15 * width) & (np.arange(len(person)) > centre[1] + 0.6 * width))
     for (line, light), side in product(NECK_LINES, (-1, 1)) if len(rows) else ():

@@ -76,8 +76,8 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     skin |= (
         (skull & beside & ~clothes) | (trunk & ~dressed) | np.logical_or.reduce([features, *ears.values()])
     )
-    skin, clothes = _tidied(skin, clothes | dressed, beside, skull | (depth > 0), cm)
-    gone |= beside & ~worn & ((skin | clothes) != (labels > 0))
+    skin, clothes = _tidied(skin, clothes | dressed, beside, skull, skull | (depth > 0), cm)
+    gone |= beside & ~worn & (((skin | clothes) != (labels > 0)) | (clothes & (labels == Label.SKIN)))
     return Bare(gone, distance_to(gone) / cm, skull, ears, skin, clothes, features, worn, below, mirror)
 
 
@@ -139,9 +139,13 @@ def _hidden_ears(head: Head, skull: Array, seen: Array, gone: Array) -> dict[int
     }
 
 
-def _tidied(skin: Array, clothes: Array, beside: Array, core: Array, cm: float) -> tuple[Array, Array]:
+def _tidied(
+    skin: Array, clothes: Array, beside: Array, face: Array, core: Array, cm: float
+) -> tuple[Array, Array]:
     """With a smooth outline near the hair, and nothing that floats."""
     person = skin | clothes
     person = touching(np.where(beside, blurred(person, 0.25 * cm) > 0.5, person), core)
     clothes = person & (clothes | (~skin & grown(clothes, 0.5 * cm)))
+    rounded = blurred(clothes, 0.45 * cm) > blurred(person & ~clothes, 0.45 * cm)
+    clothes = np.where(beside & ~face, person & rounded, clothes)
     return person & ~clothes, clothes

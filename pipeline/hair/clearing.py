@@ -57,7 +57,11 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
     outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
     crown = grown(bare.head, 0.3 * cm) & (bare.below < CROWN)
     plate = guess = _filled(
-        head.canvas, outside, (wanted & ~grown(person, -3)) | grown(crown, 2), BACKGROUND_PATCH * cm
+        head.canvas,
+        outside,
+        (wanted & ~grown(person, -3)) | grown(crown, 2),
+        BACKGROUND_PATCH * cm,
+        distant=True,
     )
     if (wanted & bare.clothes).any():
         cloth = _cloth(head, bare, known, wanted)
@@ -106,7 +110,7 @@ def _cloth(head: Head, bare: Bare, known: Array, wanted: Array) -> Array:
     return _filled(picture, known, wanted & grown(bare.clothes, 3), CLOTH_PATCH * cm)
 
 
-def _filled(picture: Array, known: Array, wanted: Array, patch: float) -> Array:
+def _filled(picture: Array, known: Array, wanted: Array, patch: float, distant: bool = False) -> Array:
     if not known.any():
         return np.full_like(picture, 128)
-    return repatched(fill_holes(picture, known, wanted, REACH * patch), known, wanted, patch)
+    return repatched(fill_holes(picture, known, wanted, REACH * patch), known, wanted, patch, distant)

@@ -62,12 +62,14 @@ def _reach(layers: tuple[Layer, ...], fit: Fit, mesh: Mesh) -> Box:
 
 
 def _beyond_hair(front: Array, back: Array, mesh: Mesh, box: Box) -> Array:
-    """A uint8 matte of what is outside the hull of hair and face. Scalp there would stand out of the hair."""
+    """A uint8 matte of what is above the ears and outside the hull of hair and face: no place for scalp."""
     hair = np.maximum(front[::2, ::2, 3], back[::2, ::2, 3]) > 100
     outlines = cv2.findContours(hair.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     points = np.vstack([mesh[OVAL] - box.corner, *(2 * outline[:, 0] for outline in outlines)])
     hull = cv2.convexHull(points.astype(np.float32))[:, 0]
-    return cv2.blur(~polygon(hull, box.size) * np.uint8(255), (3, 3))
+    outside = ~polygon(hull, box.size)
+    outside[max(0, round(mesh.centre[1]) - box.top) :] = False
+    return cv2.blur(outside * np.uint8(255), (3, 3))
 
 
 def _placed(layer: Layer, places: Array) -> Array:

@@ -1,16 +1,18 @@
 """Equation 6, I = alpha H + (1 - alpha) I, kept apart from the photo, to be laid on at any size."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.arrays import Array, size_of
 from pipeline.geometry import Box
+from pipeline.masks import blurred
 
-GRAIN_TILE, GRAIN_UNIT = 256, 24
+STRIP = 192
+"""Rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,27 +25,42 @@ class Overlay:
     """The photo's noise in 8-bit levels, which the overlay is given too."""
 
     def on(self, photo: Array) -> Image.Image:
-        """Wherever alpha is zero, the photo's pixels are copied exactly."""
-        picture = photo.copy()
-        colours = resize(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB), self.box.size)
-        alpha = resize(cv2.extractChannel(self.pixels, 3), self.box.size)
-        part = picture[self.box.slices]
-        cv2.multiply(part, cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2RGB), part, 1 / 255)
-        cv2.add(part, colours, part)
-        for noise, apply in zip(_noise(), (cv2.add, cv2.subtract), strict=True):
-            levels = cv2.multiply(_tiled(noise, self.box.size), alpha, scale=self.grain / GRAIN_UNIT / 255)
-            apply(part, cv2.cvtColor(levels, cv2.COLOR_GRAY2RGB), part)
-        return Image.fromarray(picture)
+        """Wherever alpha is zero, the photo's pixels are copied exactly. Strips keep it all in cache."""
+        image, size = Image.fromarray(photo), size_of(self.pixels)
+        drawn = Box.of_mask(cv2.extractChannel(self.pixels, 3) > 0).grown(1, 1)
+        corners = self.box.to_picture(np.array([drawn.corner, drawn.corner + drawn.size]), size)
+        inside = np.clip(corners, self.box.corner, self.box.corner + self.box.size - 1)
+        part = Box.of_points(inside)
+        lighter, darker = (cv2.repeat(half, 1, part.size[0] // STRIP + 1) for half in _noise(self.grain))
+        for top in range(part.top, part.bottom, STRIP):
+            strip = Box(part.left, top, part.right, min(top + STRIP, part.bottom))
+            origin, unit = self.box.to_cut(np.array([strip.corner, strip.corner + 1]), size)
+            matrix = np.column_stack([np.diag(unit - origin), origin])
+            layer = cv2.warpAffine(
+                self.pixels,
+                matrix,
+                strip.size,
+                flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR,
+                borderMode=cv2.BORDER_REPLICATE,
+            )
+            alpha, tile = cv2.extractChannel(layer, 3), np.s_[: strip.size[1], : strip.size[0]]
+            cover = cv2.merge([alpha] * 3)
+            colours = cv2.add(cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB), _times(lighter[tile], cover))
+            colours = cv2.add(colours, _times(photo[strip.slices], cv2.bitwise_not(cover)))
+            image.paste(
+                Image.fromarray(cv2.subtract(colours, _times(darker[tile], cover))), (strip.left, top)
+            )
+        return image
 
 
 def premultiplied(colours: Array, alpha: Array) -> Array:
     """uint8 RGB and alpha, as one picture."""
-    return cv2.multiply(cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA), cv2.merge([alpha] * 4), scale=1 / 255)
+    return faded(cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA), alpha)
 
 
 def faded(layer: Array, share: Array) -> Array:
     """A premultiplied layer times a uint8 share."""
-    return cv2.multiply(layer, cv2.merge([share] * 4), scale=1 / 255)
+    return _times(layer, cv2.merge([share] * 4))
 
 
 def over(top: Array, under: Array) -> Array:
@@ -55,14 +72,13 @@ def to_bytes(share: Array) -> Array:
     return cv2.convertScaleAbs(share.astype(np.float32, copy=False), alpha=255)
 
 
-def _tiled(tile: Array, size: Size) -> Array:
-    width, height = size_of(tile)
-    return cv2.repeat(tile, size[1] // height + 1, size[0] // width + 1)[: size[1], : size[0]]
+def _times(values: Array, share: Array) -> Array:
+    return cv2.multiply(values, share, scale=1 / 255)
 
 
-@cache
-def _noise() -> tuple[Array, Array]:
-    """The lighter and the darker half of a grain whose standard deviation is `GRAIN_UNIT`."""
-    noise = cv2.GaussianBlur(np.random.default_rng(0).normal(size=(GRAIN_TILE, GRAIN_TILE)), (0, 0), 0.55)
-    noise = noise * (GRAIN_UNIT / noise.std())
-    return noise.clip(0, 255).round().astype(np.uint8), (-noise).clip(0, 255).round().astype(np.uint8)
+@lru_cache(8)
+def _noise(strength: float) -> tuple[Array, Array]:
+    """The lighter and the darker half of a square of grey grain."""
+    noise = np.dstack([blurred(np.random.default_rng(0).normal(size=(STRIP, STRIP)), 0.55)] * 3)
+    noise = np.rint(noise * strength / noise.std())
+    return noise.clip(0).astype(np.uint8), (-noise).clip(0).astype(np.uint8)

@@ -16,62 +16,88 @@ from pipeline.sprites import blend
 
 SIDE, STRIDE = 10, 5
 """Of the patches, in the cells that they are matched on."""
-ROUNDS = 3
+ROUNDS, RELAXATIONS = 3, 160
 MOST_SOURCES, FEWEST_SOURCES = 1200, 12
 TRUST = 1.5
 """Cells into the hole at which the guess counts half as much as a known pixel."""
 TRAVEL = (20.0, 5.0)
 """The cost, in squared 8-bit levels, of fetching a patch from one side's length above, and beside."""
 REUSE = 0.12
-"""Each use of a patch raises its cost by this share of its variance, or one patch would be tiled."""
-PLAIN, SEAM = (0.6, 1.4), (4, 10)
+"""Against tiling: each use of a patch adds this share of its variance, along any lines, to its cost."""
+SOFT = (0.45, 0.9)
+"""8-bit levels of the finest detail round the hole."""
+PLAIN, SEAM = (0.45, 1.1), (3, 7)
 """8-bit levels of fine and of coarse detail. With less of both, only seams show, and are blurred away."""
 RELIT = 0.6
 """How much of a difference in mean colour is forgiven, and then corrected."""
 
 
-def repatched(guess: Array, known: Array, wanted: Array, side: float) -> Array:
-    """The uint8 `guess`, its `wanted` pixels made of patches `side` pixels wide from its `known` ones."""
+def repatched(guess: Array, known: Array, wanted: Array, side: float, distant: bool = False) -> Array:
+    """The uint8 `guess`, its `wanted` pixels made of patches `side` pixels wide from its `known` ones.
+
+    What is `distant` may be out of focus.
+    """
     cell = max(1, round(side / SIDE))
-    height, width = known.shape
     padding = [(0, max(SIDE * cell - n, -n % (STRIDE * cell))) for n in known.shape]
-    picture = np.pad(guess, [*padding, (0, 0)], mode="edge")
-    hole = np.pad(wanted & ~known, padding)
-    sure, open_ = (
-        _cells(np.pad(known, padding) * np.uint8(255), cell) == 255,
-        _cells(hole * np.uint8(255), cell) > 0,
-    )
-    sources = np.argwhere(
-        cv2.erode(sure.view(np.uint8), np.ones((SIDE, SIDE)), anchor=(0, 0))[: 1 - SIDE, : 1 - SIDE]
-    )
-    targets = STRIDE * np.argwhere(sliding_window_view(open_, (SIDE, SIDE))[::STRIDE, ::STRIDE].any((2, 3)))
+    picture, hole = np.pad(guess, [*padding, (0, 0)], mode="edge"), np.pad(wanted & ~known, padding)
+    sure = _cells(np.pad(known, padding) * np.uint8(255), cell) == 255
+    unsure = _cells(hole * np.uint8(255), cell) > 0
+    sources, targets = _corners(sure, unsure)
     if len(sources) < FEWEST_SOURCES or not len(targets):
         return guess
-    chosen, offsets = _match(_cells(picture, cell).astype(np.float32), sure, open_, sources, targets)
+    small = _cells(picture, cell).astype(np.float32)
+    haze = _membrane(small, sure)
+    start = blend(small, haze, ramp(distance_to(sure), 2, 6))
+    chosen, offsets = _match(start, sure, unsure, sources, targets)
     drawn = _pasted(picture, chosen * cell, targets * cell, offsets, SIDE * cell, sharpness=5)
-    drawn = np.where(hole[..., None], drawn + _mismatch(picture, drawn, sure, open_), picture)
-    drawn = _unseamed(drawn, picture, side)
-    return cv2.copyTo(cv2.convertScaleAbs(drawn.clip(0)), hole.view(np.uint8), picture)[:height, :width]
+    drawn = np.where(hole[..., None], drawn + _mismatch(small, drawn, sure, unsure), picture)
+    if distant:
+        drawn = _unseamed(drawn, hole | np.pad(known, padding), side)
+        drawn = blend(drawn, resize(haze, size_of(picture)), _out_of_focus(picture, sure, side))
+    cv2.copyTo(cv2.convertScaleAbs(drawn.clip(0)), hole.view(np.uint8), picture)
+    return picture[: len(known), : known.shape[1]]
 
 
-def _mismatch(picture: Array, drawn: Array, sure: Array, hole: Array) -> Array:
+def _corners(sure: Array, hole: Array) -> tuple[Array, Array]:
+    """(Row, column) of each patch that is wholly known, and of those on a grid that overlap the hole."""
+    whole = cv2.erode(sure.view(np.uint8), np.ones((SIDE, SIDE)), anchor=(0, 0))[: 1 - SIDE, : 1 - SIDE]
+    overlaps = sliding_window_view(hole, (SIDE, SIDE))[::STRIDE, ::STRIDE].any((2, 3))
+    return np.argwhere(whole), STRIDE * np.argwhere(overlaps)
+
+
+def _membrane(values: Array, known: Array) -> Array:
+    """`spread`, relaxed towards Laplace's equation: alone, it changes fast enough to outline the hole."""
+    relaxed = spread(values, known)
+    for _ in range(RELAXATIONS):
+        relaxed = cv2.copyTo(values, known.view(np.uint8), cv2.blur(relaxed, (3, 3)))
+    return relaxed
+
+
+def _mismatch(small: Array, drawn: Array, sure: Array, hole: Array) -> Array:
     """What the patches lack where they overlap the hole's rim, carried smoothly inwards."""
-    cell = len(picture) // len(sure)
-    error = _cells(picture, cell) - _cells(drawn, cell)
-    rim = sure & grown(hole, 2) & (_cells(drawn[..., 0], cell) != 0)
+    cells = _cells(drawn, len(drawn) // len(sure))
+    rim = sure & grown(hole, 1.5) & (cells[..., 0] != 0)
     if not rim.any():
         return np.zeros_like(drawn)
     nearness = np.exp(distance_to(rim) / -SIDE)[..., None]
-    return resize(blurred(spread(error, rim), 0.8) * nearness, size_of(picture))
+    return resize(blurred(spread(small - cells, rim), 0.8) * nearness, size_of(drawn))
 
 
-def _unseamed(drawn: Array, guess: Array, side: float) -> Array:
-    """Out of focus, broad colours come from the guess, which has no seams, and faint steps are blurred."""
+def _unseamed(drawn: Array, valid: Array, side: float) -> Array:
+    """Where there is no detail, only faint seams would show, and they are blurred away."""
+    drawn = np.where(valid[..., None], drawn, spread(drawn, valid, max(1, round(side / SIDE))))
     grey = cv2.cvtColor(drawn, cv2.COLOR_RGB2GRAY)
-    plain = ramp(blurred(np.abs(grey - blurred(grey, side / 50)), side / 4), *PLAIN[::-1])
-    drawn = blend(drawn, drawn + blurred(guess - drawn, side / 3), plain)
+    detail = blurred(np.abs(grey - blurred(grey, side / 50)), side / 4)
     step = blurred(np.abs(grey - blurred(grey, side / 6)), side / 8)
-    return blend(drawn, blurred(drawn, side / 6), plain * ramp(step, *SEAM[::-1]))
+    return blend(drawn, blurred(drawn, side / 6), ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
+
+
+def _out_of_focus(picture: Array, sure: Array, side: float) -> Array:
+    """From 0 to 1, where nothing nearby is sharp. There a haze is better than patches."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    energy = _cells(np.square(blurred(grey, 0.6) - blurred(grey, side / 40)), len(picture) // len(sure))
+    nearby = blurred(spread(cv2.merge([energy] * 2), grown(sure, -1))[..., 0], SIDE / 2)
+    return resize(ramp(np.sqrt(nearby), *SOFT[::-1]), size_of(picture))
 
 
 def _cells(picture: Array, cell: int) -> Array:
@@ -90,13 +116,15 @@ def _match(small: Array, sure: Array, hole: Array, sources: Array, targets: Arra
     means = (weights @ stock.reshape(-1, SIDE**2).T).reshape(len(targets), -1, 3)
     travel = np.hypot(*(TRAVEL[n] / SIDE * np.subtract.outer(targets[:, n], sources[:, n]) for n in (0, 1)))
     fixed = weights @ np.square(stock).sum(1).T + travel - RELIT * np.einsum("tsc,tsc->ts", means, means)
+    squares = stock.reshape(-1, 3, SIDE, SIDE)
+    tolls = REUSE * np.minimum(*(squares.var(axis).sum(1).mean(1) for axis in (2, 3)))
     for _ in range(ROUNDS):
         weighted = _windows(small, targets) * weights[:, None]
         own = weighted.sum(2)
         # The weighted squared difference, less the forgiven part, without the terms that all sources share.
         centred = weighted - RELIT * own[..., None] * weights[:, None]
         costs = fixed - 2 * centred.reshape(len(targets), -1) @ stock.reshape(len(sources), -1).T
-        best = _varied(costs, sources, REUSE * stock.var(2).sum(1))
+        best = _varied(costs, sources, tolls)
         offsets = RELIT * (own - means[np.arange(len(best)), best])
         small = np.where(hole[..., None], _pasted(small, sources[best], targets, offsets, SIDE, 1), small)
     return sources[best], offsets

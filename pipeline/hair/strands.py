@@ -12,7 +12,7 @@ from pipeline.perception.labels import Label
 REACH = {Label.BACKGROUND: 5.0, Label.SKIN: 2.8, Label.TOP: 3.5}
 """Centimetres from the rest of the hair."""
 THICKEST = 0.6
-FAINTEST, ABOVE_TEXTURE = 7, 4.0
+FAINTEST, ABOVE_TEXTURE = 7, 2.8
 """A strand stands out by this many 8-bit levels, and by this many times what is usual under it."""
 
 
@@ -30,6 +30,6 @@ def find_strands(head: Head, hair: Array, face: Array) -> Array:
     for label, reach in REACH.items():
         near = ~grown((head.labels != label) & ~hair, 0.3 * cm) & ~hair & (away < reach) & free
         if near.any():
-            usual = np.median(contrast[near]) + 0.5
+            usual = np.percentile(contrast[near], 85) + 0.5
             found |= near & hairlike & (contrast > max(FAINTEST, ABOVE_TEXTURE * usual))
     return found & touching(grown(found, 0.15 * cm), away < 0.4)
