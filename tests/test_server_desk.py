@@ -180,6 +180,7 @@ def test_spare_uploads_go_before_visits_do_and_browsers_before_uploaders(monkeyp
         store.find(key, visit)
         for number in range(40 * (key in "abc")):
             visit.shelve([Item(str(number), "", "x" * 1000)])
+            visit.make_room()
     assert "0" in made["a"].shelf
     monkeypatch.setattr(visits, "MOST_VISITS", 4)
     assert left(40_000) == {"a": 2, "b": visits.SHELF_ITEMS, "c": visits.SHELF_ITEMS, "e": 0}

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,15 @@ class Backstage:
             self._sight, self._device = BorrowingSight(), "cpu"
 
     def load(self) -> "Desk":
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(usual / 20)  # Or each file that the browser asks for would wait on the imports.
+        self._load()
+        sys.setswitchinterval(usual)
+        gc.freeze()
+        gc.enable()
+        return self.desk.result()
+
+    def _load(self) -> None:
         from pipeline.examples import find_examples
         from pipeline.ui.listing import listing
 
@@ -38,9 +48,6 @@ class Backstage:
         room = FittingRoom(self._device)
         room.sight = self._sight or room.sight
         self.desk.set_result(Desk(Shop(room, examples, self._gallery)))
-        gc.freeze()
-        gc.enable()
-        return self.desk.result()
 
     def close(self) -> None:
         """Let go of requests that would wait for ever."""

@@ -56,10 +56,11 @@ class HairCall(Stored):
 
     def answer(self, shop: Shop, files: Files) -> tuple[list[Path], dict[str, Any]]:
         advice = shop.advisor.advise(self.portrait.path, **self.model_dump(exclude={"portrait"}))
-        paths = [files.new_result(f"hairstyle-{rank}.png") for rank in range(1, len(advice.suggestions) + 1)]
-        for suggestion, path in zip(advice.suggestions, paths, strict=True):
-            save_picture(suggestion.image, path)
-        return paths, advice.summary()
+        summary, paths = advice.summary(), list[Path]()
+        while advice.suggestions:  # Each is let go once saved, since it keeps its full-size picture.
+            paths.append(files.new_result(f"hairstyle-{len(paths) + 1}.png"))
+            save_picture(advice.suggestions.pop(0).image, paths[-1])
+        return paths, summary
 
 
 def answer_call(shop: Shop, files: Files, endpoint: str, arguments: Sequence[Any]) -> Any:

@@ -102,6 +102,7 @@ class Desk:
             except Exception:
                 logging.getLogger(__name__).exception("The action %r failed.", request.action)
                 clerk.answer["error"] = FAILED
+            visit.make_room()
             return clerk.reply()
 
 

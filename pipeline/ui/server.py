@@ -15,6 +15,7 @@ from pipeline.ui.api import add_api
 from pipeline.ui.backstage import Backstage
 from pipeline.ui.files import KEPT_SECONDS, Files, private_files
 from pipeline.ui.guard import LARGEST_FILE, Guard
+from pipeline.ui.heap import release_free_memory, share_one_heap
 from pipeline.ui.tabs import PAGE, add_page
 
 SWEEP_SECONDS = 20
@@ -31,6 +32,7 @@ def serve(
     browser: bool = False,
 ) -> None:
     """Run until interrupted."""
+    share_one_heap()
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the files are deleted.
     with private_files() as files, suppress(KeyboardInterrupt):
@@ -62,6 +64,7 @@ def _keep_open(backstage: Backstage, files: Files) -> None:
     with closing(backstage):
         visits = backstage.load().visits
         while True:
+            release_free_memory()
             time.sleep(SWEEP_SECONDS)
             visits.sweep()
             files.sweep()

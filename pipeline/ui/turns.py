@@ -1,20 +1,24 @@
 """Bounded queues of work."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import TypeVar
 
 from pipeline.errors import InputError
+from pipeline.ui.heap import release_free_memory
 
 AT_ONCE, MOST_WAITING = 2, 16
 BUSY = "The fitting room is full just now. Please try again in a moment."
+LONG_SECONDS = 0.3
+"""Of a thread's own work. An analysis takes longer and leaves much memory free; an edit does neither."""
 T = TypeVar("T")
 
 
 class Turns:
-    """Work runs on a few threads of its own: each thread that does any keeps a heap and a team of helpers."""
+    """Work runs on a few threads of its own: torch keeps a team of helpers for each thread that calls it."""
 
     def __init__(self, at_once: int = AT_ONCE, waiting: int = MOST_WAITING) -> None:
         self._places = threading.Semaphore(at_once + waiting)
@@ -30,7 +34,10 @@ class Turns:
         return self.join(work).result()
 
     def _do(self, work: Callable[[], T]) -> T:
+        start = time.thread_time()
         try:
             return work()
         finally:
+            if time.thread_time() - start > LONG_SECONDS:
+                release_free_memory()
             self._places.release()

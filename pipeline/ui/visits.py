@@ -14,7 +14,7 @@ from pipeline.ui.uploads import Item
 
 IDLE_SECONDS, PHOTO_SECONDS = 30 * 60, 55 * 60
 MOST_VISITS, MOST_BYTES = 500, 700_000_000
-SHELF_ITEMS, SHELF_BYTES = 16, 350_000_000
+SHELF_ITEMS, SHELF_BYTES = 16, 450_000_000
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Visit:
     order: Order = field(default_factory=Order)
     shelf: dict[str, Item] = field(default_factory=dict)
     """The uploads to the first two tabs, oldest first."""
+    newest: set[str] = field(default_factory=set)
+    """Those from the last photo, which may be about to be chosen."""
     tabs: set[str] = field(default_factory=set)
     """Those that have been served."""
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -39,27 +41,23 @@ class Visit:
             self.first_upload = self.last_seen
 
     def shelve(self, items: Sequence[Item]) -> None:
-        """Keep new uploads. The oldest that are not on show make room."""
-        spare = self._spare()
+        self.newest = {item.id for item in items}
         self.shelf.update({item.id: item for item in items})
         self.note_upload()
-        while spare and (len(self.shelf) > SHELF_ITEMS or self.size > SHELF_BYTES):
-            self._discard(spare.pop(0))
+
+    def make_room(self, most_bytes: int = SHELF_BYTES) -> None:
+        """The oldest uploads that are not on show go, with the steps that used them."""
+        needed = self.fitting.outfit.ids | {self.sitting.portrait, self.sitting.style} | self.newest
+        for id in [id for id in self.shelf if id not in needed]:
+            if len(self.shelf) > SHELF_ITEMS or self.size > most_bytes:
+                del self.shelf[id]
+                self.fitting.drop_steps_with(id)
 
     def tidy(self) -> None:
-        """Discard the uploads that are not on show, but for the newest, which may be about to be chosen."""
+        """Keep only what is needed, unless it is being served."""
         if self.lock.acquire(blocking=False):
-            for id in set(self._spare()) - set(list(self.shelf)[-1:]):
-                self._discard(id)
+            self.make_room(0)
             self.lock.release()
-
-    def _spare(self) -> list[str]:
-        on_show = self.fitting.outfit.ids | {self.sitting.portrait, self.sitting.style}
-        return [id for id in self.shelf if id not in on_show]
-
-    def _discard(self, id: str) -> None:
-        del self.shelf[id]
-        self.fitting.drop_steps_with(id)
 
     def expired(self, now: float) -> bool:
         too_old = self.first_upload is not None and now - self.first_upload > PHOTO_SECONDS

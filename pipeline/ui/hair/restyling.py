@@ -40,7 +40,7 @@ def upload_style(stylist: Stylist) -> None:
 
 def change(stylist: Stylist, changes: dict[str, Any]) -> None:
     """Set fields of the sitting. If new wishes leave out the style being worn, the nearest is put on."""
-    sitting = checked(Sitting, stylist.sitting.model_dump() | changes, "The choice")
+    sitting = _changed(stylist.sitting, changes)
     if changes.keys() & WISHES - {"top"}:
         suggested = [cut.style.id for cut in stylist.suggest(sitting)[0]]
         if suggested and sitting.style not in suggested:
@@ -55,7 +55,7 @@ def star(stylist: Stylist, id: str) -> None:
     starred = [other for other in starred if other != id] if id in starred else [*starred, id]
     if len(starred) > MOST_STARRED:
         raise InputError(f"Up to {MOST_STARRED} cuts can be compared. Take the star off one first.")
-    stylist.visit.sitting = stylist.sitting.model_copy(update={"starred": tuple(starred)})
+    stylist.visit.sitting = _changed(stylist.sitting, {"starred": starred})
 
 
 def draw_cuts(stylist: Stylist) -> None:
@@ -81,6 +81,10 @@ def download_side_by_side(stylist: Stylist) -> None:
 
 def download_picture(stylist: Stylist) -> None:
     stylist.offer_picture("hairstyle", stylist.restyled(stylist.sitter.whole, stylist.sitting))
+
+
+def _changed(sitting: Sitting, changes: dict[str, Any]) -> Sitting:
+    return checked(Sitting, sitting.model_dump() | changes, "The choice")
 
 
 def _lined_up(stylist: Stylist) -> Iterator[tuple[str | None, str, Image.Image]]:

@@ -20,6 +20,7 @@ from pipeline.ui.previews import TALLEST, THUMBNAIL, preview
 from pipeline.ui.uploads import Item, Upload, new_id, opened
 
 PORTRAITS_KEPT = 8
+FAVOURITE = "portraits/woman-long-hair"
 SHORTEST_FRAME = 520
 """Pixels of the photo. Round a smaller head the page shows more of the body, not a blur."""
 
@@ -48,7 +49,7 @@ class Salon:
     def __init__(self, advisor: HairAdvisor, examples: Examples) -> None:
         self.advisor = advisor
         self.portraits = by_id(examples, "portraits")
-        self.first = next(iter(self.portraits))
+        self.first = FAVOURITE if FAVOURITE in self.portraits else next(iter(self.portraits))
         self.styles = {style.id: style for style in advisor.gallery.styles}
         self.sitter = lru_cache(PORTRAITS_KEPT)(self._example_sitter)
 

@@ -9,6 +9,7 @@ from pipeline.outfit.styles import Stored
 
 MOST_STARRED, MOST_SHOWN = 7, 48
 Weight = Annotated[float, Field(ge=0, le=100)]
+Name = Annotated[str, Field(max_length=200)]
 Shift = Annotated[float, Field(ge=-choices.FURTHEST_SHIFT, le=choices.FURTHEST_SHIFT)]
 WISHES = {*choices.FILTERS, "weights", "top"}
 """The fields that the advice depends on."""
@@ -26,10 +27,12 @@ class Sitting(Stored):
     top: int | None = Field(default=None, ge=1, le=MOST_SHOWN)
     style: str = ""
     """The id of the one being worn. Empty for the first suggestion."""
-    starred: tuple[str, ...] = Field(default=(), max_length=MOST_STARRED)
+    starred: tuple[Name, ...] = Field(default=(), max_length=MOST_STARRED)
     colour: str | None = None
-    across: Shift = 0.0
-    down: Shift = 0.0
+    across: Name = Annotated[str, Field(max_length=200)]
+Shift = 0.0
+    down: Name = Annotated[str, Field(max_length=200)]
+Shift = 0.0
     scale: float = Field(default=1.0, ge=choices.SMALLEST_SCALE, le=choices.LARGEST_SCALE)
 
     @property

@@ -8,11 +8,12 @@ const tab = new Tab("catalogue", {
   blank: { files: { table: [], garments: [], people: [], rules: [] }, plan: null, outcomes: [] },
   render,
   receiveFiles,
-  answered({ error }) {
-    const { files, plan, running } = state.view;
-    if (files.table.length && !plan && !error) tab.follow("plan", "Reading the table");
+  answered({ view }) {
     clearTimeout(pollTimer);
-    if (running) pollTimer = setTimeout(() => tab.follow("open_tab"), POLL_MS);
+    const { files, plan, running } = state.view;
+    if (view && files.table.length && !plan) tab.follow("plan", "Reading the table");
+    else if (running || (files.table.length && !plan))
+      pollTimer = setTimeout(() => tab.follow("open_tab"), view ? POLL_MS : RETRY_MS);
   },
 });
 const { act, state } = tab;
@@ -29,7 +30,6 @@ async function receiveFiles(files, target) {
     act("add_file", { kind: kindOf(file) }, { file, doing: "Adding " + file.name }),
   );
   const errors = (await Promise.all(adding)).map((answer) => answer.error).filter(Boolean);
-  if (state.view.files.table.length && !state.view.plan) tab.follow("plan", "Reading the table");
   if (errors.length)
     tab.say(errors[0] + (errors.length > 1 ? ` ${errors.length - 1} more failed too.` : ""), true);
 }
