@@ -4,9 +4,11 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -167,6 +169,14 @@ def test_the_page_can_open_before_torch_is_imported():
         "import sys, pipeline.cli, pipeline.ui.server; pipeline.cli._parser(); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", check], cwd=APP.parent, text=True) == "False\n"
+
+
+def test_a_fault_found_behind_the_open_page_ends_the_app_in_one_line(tmp_path, capfd):
+    with running_app(tmp_path, "--gallery", str(tmp_path)) as app:
+        with suppress(httpx.TransportError):
+            assert Visitor(app).ask("tryon", "open_tab") is None
+        assert os.waitstatus_to_exitcode(os.waitpid(app.pid, 0)[1]) == 2
+    assert re.fullmatch(r"fitting-room: .*gallery\.json: .*\n", capfd.readouterr().err)
 
 
 def test_a_hosts_gallery_is_served_and_stopping_deletes_the_files(tmp_path):

@@ -42,11 +42,12 @@ def add_api(backstage: Backstage, files: Files) -> None:
         return [_file(path) for path in paths], advice
 
     def answer(endpoint: str, *arguments: Any) -> Any:
-        shop = backstage.desk.result().shop
+        if (desk := backstage.desk.result()) is None:
+            raise gr.Error("The app could not start.", print_exception=False)
         from pipeline.ui.calls import answer_call
 
         try:
-            return answer_call(shop, files, endpoint, arguments)
+            return answer_call(desk.shop, files, endpoint, arguments)
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from None
 

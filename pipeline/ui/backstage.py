@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 
 class Backstage:
-    """A request that comes early waits for the `listing` or the `desk`."""
+    """A request that comes early waits for the `listing` or the `desk`. They are None if loading failed."""
 
     def __init__(self, examples: Path | None, gallery: Path | None, device: str) -> None:
         self._examples, self._gallery, self._device = examples, gallery, device
         self._sight: Sight | None = None
-        self.listing: Future[dict[str, Any]] = Future()
-        self.desk: Future[Desk] = Future()
+        self.listing: Future[dict[str, Any] | None] = Future()
+        self.desk: Future[Desk | None] = Future()
         if os.environ.get("SPACES_ZERO_GPU") == "true":
             from pipeline.ui.zerogpu import BorrowingSight
 
@@ -28,13 +28,14 @@ class Backstage:
     def load(self) -> "Desk":
         usual = sys.getswitchinterval()
         sys.setswitchinterval(usual / 20)  # Or each file that the browser asks for would wait on the imports.
-        self._load()
+        desk = self._load()
         sys.setswitchinterval(usual)
         gc.freeze()
         gc.enable()
-        return self.desk.result()
+        self.desk.set_result(desk)
+        return desk
 
-    def _load(self) -> None:
+    def _load(self) -> "Desk":
         from pipeline.examples import find_examples
         from pipeline.ui.listing import listing
 
@@ -47,10 +48,12 @@ class Backstage:
 
         room = FittingRoom(self._device)
         room.sight = self._sight or room.sight
-        self.desk.set_result(Desk(Shop(room, examples, self._gallery)))
+        return Desk(Shop(room, examples, self._gallery))
 
     def close(self) -> None:
-        """Let go of requests that would wait for ever."""
-        self.listing.cancel()
-        if not self.desk.cancel():
-            self.desk.result().visits.forget_all()
+        """Let go of requests that would wait for ever, and stop any catalogues."""
+        for awaited in (self.listing, self.desk):
+            if not awaited.done():
+                awaited.set_result(None)
+        if desk := self.desk.result():
+            desk.visits.forget_all()

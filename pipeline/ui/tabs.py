@@ -19,14 +19,18 @@ TABS = {"tryon": "Clothes", "hair": "Hairstyles", "catalogue": "Catalogue"}
 def add_page(backstage: Backstage) -> None:
     """Photos go through server functions, not Gradio's upload route, which would give them an address."""
 
-    def listing(_: Any) -> dict[str, Any]:
+    def listing(_: Any) -> dict[str, Any] | None:
         return backstage.listing.result()
 
-    def ask(request: dict) -> dict[str, Any]:
-        return backstage.desk.result().answer(request)
+    def ask(request: dict) -> dict[str, Any] | None:
+        return answer(request, None)
 
-    def send(form: Any) -> dict[str, Any]:
-        return backstage.desk.result().answer(json.loads(form.data["request"]), form.files[0])
+    def send(form: Any) -> dict[str, Any] | None:
+        return answer(json.loads(form.data["request"]), form.files[0])
+
+    def answer(request: object, file: tuple[str, bytes] | None) -> dict[str, Any] | None:
+        desk = backstage.desk.result()
+        return desk.answer(request, file) if desk else None
 
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(PAGE), autoescape=True)
     gr.HTML(

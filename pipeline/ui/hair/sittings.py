@@ -29,10 +29,8 @@ class Sitting(Stored):
     """The id of the one being worn. Empty for the first suggestion."""
     starred: tuple[Name, ...] = Field(default=(), max_length=MOST_STARRED)
     colour: str | None = None
-    across: Name = Annotated[str, Field(max_length=200)]
-Shift = 0.0
-    down: Name = Annotated[str, Field(max_length=200)]
-Shift = 0.0
+    across: Shift = 0.0
+    down: Shift = 0.0
     scale: float = Field(default=1.0, ge=choices.SMALLEST_SCALE, le=choices.LARGEST_SCALE)
 
     @property
