@@ -22,8 +22,6 @@ GROOVE = np.array(
 BOWL = np.array([(-0.01, -0.06), (0.03, -0.06), (0.048, -0.01), (0.035, 0.05), (0.008, 0.085), (-0.02, 0.06)])
 SWEPT_BACK = 1.0
 """An ear goes this far back for each unit that it stands out."""
-FLUSH = np.array([0.0, 0.28, 0.32], np.float32)
-"""Shadows in an ear are red: how much more green and blue are lost in them."""
 BROW_HAIRS = 170
 # Outwards from the middle and down from where the shoulders begin, in face widths; and the change in light.
 NECK_LINES = (
@@ -40,8 +38,8 @@ def ear_outline(mesh: Mesh, side: int) -> Array:
     return _placed(RIM, mesh, side)
 
 
-def draw_ear(mesh: Mesh, side: int, colours: Array, head: Array) -> Sprite:
-    """Behind the `head` mask, in the colours of a picture of skin."""
+def draw_ear(mesh: Mesh, side: int, colours: Array, warmth: Array, head: Array) -> Sprite:
+    """Behind the `head` mask, in the colours of a picture of skin. `warmth` reddens its shadows."""
     box = Box.of_points(ear_outline(mesh, side)).grown(5, 5).within(size_of(head))
     rim, line, hollow = (_placed(points, mesh, side) - box.corner for points in (RIM, GROOVE, BOWL))
     groove, width = np.zeros(box.size[::-1], np.uint8), max(1, round(0.17 * mesh.cm))
@@ -49,7 +47,7 @@ def draw_ear(mesh: Mesh, side: int, colours: Array, head: Array) -> Sprite:
     bowl, hidden = polygon(hollow, box.size), head[box.slices]
     shadow = 0.04 + 0.27 * blurred(groove, 0.08 * mesh.cm) / 255 + 0.36 * blurred(bowl, 0.12 * mesh.cm)
     shadow += 0.12 * blurred(hidden, 0.25 * mesh.cm)
-    drawn = cv2.convertScaleAbs(colours[box.slices] * (1 - shadow[..., None] * (1 + FLUSH)))
+    drawn = cv2.convertScaleAbs(colours[box.slices] * (1 - shadow[..., None]) ** (1.2 * warmth**1.5))
     return Sprite(box, drawn, blurred(grown(polygon(rim, box.size), 2) & ~hidden, 0.08 * mesh.cm))
 
 

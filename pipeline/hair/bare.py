@@ -12,7 +12,7 @@ from pipeline.hair.anatomy import ear_outline
 from pipeline.hair.earrings import find_earrings
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import BROWS, EYES, LOWER_FACE, MOUTH, NOSE, NOSE_BASE, SIDES, Mesh
+from pipeline.hair.mesh import EYES, LOWER_FACE, MOUTH, NOSE, SIDES, Mesh
 from pipeline.hair.neckline import hidden_clothes
 from pipeline.hair.shape import Outline
 from pipeline.hair.shoulders import body_depth
@@ -23,6 +23,18 @@ from pipeline.perception.labels import Label, any_of
 
 HIDDEN_EAR = 0.45
 """With less than this share of it seen, an ear is drawn."""
+SCALP = np.array([(-0.6, -0.2, 0), (-0.5, -1, 0), (0.5, -1, 0), (0.6, -0.2, 0)])
+BEARD = np.array(
+    [
+        (-0.52, 0.08, 0),
+        (0.52, 0.08, 0),
+        (0.5, 0.6, -0.2),
+        (0.3, 1.9, -0.5),
+        (-0.3, 1.9, -0.5),
+        (-0.5, 0.6, -0.2),
+    ]
+)
+"""Right, down and back from between the ears, in face widths."""
 FAINT_HAIR = 0.3
 """The parser's chance above which a pixel is cleared."""
 
@@ -33,19 +45,23 @@ class Bare:
 
     gone: Array
     """The hair, and any scalp that stands out beyond the skull that the cuts are made for."""
+    floating: Array
+    """Stray strands, apart from the rest."""
     from_gone: Array
     """float32 centimetres."""
     head: Array
     """Face and skull."""
     ears: dict[int, Array]
     """Those that must be drawn, by side."""
+    trunk: Array
+    """Neck and shoulders, without a raised hand."""
     skin: Array
     """Head, ears, neck and whatever else is bare."""
     clothes: Array
     features: Array
     """Eyes, nose and mouth, which never change."""
     worn: Array
-    """Glasses and jewellery."""
+    """Glasses, jewellery and a long beard."""
     below: Array
     """float32: how far each pixel is below the ears, along the head, in face widths."""
     mirror: Array | None
@@ -62,7 +78,10 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     face = polygon(cv2.convexHull(mesh.points[:, :2].astype(np.float32))[:, 0], head.size)
     skull, features = face | _skull(head, outline), feature_mask(head)
     worn = (any_of(labels, Label.GLASSES, Label.ACCESSORY) & (below > -0.5)) | find_earrings(head, face)
-    gone = _gone(head, skull, below) & ~features & ~worn
+    worn |= _beard(head)
+    hair = own_hair(head, FAINT_HAIR)
+    strands, floating = find_strands(head, hair, skull)
+    gone = (hair | strands | _beyond_skull(head, skull, below)) & ~features & ~worn
     beside = grown(gone, cm)
     body = any_of(labels, Label.SKIN, Label.TOP, Label.NECKWEAR) & ~gone
     body &= opened(body, 0.3 * cm) | ~beside
@@ -78,14 +97,25 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     )
     skin, clothes = _tidied(skin, clothes | dressed, beside, skull, skull | (depth > 0), cm)
     gone |= beside & ~worn & (((skin | clothes) != (labels > 0)) | (clothes & (labels == Label.SKIN)))
-    return Bare(gone, distance_to(gone) / cm, skull, ears, skin, clothes, features, worn, below, mirror)
+    return Bare(
+        gone,
+        floating,
+        distance_to(gone) / cm,
+        skull,
+        ears,
+        depth > -0.5 * cm,
+        skin,
+        clothes,
+        features,
+        worn,
+        below,
+        mirror,
+    )
 
 
-def _gone(head: Head, skull: Array, below: Array) -> Array:
+def _beyond_skull(head: Head, skull: Array, below: Array) -> Array:
     crown = (below < -0.3) & (head.labels > 0) & ~skull
-    crown = touching(crown, grown(skull, 2)) & (distance_to(skull) < 4 * head.cm)
-    hair = own_hair(head, FAINT_HAIR)
-    return hair | crown | find_strands(head, hair, skull)
+    return touching(crown, grown(skull, 2)) & (distance_to(skull) < 4 * head.cm)
 
 
 def feature_mask(head: Head) -> Array:
@@ -94,20 +124,22 @@ def feature_mask(head: Head) -> Array:
 
 
 def own_hair(head: Head, chance: float = 0.5) -> Array:
-    """The hair that grows from this head: not a neighbour's, and not a beard."""
-    mesh = head.mesh
-    hair = (head.hair > chance) | (head.labels == Label.HAIR)
+    """The hair that grows from this scalp: not a neighbour's, and not a beard."""
+    hair = ((head.hair > chance) | (head.labels == Label.HAIR)) & ~_beard(head)
+    joined = touching(grown(hair, 0.7 * head.cm), head.mesh.region(SCALP, head.size))
+    near = np.abs(np.arange(head.size[0]) - head.mesh.centre[0]) < 0.95 * head.mesh.width
+    return hair & (joined | (near & ~touching(hair, hair & ~near)))
+
+
+def _beard(head: Head) -> Array:
+    """Short beards are labelled as skin. A long one covers the chin, or hangs from it on its own."""
+    mesh, hair = head.mesh, head.hair > FAINT_HAIR
     chin = mesh.mask(LOWER_FACE, head.size)
     if hair[chin].sum() > 0.3 * chin.sum():
-        jaw = np.vstack([mesh[SIDES[0, 9:13]], mesh[SIDES[1, 12:8:-1]], mesh[NOSE_BASE]])
-        hanging = mesh[SIDES[:, 13]] + mesh.axes[1, :2] * mesh.width
-        hair &= ~polygon(np.vstack([jaw[:4], hanging, jaw[4:]]), head.size)
-    scalp = polygon(
-        mesh.posed(np.array([(-0.6, 0, 0), (-0.5, -1, 0), (0.5, -1, 0), (0.6, 0, 0)]))[:, :2], head.size
-    )
-    joined = touching(grown(hair, 0.7 * head.cm), scalp | mesh.mask(BROWS, head.size))
-    near = np.abs(np.arange(head.size[0]) - mesh.centre[0]) < 0.95 * mesh.width
-    return hair & (joined | (near & ~touching(hair, hair & ~near)))
+        return hair & mesh.region(BEARD, head.size)
+    solid = opened(hair, 0.4 * head.cm)
+    hanging = touching(solid, grown(chin, 0.6 * head.cm)) & ~touching(solid, mesh.region(SCALP, head.size))
+    return hair & grown(hanging, head.cm)
 
 
 def _below(mesh: Mesh, head: Head) -> Array:

@@ -10,7 +10,7 @@ from pipeline.fill import fill_holes, spread
 from pipeline.geometry import ramp
 from pipeline.hair.bare import Bare
 from pipeline.hair.earrings import under_ear
-from pipeline.hair.head import Head
+from pipeline.hair.head import SOMEONE_ELSE, Head
 from pipeline.hair.overlay import over, premultiplied, to_bytes
 from pipeline.hair.patches import repatched
 from pipeline.hair.skin import paint_skin
@@ -83,7 +83,9 @@ def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     away = bare.from_gone
     wisps = bare.gone | ((head.hair > WISP) & (away < 3) & ~bare.person)
     loose = ramp(distance_to(wisps) / cm, *BACKGROUND[::-1])
+    loose = np.maximum(loose, grown(bare.floating, 0.3 * cm))
     share = np.where(bare.skin, on_skin, np.where(bare.clothes, ramp(away, *CLOTHES[::-1]), loose))
+    share[head.labels == SOMEONE_ELSE] = 0
     edges = (grown(bare.clothes, 1) & ~bare.clothes) | (grown(bare.skin, 1) & ~bare.skin)
     for side in {0, 1} - set(bare.ears):
         edges |= under_ear(head, side) & (head.hair < WISP)  # An earring that was not found may hang here.

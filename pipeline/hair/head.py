@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.arrays import Array, Size, resize, size_of
 from pipeline.errors import InputError
-from pipeline.geometry import Box, distance, polygon
+from pipeline.geometry import Box, distance
 from pipeline.hair.mesh import CHIN, EYES, FaceFinder, Mesh
 from pipeline.perception.figure import _in_patches, find_figure
 from pipeline.perception.labels import CLOTHES, Label
@@ -95,7 +95,7 @@ def _leave_out(head: Head, other: Array) -> None:
 
 
 def check_uncovered(head: Head) -> None:
-    crown = head.labels[polygon(head.mesh.posed(CROWN)[:, :2], head.size)]
+    crown = head.labels[head.mesh.region(CROWN, head.size)]
     covering = np.isin(crown, (Label.TOP, Label.HAT, Label.NECKWEAR)).sum()
     if covering > MOST_COVERED * np.count_nonzero(crown):
         raise InputError(COVERED)

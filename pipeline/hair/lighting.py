@@ -90,7 +90,7 @@ def _blur(photo: Array, head: Head) -> float:
     )
     gain = max((fine / coarse) ** 2, 1.05)
     variance = (2**2 - gain * 0.6**2) / (gain - 1)
-    return float(np.clip(variance - 0.8, 0, 9) ** 0.5 * step / width)
+    return float(np.clip(variance - 0.8, 0, 9) ** 0.5 * 0.8 * step / width)
 
 
 def _grain(photo: Array, head: Head) -> float:

@@ -91,6 +91,10 @@ class Mesh:
         """The inside of one outline of point numbers, or of each of several."""
         return np.logical_or.reduce([polygon(self[outline], size) for outline in np.atleast_2d(outlines)])
 
+    def region(self, frontal: Array, size: Size) -> Array:
+        """The inside of an outline that turns with the head."""
+        return polygon(self.posed(frontal)[:, :2], size)
+
     def moved(self, points: Array) -> "Mesh":
         """The same mesh, shifted and scaled to these 2D points."""
         scale = np.ptp(points[:, 1]) / np.ptp(self.points[:, 1])

@@ -17,6 +17,8 @@ from pipeline.sprites import blend
 SIDE, STRIDE = 10, 5
 """Of the patches, in the cells that they are matched on."""
 ROUNDS, RELAXATIONS = 3, 160
+LAYERED = (7, 3)
+"""The cells that one relaxation averages. Scenes change less across than down."""
 MOST_SOURCES, FEWEST_SOURCES = 1200, 12
 TRUST = 1.5
 """Cells into the hole at which the guess counts half as much as a known pixel."""
@@ -69,7 +71,7 @@ def _membrane(values: Array, known: Array) -> Array:
     """`spread`, relaxed towards Laplace's equation: alone, it changes fast enough to outline the hole."""
     relaxed = spread(values, known)
     for _ in range(RELAXATIONS):
-        relaxed = cv2.copyTo(values, known.view(np.uint8), cv2.blur(relaxed, (3, 3)))
+        relaxed = cv2.copyTo(values, known.view(np.uint8), cv2.blur(relaxed, LAYERED))
     return relaxed
 
 

@@ -48,7 +48,7 @@ def paint_skin(head: Head, bare: Bare, brow_colour: Array) -> tuple[Array, Array
     cm, cheeks = head.cm, cheek_colours(head)
     brows, away = head.mesh.mask(BROWS, head.size), _from_hair(head, bare, cheeks)
     marks = grown(brows, 0.2 * cm) | grown(head.mesh.mask(EYES, head.size), 0.55 * cm)
-    delicate = grown(bare.worn, 0.2 * cm) | bare.features | (~bare.head & (bare.below < 0.25))
+    delicate = grown(bare.worn, 0.2 * cm) | bare.features | (~bare.head & ((bare.below < 0.25) | ~bare.trunk))
     spared = np.maximum(
         blurred(delicate, 0.12 * cm), blurred(marks, 0.15 * cm) * ramp(bare.from_gone, 0.35, 1.1)
     )
@@ -64,7 +64,7 @@ def paint_skin(head: Head, bare: Bare, brow_colour: Array) -> tuple[Array, Array
     share = np.maximum(ramp(away, CLEAR, 0.2), darker * ramp(away, SHADOWED, CLEAR))
     share = np.maximum(share * (1 - spared), ramp(bare.from_gone, 0.3, 0.05))
     for side in bare.ears:
-        ear = draw_ear(head.mesh, side, ear_colour, bare.head)
+        ear = draw_ear(head.mesh, side, ear_colour, _warmth(cheeks), bare.head)
         ear.paste(picture)
         share[ear.box.slices] = np.maximum(share[ear.box.slices], ear.alpha)
     if (share[brows] > 0.5).any():
@@ -83,6 +83,12 @@ def _from_hair(head: Head, bare: Bare, cheeks: Array) -> Array:
     return bare.from_gone + 3 * ramp(bare.below, -0.22, -0.05) * spared
 
 
+def _warmth(cheeks: Array) -> Array:
+    """`WARMTH`, or none of it in a black-and-white photo."""
+    red, _, blue = cheeks.mean(0)
+    return mix(1, WARMTH, ramp(float(1 - blue / (red + 1)), 0.1, 0.35)).astype(np.float32)
+
+
 def _brow_colour(head: Head, seen: Array, otherwise: Array) -> Array:
     return tones_of(head.canvas[seen])[1] if seen.sum() > head.cm**2 else otherwise
 
@@ -98,13 +104,14 @@ def _smooth_skin(head: Head, bare: Bare, usable: Array, cheeks: Array) -> tuple[
     sheen -= SOCKET * blurred(resize(to_bytes(head.mesh.mask(EYES, head.size)), size), 0.8 * CELLS) / 255
     head_shade = (1 + sheen - HEAD_RIM * np.exp(distance_to(~skull) / (-1.4 * CELLS))).astype(np.float32)
     neck_shade = 1 - NECK_RIM * np.exp(distance_to(~person) / -CELLS)
+    warmth = _warmth(cheeks)
     centre, width = head.mesh.centre[:2] * CELLS / head.cm, FACE_WIDTH * CELLS
     cheek = mix(*cheeks, ramp((x[0, :, None] - centre[0]) / width, -0.4, 0.4)).astype(np.float32)
-    face = _continued(picture, known & skull, head_shade, cheek)
-    body = _continued(picture, known & (from_head > 0.4), neck_shade, 0.92 * cheek)
+    face = _continued(picture, known & skull, head_shade[..., None] ** warmth, cheek)
+    body = _continued(picture, known & (from_head > 0.4), neck_shade[..., None] ** warmth, 0.92 * cheek)
     shadow = np.minimum(1, (1 - JAW_SHADOW) * (face @ LUMA) / (body @ LUMA + 1))
     body *= mix(1, shadow, np.exp(from_head / -1.5))[..., None]
-    body *= neck_relief(person, centre, width)[..., None] ** WARMTH
+    body *= neck_relief(person, centre, width)[..., None] ** warmth
     ears = (face / head_shade[..., None] ** 0.6 + 0.95 * cheek) / 2
     body, face, ears = (resize(cv2.convertScaleAbs(part), head.size) for part in (body, face, ears))
     return blend(body, face, blurred(bare.head, 0.07 * head.cm)), ears
@@ -114,15 +121,15 @@ def _continued(picture: Array, known: Array, shade: Array, usual: Array) -> Arra
     """The known skin's colour, tending to the `usual` one far from it, under the shading."""
     plain = np.full(picture.shape, usual, np.float32)
     if known.any():
-        nearby = blurred(spread(picture / shade[..., None] ** WARMTH, known), 0.7 * CELLS)
+        nearby = blurred(spread(picture / shade, known), 0.7 * CELLS)
         plain = blend(nearby, plain, 0.4 * ramp(distance_to(known), CELLS, 7 * CELLS))
-    return plain * shade[..., None] ** WARMTH
+    return plain * shade
 
 
 def _mottled(picture: Array, grey: Array, known: Array, cm: float) -> Array:
     """With pores and unevenness as strong as those of the face."""
     detail = (grey[known] + 4.0) / (blurred(grey, 0.2 * cm)[known] + 4) - 1
-    strength = min(0.035, 1.3 * float(np.median(np.abs(detail)))) if detail.size else 0.01
+    strength = min(0.022, 1.3 * float(np.median(np.abs(detail)))) if detail.size else 0.01
     noise = np.random.default_rng(0).standard_normal(grey.shape, np.float32)
     fine, coarse = blurred(noise, 0.7), blurred(noise, 0.25 * cm)
     gain = 1 + strength * (fine / fine.std() + 0.5 * coarse / coarse.std())

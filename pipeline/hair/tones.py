@@ -49,7 +49,7 @@ def tone_curve(pixels: Array, wanted: Array) -> Array:
     have = np.maximum.accumulate(tones_of(pixels)) + 1e-3 * np.arange(len(RANKS))[:, None]
     steps = np.diff(wanted, axis=0).clip(0.3 * np.diff(have, axis=0), STEEPEST * np.diff(have, axis=0))
     rising = np.vstack([np.zeros(3), steps.cumsum(0)])
-    reached = rising - rising[len(RANKS) // 2] + wanted[len(RANKS) // 2]
+    reached = rising + (wanted - rising)[1:-1].mean(0)
     curves = [
         np.interp(np.arange(256), [old[0] - 40, *old, old[-1] + 255], [new[0] - 20, *new, new[-1] + 230])
         for old, new in zip(have.T, reached.T, strict=True)
