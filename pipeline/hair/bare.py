@@ -88,7 +88,7 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     skin, clothes = body & (labels == Label.SKIN), body & (labels != Label.SKIN)
     background = (labels == Label.BACKGROUND) & ~gone
     depth = body_depth(mesh, body & ~face, background)
-    mirror = find_mirror(mesh, (background + 2 * skin + 3 * clothes).astype(np.uint8))
+    mirror = find_mirror(mesh, background, skin, clothes)
     ears = _hidden_ears(head, skull, skin | worn, gone)
     trunk = beside & ~body & (depth > 0) & ~skull
     dressed = trunk & hidden_clothes(head.mesh, skin & ~skull, clothes, depth, mirror)

@@ -10,21 +10,22 @@ from pipeline.hair.mesh import Mesh
 
 SHIFTS, SLANTS = np.linspace(-0.3, 0.3, 13), np.linspace(-0.16, 0.16, 5)
 """Of the body's axis from the head's, in face widths; and of the line of the shoulders."""
-TRUNK = (0.65, 2.4)
+TRUNK, NECKLINE = (0.65, 2.4), (1.0, 1.6)
 """Face widths below the ears."""
 LEAST_AGREEMENT = 0.86
 CELLS = 20
 
 
-def find_mirror(mesh: Mesh, kinds: Array) -> Array | None:
-    """The 2x3 reflection under which a uint8 map, zero where unknown, agrees with itself, if one does."""
+def find_mirror(mesh: Mesh, background: Array, skin: Array, clothes: Array) -> Array | None:
+    """The 2x3 reflection under which what is seen of the three agrees with itself, if one does."""
     step = max(1, round(mesh.width / CELLS))
     top, bottom = (max(0, int(mesh.centre[1] + edge * mesh.width)) for edge in TRUNK)
-    small = np.ascontiguousarray(kinds[top:bottom:step, ::step])
+    cells = np.s_[top:bottom:step, ::step]
+    small = (background[cells] + 2 * skin[cells] + 3 * clothes[cells]).astype(np.uint8)
     if not small.size:
         return None
     best, found = LEAST_AGREEMENT, None
-    for shift, slant in product(SHIFTS, SLANTS):
+    for shift, slant in product(_shifts(mesh, skin), SLANTS):
         axis = mesh.centre[0] + shift * mesh.width
         other = mirrored(small, _reflection(axis / step, slant))
         both = (small > 0) & (other > 0)
@@ -32,6 +33,18 @@ def find_mirror(mesh: Mesh, kinds: Array) -> Array | None:
         if agreement > best:
             best, found = agreement, _reflection(axis, slant)
     return found
+
+
+def _shifts(mesh: Mesh, skin: Array) -> Array:
+    """Those that pass through the neckline. On a turned body, the middle of the outline does not."""
+    top, bottom = (max(0, int(mesh.centre[1] + edge * mesh.width)) for edge in NECKLINE)
+    aside = (np.nonzero(skin[top:bottom])[1] - mesh.centre[0]) / mesh.width
+    aside = aside[np.abs(aside) < 0.7]
+    aside = aside[2 * len(aside) // 3 :]  # The lowest part.
+    if len(aside) < 2 * mesh.cm**2:
+        return SHIFTS
+    low, high = np.percentile(aside, (8, 92))
+    return SHIFTS[(low <= SHIFTS) & (high >= SHIFTS)]
 
 
 def mirrored(picture: Array, mirror: Array) -> Array:
