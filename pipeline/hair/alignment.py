@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.arrays import Array, Size
 from pipeline.geometry import across, direction, distance, mix, thin_plate, transformed
-from pipeline.hair.mesh import SIDES, TOP, TRAGI, Mesh
+from pipeline.hair.mesh import BROWS, CHIN, EYES, SIDES, TOP, TRAGI, Mesh
 from pipeline.hair.shape import USUAL_RISE, Outline
 
 OWN_HAIRLINE = 0.6
@@ -65,15 +65,26 @@ def fit_to(source: Outline, target: Outline) -> Fit:
     target = Outline(target.mesh, rise - OVERLAP)
     old, new = source.mesh, target.mesh
     head = old.centre[:2] + np.vstack([SKULL, AIR]) @ _upright(old) * old.width
-    face = np.append(SIDES[:, [5, 8, 11, 14]], SIDES[0, -1])
-    sources = [head, source.segments["h"][:1], old[face], old.centre[:2] + FALL * old.width]
+    sources = [head, source.segments["h"][:1], _anchors(old), old.centre[:2] + FALL * old.width]
     targets = [
         transformed(head, align(source, target)),
         target.segments["h"][:1],
-        new[face],
+        _anchors(new),
         new.centre[:2] + FALL * new.width + 0.5 * (_upright(new)[1] - (0, 1)) * new.width,
     ]
     return Fit(np.vstack(sources), np.vstack(targets), new.width / old.width)
+
+
+def _anchors(mesh: Mesh) -> Array:
+    """Brows, eyes, chin, temples and jaw. On a turned face's far side, the cheek is the outline."""
+    right, down = _upright(mesh)
+    points = mesh.points[:, :2]
+    sides = mesh[SIDES[:, [5, 8, 11, 14]]]
+    for sign, side in zip((-1, 1), sides, strict=True):
+        level = np.abs(np.subtract.outer(side @ down, points @ down)) < 0.03 * mesh.width
+        furthest = np.where(level, sign * points @ right, -np.inf).max(1)
+        side += np.outer(sign * furthest - side @ right, right)
+    return np.vstack([*sides, mesh[[*BROWS[:, 1], *EYES[:, 2], CHIN]]])
 
 
 def _upright(mesh: Mesh) -> Array:

@@ -88,6 +88,8 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     skin, clothes = body & (labels == Label.SKIN), body & (labels != Label.SKIN)
     background = (labels == Label.BACKGROUND) & ~gone
     depth = body_depth(mesh, body & ~face, background)
+    outlying = skin & (depth < -0.2 * cm) & ~skull & (below > 0.3)
+    skin &= ~outlying | touching(outlying, ~grown(gone, 1.5 * cm))
     mirror = find_mirror(mesh, background, skin, clothes)
     ears = _hidden_ears(head, skull, skin | worn, gone)
     trunk = beside & ~body & (depth > 0) & ~skull

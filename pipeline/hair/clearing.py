@@ -30,7 +30,7 @@ LEAST_MIRRORED = 0.35
 """Of the hidden clothes. Less would be a patch."""
 BACKGROUND_PATCH, CLOTH_PATCH = 4.2, 2.6
 """Centimetres."""
-REACH = 0.7
+BACKGROUND_REACH, CLOTH_REACH = 0.7, 3.0
 """How many patches deep the first guess mirrors a pattern."""
 
 
@@ -115,4 +115,5 @@ def _cloth(head: Head, bare: Bare, known: Array, wanted: Array) -> Array:
 def _filled(picture: Array, known: Array, wanted: Array, patch: float, distant: bool = False) -> Array:
     if not known.any():
         return np.full_like(picture, 128)
-    return repatched(fill_holes(picture, known, wanted, REACH * patch), known, wanted, patch, distant)
+    reach = patch * (BACKGROUND_REACH if distant else CLOTH_REACH)
+    return repatched(fill_holes(picture, known, wanted, reach), known, wanted, patch, distant)

@@ -73,8 +73,8 @@ def hair_colour(head: Head, tones: Array | None) -> Colour:
 
 
 def _grey_part(photo: Array, head: Head, points: Array, margin: float = 0.0) -> Array:
-    """Round some mesh points, at the photo's own size."""
-    box = Box.of_points(head.box.to_picture(head.mesh[points], head.size))
+    """Round some points of the canvas, at the photo's own size."""
+    box = Box.of_points(head.box.to_picture(points, head.size))
     box = box.grown(*[margin * max(box.size) + 2] * 2).within(size_of(photo))
     if box.empty:
         return np.zeros((3, 3), np.float32)
@@ -84,16 +84,19 @@ def _grey_part(photo: Array, head: Head, points: Array, margin: float = 0.0) -> 
 def _blur(photo: Array, head: Head) -> float:
     """From how much a further blur weakens the sharpest edges of the eyes (Zhuo and Sim 2011)."""
     width = head.mesh.width * head.box.size[0] / head.size[0]
-    eyes, step = _grey_part(photo, head, EYES, 0.05), max(1.0, width / 300)
+    eyes, step = _grey_part(photo, head, head.mesh[EYES], 0.05), max(1.0, width / 300)
     fine, coarse = (
         np.percentile(np.hypot(*np.gradient(blurred(eyes, sigma * step))), 99) + 1e-3 for sigma in (0.6, 2)
     )
     gain = max((fine / coarse) ** 2, 1.05)
     variance = (2**2 - gain * 0.6**2) / (gain - 1)
-    return float(np.clip(variance - 0.8, 0, 9) ** 0.5 * 0.8 * step / width)
+    return float(np.clip(variance - 1.1, 0, 9) ** 0.5 * 0.8 * step / width)
 
 
 def _grain(photo: Array, head: Head) -> float:
-    """On the smoother cheek."""
-    cheeks = [_grey_part(photo, head, cheek) for cheek in CHEEKS]
-    return min(MOST_GRAIN, *(float(np.median(np.abs(cheek - blurred(cheek, 1.0)))) for cheek in cheeks))
+    """On the smoothest of the cheeks and the places beside the head, since texture would pass for grain."""
+    parts = [_grey_part(photo, head, head.mesh[cheek]) for cheek in CHEEKS]
+    for side, cheek in zip((-1, 1), CHEEKS, strict=True):
+        parts.append(_grey_part(photo, head, head.mesh[cheek] + np.array([side, -0.5]) * head.mesh.width))
+    levels = [1.3 * float(np.abs(part - blurred(part, 1.0)).mean()) for part in parts if part.size > 9]
+    return min([MOST_GRAIN, *levels])

@@ -24,6 +24,8 @@ TRUST = 1.5
 """Cells into the hole at which the guess counts half as much as a known pixel."""
 TRAVEL = (20.0, 5.0)
 """The cost, in squared 8-bit levels, of fetching a patch from one side's length above, and beside."""
+TEXTURED = 2.5
+"""The weight of being as textured as the patches nearby, without which the plainest would win."""
 REUSE = 0.12
 """Against tiling: each use of a patch adds this share of its variance, along any lines, to its cost."""
 SOFT = (0.45, 0.9)
@@ -37,7 +39,7 @@ RELIT = 0.6
 def repatched(guess: Array, known: Array, wanted: Array, side: float, distant: bool = False) -> Array:
     """The uint8 `guess`, its `wanted` pixels made of patches `side` pixels wide from its `known` ones.
 
-    What is `distant` may be out of focus.
+    What is `distant` may be out of focus, and has no regular pattern that the guess could carry far.
     """
     cell = max(1, round(side / SIDE))
     padding = [(0, max(SIDE * cell - n, -n % (STRIDE * cell))) for n in known.shape]
@@ -48,13 +50,13 @@ def repatched(guess: Array, known: Array, wanted: Array, side: float, distant: b
     if len(sources) < FEWEST_SOURCES or not len(targets):
         return guess
     small = _cells(picture, cell).astype(np.float32)
-    haze = _membrane(small, sure)
+    haze = _membrane(small, sure) if distant else small
     start = blend(small, haze, ramp(distance_to(sure), 2, 6))
     chosen, offsets = _match(start, sure, unsure, sources, targets)
     drawn = _pasted(picture, chosen * cell, targets * cell, offsets, SIDE * cell, sharpness=5)
     drawn = np.where(hole[..., None], drawn + _mismatch(small, drawn, sure, unsure), picture)
+    drawn = _unseamed(drawn, hole | np.pad(known, padding), side)
     if distant:
-        drawn = _unseamed(drawn, hole | np.pad(known, padding), side)
         drawn = blend(drawn, resize(haze, size_of(picture)), _out_of_focus(picture, sure, side))
     cv2.copyTo(cv2.convertScaleAbs(drawn.clip(0)), hole.view(np.uint8), picture)
     return picture[: len(known), : known.shape[1]]
@@ -86,12 +88,13 @@ def _mismatch(small: Array, drawn: Array, sure: Array, hole: Array) -> Array:
 
 
 def _unseamed(drawn: Array, valid: Array, side: float) -> Array:
-    """Where there is no detail, only faint seams would show, and they are blurred away."""
+    """Where there is no detail, only faint seams would show, and they are blurred away. The grain stays."""
     drawn = np.where(valid[..., None], drawn, spread(drawn, valid, max(1, round(side / SIDE))))
     grey = cv2.cvtColor(drawn, cv2.COLOR_RGB2GRAY)
     detail = blurred(np.abs(grey - blurred(grey, side / 50)), side / 4)
     step = blurred(np.abs(grey - blurred(grey, side / 6)), side / 8)
-    return blend(drawn, blurred(drawn, side / 6), ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
+    evened = blurred(drawn, side / 4) + drawn - blurred(drawn, 1.2)
+    return blend(drawn, evened, ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
 
 
 def _out_of_focus(picture: Array, sure: Array, side: float) -> Array:
@@ -119,14 +122,17 @@ def _match(small: Array, sure: Array, hole: Array, sources: Array, targets: Arra
     travel = np.hypot(*(TRAVEL[n] / SIDE * np.subtract.outer(targets[:, n], sources[:, n]) for n in (0, 1)))
     fixed = weights @ np.square(stock).sum(1).T + travel - RELIT * np.einsum("tsc,tsc->ts", means, means)
     squares = stock.reshape(-1, 3, SIDE, SIDE)
-    tolls = REUSE * np.minimum(*(squares.var(axis).sum(1).mean(1) for axis in (2, 3)))
+    texture = np.sqrt(np.minimum(*(squares.var(axis).sum(1).mean(1) for axis in (2, 3))))
+    nearness = (travel + np.mean(TRAVEL)) ** -4
+    usual = np.expm1(nearness @ np.log1p(texture) / nearness.sum(1))
+    fixed += TEXTURED * np.square(texture - usual[:, None])
     for _ in range(ROUNDS):
         weighted = _windows(small, targets) * weights[:, None]
         own = weighted.sum(2)
         # The weighted squared difference, less the forgiven part, without the terms that all sources share.
         centred = weighted - RELIT * own[..., None] * weights[:, None]
         costs = fixed - 2 * centred.reshape(len(targets), -1) @ stock.reshape(len(sources), -1).T
-        best = _varied(costs, sources, tolls)
+        best = _varied(costs, sources, REUSE * texture**2)
         offsets = RELIT * (own - means[np.arange(len(best)), best])
         small = np.where(hole[..., None], _pasted(small, sources[best], targets, offsets, SIDE, 1), small)
     return sources[best], offsets

@@ -8,12 +8,14 @@ import numpy as np
 
 from pipeline.arrays import Array, resize
 from pipeline.fill import spread
+from pipeline.geometry import mix
 from pipeline.hair.mesh import Mesh
 from pipeline.masks import blurred, distance_to, grown
 
 CELLS = 40
 """A face width. All else is in face widths, from between the ears."""
 WIDE, HIGHEST, LOWEST = 2.1, 0.1, 1.7
+THROAT = (0.5, 0.8)
 CHOICES = (
     np.linspace(0.29, 0.45, 5),  # half the neck's width
     np.linspace(0.48, 1.14, 12),  # where the shoulder's line would meet the neck
@@ -37,7 +39,7 @@ def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
     """Pixels inside the outline, negative outside, that agrees best with what is seen of both."""
     step = mesh.width / CELLS
     rows, columns = round((LOWEST - HIGHEST) * CELLS), round(WIDE * CELLS)
-    origin = _neck(mesh) + (0, HIGHEST * mesh.width)
+    origin = _neck(mesh, body) + (0, HIGHEST * mesh.width)
     evidence = np.where(body, np.float32(-1), np.where(background, np.float32(1), np.float32(DOUBT)))
     edge = grown(body, 1) & background
     evidence *= np.where(
@@ -54,14 +56,25 @@ def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
         _half_width(_candidates()[0][index], HIGHEST + (y - origin[1]) / mesh.width) * mesh.width
         for index in chosen
     )
-    inside = (x > origin[0] - left) & (x < origin[0] + right) & (y > origin[1])
+    middle = mix(mesh.centre[0], origin[0], ((y - mesh.centre[1]) / (THROAT[0] * mesh.width)).clip(0, 1))
+    under = (x - mesh.centre[0]) * mesh.axes[1, 0] + (y - mesh.centre[1]) * mesh.axes[
+        1, 1
+    ] > HIGHEST * mesh.width
+    inside = (
+        (x > middle - left) & (x < middle + right) & (under | (y > mesh.centre[1] + THROAT[0] * mesh.width))
+    )
     depth = distance_to(~inside) - distance_to(inside)
     return _snapped(depth, edge & (y > origin[1] + 0.3 * mesh.width), mesh.width)
 
 
-def _neck(mesh: Mesh) -> Array:
-    """The neck leans with the head, half as much."""
-    return mesh.centre[:2] + (0.35 * mesh.width * mesh.axes[1, 0], 0)
+def _neck(mesh: Mesh, body: Array) -> Array:
+    """The neck leans with the head, and lies towards whatever is seen just under the chin."""
+    x, y = mesh.centre[:2] + (0.35 * mesh.width * mesh.axes[1, 0], 0)
+    top, bottom = (max(0, int(y + edge * mesh.width)) for edge in THROAT)
+    aside = (np.nonzero(body[top:bottom])[1] - x) / mesh.width
+    aside = aside[np.abs(aside) < 0.6]
+    seen = np.clip(aside.mean(), -0.2, 0.2) if len(aside) > 4 * mesh.cm**2 else 0
+    return np.array([x + 0.6 * seen * mesh.width, y])
 
 
 def _half_width(shape: Array, y: Array) -> Array:

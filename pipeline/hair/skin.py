@@ -27,6 +27,8 @@ CLEAR, SHADOWED = 1.0, 2.6
 """Centimetres from the hair within which skin is repainted, and within which it is if it is too dark."""
 DARKEST = 0.72
 """Beside hair, skin darker than this share of the nearer cheek is in the hair's shadow."""
+HIGH_KEY = (150, 215)
+"""Cheeks this bright are in flat light, in which shadows are shallow."""
 CONTOUR = 0.1
 """Below the cheekbones this much more darkness is the face's own shape, and stays."""
 BEARD = 0.62
@@ -86,7 +88,7 @@ def _from_hair(head: Head, bare: Bare, cheeks: Array) -> Array:
 def _warmth(cheeks: Array) -> Array:
     """`WARMTH`, or none of it in a black-and-white photo."""
     red, _, blue = cheeks.mean(0)
-    return mix(1, WARMTH, ramp(float(1 - blue / (red + 1)), 0.1, 0.35)).astype(np.float32)
+    return mix(1, WARMTH, ramp(float(1 - blue / (red + 1)), 0.04, 0.2)).astype(np.float32)
 
 
 def _brow_colour(head: Head, seen: Array, otherwise: Array) -> Array:
@@ -98,18 +100,21 @@ def _smooth_skin(head: Head, bare: Bare, usable: Array, cheeks: Array) -> tuple[
     size = (round(head.size[0] * CELLS / head.cm), round(head.size[1] * CELLS / head.cm))
     known, skull, person = (resize(to_bytes(mask), size) > 127 for mask in (usable, bare.head, bare.person))
     picture, from_head = resize(head.canvas, size), distance_to(skull) / CELLS
+    depth = 1 - 0.45 * float(ramp(float((cheeks @ LUMA).mean()), *HIGH_KEY))
     y, x = np.ogrid[: size[1], : size[0]]
     brow = head.mesh[TOP] * CELLS / head.cm
     sheen = SHEEN * np.exp(-(np.square(x - brow[0]) + 2 * np.square(y - brow[1])) / (4 * CELLS) ** 2)
     sheen -= SOCKET * blurred(resize(to_bytes(head.mesh.mask(EYES, head.size)), size), 0.8 * CELLS) / 255
-    head_shade = (1 + sheen - HEAD_RIM * np.exp(distance_to(~skull) / (-1.4 * CELLS))).astype(np.float32)
-    neck_shade = 1 - NECK_RIM * np.exp(distance_to(~person) / -CELLS)
+    head_shade = (1 + sheen - HEAD_RIM * depth * np.exp(distance_to(~skull) / (-1.4 * CELLS))).astype(
+        np.float32
+    )
+    neck_shade = 1 - NECK_RIM * depth * np.exp(distance_to(~person) / -CELLS)
     warmth = _warmth(cheeks)
     centre, width = head.mesh.centre[:2] * CELLS / head.cm, FACE_WIDTH * CELLS
     cheek = mix(*cheeks, ramp((x[0, :, None] - centre[0]) / width, -0.4, 0.4)).astype(np.float32)
     face = _continued(picture, known & skull, head_shade[..., None] ** warmth, cheek)
     body = _continued(picture, known & (from_head > 0.4), neck_shade[..., None] ** warmth, 0.92 * cheek)
-    shadow = np.minimum(1, (1 - JAW_SHADOW) * (face @ LUMA) / (body @ LUMA + 1))
+    shadow = np.minimum(1, (1 - JAW_SHADOW * depth) * (face @ LUMA) / (body @ LUMA + 1))
     body *= mix(1, shadow, np.exp(from_head / -1.5))[..., None]
     body *= neck_relief(person, centre, width)[..., None] ** warmth
     ears = (face / head_shade[..., None] ** 0.6 + 0.95 * cheek) / 2

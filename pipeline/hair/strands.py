@@ -10,8 +10,10 @@ from pipeline.masks import blurred, distance_to, grown, touching
 from pipeline.perception.colours import colour_bins, likelihood
 from pipeline.perception.labels import Label
 
-REACH = {Label.BACKGROUND: 6.5, Label.SKIN: 2.8, Label.TOP: 3.5}
+REACH = {Label.BACKGROUND: 6.5, Label.SKIN: 5.0, Label.TOP: 3.5}
 """Centimetres from the rest of the hair."""
+BESIDE, TRACE = 2.8, 0.01
+"""Further onto a person than this, a line may be a necklace, unless the parser gives hair this chance."""
 THICKEST = 0.6
 MOST_BUSY = 0.2
 """Lines that cover more than this share of the background near them are its own."""
@@ -33,12 +35,18 @@ def find_strands(head: Head, hair: Array, face: Array) -> tuple[Array, Array]:
     for label, reach in REACH.items():
         near[label] = ~grown((head.labels != label) & ~hair, 0.3 * cm) & (away < reach) & free
         if near[label].any():
-            usual = np.percentile(contrast[near[label]], 85) + 0.5
+            usual = np.percentile(contrast[near[label]], 65 if label == Label.SKIN else 85) + 0.5
             found |= near[label] & hairlike & (contrast > max(FAINTEST, ABOVE_TEXTURE * usual))
+    found &= (away < BESIDE) | (head.hair > TRACE) | near[Label.BACKGROUND]
     found |= near[Label.TOP] & _stains(head, hair, away)
-    behind = near[Label.BACKGROUND]
+    edges = (
+        cv2.morphologyEx(plain, cv2.MORPH_GRADIENT, np.ones((2 * round(0.4 * cm) + 1,) * 2)) > 2 * FAINTEST
+    )
+    behind = near[Label.BACKGROUND] & ~edges
     busy = blurred(behind & (contrast > FAINTEST / 2), 1.5 * cm) > MOST_BUSY * blurred(behind, 1.5 * cm)
-    return found & touching(grown(found, 0.15 * cm), away < 0.4), behind & ~busy & (contrast > FAINTEST)
+    return found & touching(
+        grown(found, 0.35 * cm), (away < 0.4) | (head.hair > 3 * TRACE)
+    ), behind & ~busy & (contrast > FAINTEST)
 
 
 def _stains(head: Head, hair: Array, away: Array) -> Array:
