@@ -22,12 +22,12 @@ GLINT = 28
 """8-bit levels above whatever is round it."""
 MIXED = 20
 """8-bit levels from any mixture of hair and background."""
-AREAS = (0.15, 9)
+AREAS = (0.06, 9)
 """Square centimetres."""
 
 
 def find_earrings(head: Head, face: Array) -> Array:
-    """Small bright things that hang from a lobe, with some colour that nothing else nearby has."""
+    """Small bright things that hang from a lobe, and outshine the hair or have a colour of their own."""
     found = np.zeros_like(face)
     clear = ~grown(face, 0.2 * head.cm)
     for side in (0, 1):
@@ -60,9 +60,12 @@ def _earring(picture: Array, labels: Array, zone: Array, lobe: Array, cm: float)
     zone = zone & ~_half_hair(picture, labels, cm)
     numbers, areas = islands(closed(zone & (rare | glinting), 0.12 * cm))
     sized = np.take((areas > AREAS[0] * cm**2) & (areas < AREAS[1] * cm**2), numbers)
-    joined = touching(touching(grown(sized, 0.35 * cm), lobe & sized), rare & glinting & sized)
     unlike_hair = np.bincount(numbers.ravel(), usual[Label.HAIR].ravel(), len(areas)) < HAIRLIKE * areas
-    return sized & joined & np.take(unlike_hair, numbers)
+    shining = brightest > float(np.percentile(brightest[hair], 99)) + GLINT
+    metal = touching(sized, glinting & shining) | (
+        np.take(unlike_hair, numbers) & touching(sized, rare & glinting)
+    )
+    return metal & touching(grown(metal, 0.6 * cm), lobe)
 
 
 def _half_hair(picture: Array, labels: Array, cm: float) -> Array:
