@@ -15,7 +15,7 @@ from studio.hair.sitter import Sitter, make_sitter
 from studio.hair.sitting import cut_out, seat, surfaces
 
 VERSION = 1
-QUALITIES = {"front": 88, "back": 70}  # of the light; WebP keeps the alpha exactly
+QUALITIES = {"front": 82, "back": 50}  # of the light; WebP keeps the alpha exactly
 
 
 def main() -> None:

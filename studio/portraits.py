@@ -17,7 +17,7 @@ from studio.hair.layers import render_layers
 from studio.hair.salon import style
 from studio.hair.sitter import make_sitter
 from studio.hair.sitting import between_eyes, cut_out, seat, surfaces
-from studio.hair.strands import Hair
+from studio.hair.strands import WIDTH, Hair
 from studio.people import JPEG_QUALITY
 
 SITTINGS = {  # the figure in `cast.json`, the cut, and the colours of hair and wall
@@ -61,7 +61,7 @@ def _coloured(layer: Array, colour: str) -> Image.Image:
 
 
 def _shade(hair: Hair, origin: Array, colour: str) -> Part:
-    solid = np.flatnonzero(hair.width)
+    solid = np.flatnonzero(hair.width > 0.7 * WIDTH)  # Thickened, fine hairs would speckle the forehead.
     chosen = np.random.default_rng(0).choice(solid, SHADE_SEGMENTS)
     radius = 0.3 * hair.width[solid].mean() * len(solid) / SHADE_SEGMENTS
     points = origin + hair.points[chosen[:, None] + (0, 1)]

@@ -2,7 +2,7 @@
 
 A cut is stored as light, not colour. Its channels are the square roots of the diffuse light, the
 coloured highlight (light that has passed through a strand) and the white highlight (light that its
-surface reflects). Each cut is exposed so that its median light, with the coloured highlight added,
+surface reflects). Each cut is exposed so that its mean light, with the coloured highlight added,
 is `USUAL_LIGHT`.
 """
 
@@ -14,25 +14,25 @@ from pipeline.arrays import Array
 
 USUAL_LIGHT = 0.25
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
-CONTRAST = (1.4, 1.0)
+CONTRAST = (1.3, 1.0)
 """The exponent of the diffuse light in black hair and in white, whose shadows the bounced light fills."""
-RICHNESS = (0.15, 0.42)
+RICHNESS = (0.15, 0.3)
 """Light in the shadows has passed through more pigment: the colour's exponent grows by the first for
 each factor of e by which the light falls, and shrinks by the second as it rises."""
 SHADOW_WARMTH = np.array([1.0, 0.62, 0.62])
 """In coloured hair that light is redder too; without this, the shadows of blonde hair look green."""
 GLOW, GLOW_PALLOR = 1.2, 0.35
 """The strength of the coloured highlight, and how far it is towards grey."""
-SHINE, SHINE_CONTRAST = 0.36, 1.6
+SHINE, SHINE_CONTRAST = 0.28, 1.6
 FULL_SHINE = 0.03
 """Hair of less luminance than this is taken to be dimly lit, and shines less."""
-MIDDLE = 0.78
+MIDDLE = 0.9
 """The diffuse light's share of a middle tone; highlights give the rest."""
 
 
 def dyed(terms: Array, colour: Sequence[float] | Array) -> Array:
     """uint8 RGB `(..., 3)` of uint8 light `terms` `(..., 3)`, whose median is close to `colour` (0..255)."""
-    wanted = _decoded(np.asarray(colour) / 255) + 1e-5
+    wanted = to_linear(np.asarray(colour) / 255) + 1e-5
     luminance = wanted @ LUMINANCE
     level = np.linspace(1e-3, 1, 256)[:, None] ** 2
     glow = GLOW * (wanted + GLOW_PALLOR * (luminance - wanted)) * level
@@ -53,13 +53,19 @@ def _diffuse(wanted: Array, light: Array) -> Array:
 
 
 def _rolled_off(light: Array, usual: float) -> Array:
-    """Bright light eased towards 1 with its hue kept, so that pale hair keeps its strands."""
+    """Bright light eased towards white with its hue kept, so that pale hair keeps its strands."""
     knee = min(max(usual, 0.5), 0.85)
-    peak = np.maximum(light.max(axis=-1, keepdims=True), knee)
-    return light * (knee + (1 - knee) * np.tanh((peak - knee) / (1 - knee))) / peak
+
+    def eased(value: Array) -> Array:
+        return np.minimum(value, knee) + (1 - knee) * np.tanh(np.maximum(value - knee, 0) / (1 - knee))
+
+    peak = light.max(axis=-1) + 1e-9
+    kept = light * (eased(peak) / peak)[..., None]
+    lost = eased(light @ LUMINANCE) - kept @ LUMINANCE
+    return kept + (1 - kept) * (lost / (1.001 - kept @ LUMINANCE))[..., None]
 
 
-def _decoded(srgb: Array) -> Array:
+def to_linear(srgb: Array) -> Array:
     return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from pipeline.hair.dye import to_linear
 from studio.figures.mesh import Array
 
 ADULT_AGE = 0.7
@@ -83,8 +84,7 @@ class Figure:
 
 def linear(colour: str) -> Array:
     """Linear RGB (3,) of an sRGB code such as `#aabbcc`."""
-    srgb = np.array(list(bytes.fromhex(colour.removeprefix("#")))) / 255
-    return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+    return to_linear(np.array(list(bytes.fromhex(colour.removeprefix("#")))) / 255)
 
 
 def load_cast() -> list[Figure]:

@@ -72,7 +72,7 @@ class Cut:
     body: float = 1.0  # lift is multiplied by this at the ears
     flare: float = 0.0  # the outward slope of hanging hair
     ends: float = 0.0  # how far the ends turn out, or under if negative
-    window: float = 60  # half the width of the face that hanging hair leaves open
+    window: float = 60  # half the width of the face that hanging hair leaves open; 0 if none hangs
     forward: tuple[float, float] = (0.7, 0.7)  # how much falls in front of the right and left shoulder, 0..1
     tucked: tuple[bool, bool] = (False, False)  # behind the right and left ear
     fade: tuple[float, float] | None = None  # the sides thin from full to skin between these heights
@@ -80,8 +80,7 @@ class Cut:
     undercut: bool = False  # the top does not blend into the sides
     hairline: Literal["round", "square", "lined"] = "round"
     fringe: Fringe | None = None
-    tails: tuple[Tail, ...] = ()
-    gathered: float = -1000  # with tails: only hair rooted above this height is tied
+    tail: Tail | None = None
     strands: int = 50_000
 
 
@@ -96,6 +95,7 @@ def _cut(entry: dict[str, Any], textures: dict[str, Any]) -> Cut:
         texture = Texture(**(textures[fields["texture"]] | fields.get("finish", {})))
         return {key: fields[key] for key in fields.keys() - {"base", "finish"}} | {"texture": texture}
 
-    tails = tuple(Tail(**textured(tail)) for tail in entry.get("tails", ()))
+    tail = Tail(**textured(entry["tail"])) if "tail" in entry else None
     fringe = Fringe(**entry["fringe"]) if "fringe" in entry else None
-    return Cut(**(textured(entry) | {"tails": tails, "fringe": fringe}))
+    fields: dict[str, Any] = textured(entry) | {"tail": tail, "fringe": fringe}
+    return Cut(**fields)

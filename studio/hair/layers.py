@@ -15,6 +15,7 @@ from studio.hair.strands import Hair
 DIVIDE_HEIGHTS, DIVIDE_DEPTHS = (-0.12, -0.06, 0.01, 0.04), (0.1, 0.07, 0.07, 0.1)
 UNSEEN = 0.004  # a segment that covers less than this of a pixel is not worth lighting
 HIDDEN = (0.012, 0.018)
+CRISPNESS = 0.5  # The light is sharpened as a camera would; the alpha never is.
 BLEED = 4  # pixels
 
 
@@ -29,10 +30,10 @@ def render_layers(hair: Hair, sitter: Sitter, camera: Camera) -> tuple[Array, Ar
     light = np.zeros((len(points), 3), np.float32)
     light[lit] = illuminate(hair, lit, sitter)
     front, back = draw(points, widths, order[shown], light[order[shown]], divide)[0]
-    solid = front[front[..., 3] > 0.5]
-    exposure = USUAL_LIGHT / np.median((solid[:, 0] + GLOW * USUAL_LIGHT * solid[:, 1]) / solid[:, 3])
+    diffuse, glow, _, area = front.sum(axis=(0, 1), dtype=float)
+    exposure = USUAL_LIGHT * area / (diffuse + GLOW * USUAL_LIGHT * glow)
     back = _softened(back, np.isfinite(body) | (front[..., 3] > 0.98), camera)
-    return _stored(front, exposure), _stored(back, exposure)
+    return _stored(front, exposure, CRISPNESS), _stored(back, exposure, 0)
 
 
 def _divide(body: Array, camera: Camera) -> Array:
@@ -47,10 +48,12 @@ def _softened(back: Array, covered: Array, camera: Camera) -> Array:
     return blend(back, cv2.GaussianBlur(back, (0, 0), BLEED), ramp(inside, *HIDDEN))
 
 
-def _stored(layer: Array, exposure: float) -> Array:
+def _stored(layer: Array, exposure: float, crispness: float) -> Array:
     """Undoes the premultiplication; where there is next to no hair, the light of hair nearby stands in."""
     padded = layer + 0.1 * cv2.GaussianBlur(layer, (0, 0), BLEED)
     usual = 1e-5 * np.array([USUAL_LIGHT, 0, 0], np.float32)
     terms = (exposure * padded[..., :3] + usual) / (padded[..., 3:] + 1e-5)
+    terms = np.sqrt(terms.clip(0, 1))
+    terms += crispness * (terms - cv2.GaussianBlur(terms, (0, 0), 1.5))
     alpha = (layer[..., 3] / 0.99).clip(0, 1)  # Strands stop being drawn just short of opaque.
-    return np.rint(255 * np.dstack([np.sqrt(terms.clip(0, 1)), alpha])).astype(np.uint8)
+    return np.rint(255 * np.dstack([terms.clip(0, 1), alpha])).astype(np.uint8)

@@ -19,9 +19,9 @@ LAMPS = (  # towards the lamp, its share of the diffuse light, and of the highli
     ((-0.45, -1.0, 0.65), 0.27, 0.55),
     ((0.4, -1.0, 0.5), 0.17, 0.28),
     ((0.0, -1.0, -0.12), 0.09, 0.012),
-    ((-1.0, -0.5, 0.1), 0.12, 0.05),
-    ((1.0, -0.5, 0.15), 0.08, 0.03),
-    ((0.05, -0.25, 1.0), 0.19, 0.16),
+    ((-1.0, -0.5, 0.1), 0.15, 0.05),
+    ((1.0, -0.5, 0.15), 0.11, 0.03),
+    ((0.05, -0.25, 1.0), 0.14, 0.13),
     ((-0.6, 0.6, 0.7), 0.04, 0.03),
     ((0.7, 0.6, 0.5), 0.04, 0.03),
 )
@@ -30,9 +30,9 @@ BIAS = 0.0012  # hair this close in front of a strand does not shade it
 CASTERS = 1_000_000  # segments, at most
 BODY_OPACITY = 8.0  # of each point of its core
 COARSE, FORM = 2, 0.007  # the soft mass: body cells to one of its cells, and its blur
-WRAP = 0.45  # how far light reaches round that mass
+WRAP = 0.65  # how far light reaches round that mass
 GLINT = 0.25  # how unevenly highlights run along a strand
-BOUNCE = 0.004  # light that reaches everywhere
+BOUNCE = 0.01  # light that reaches everywhere
 SHINE_SHIFT, SHINE_WIDTH = -0.04, 0.085  # radians
 GLOW_SHIFT, GLOW_WIDTH = 0.07, 0.13
 

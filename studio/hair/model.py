@@ -5,9 +5,9 @@ from typing import Any
 
 import cv2
 import numpy as np
-from mediapipe.python.solutions.face_mesh import FaceMesh
 from PIL import Image
 
+from pipeline.hair.mesh import FaceFinder
 from studio.figures.cast import Figure, load_cast
 from studio.hair.camera import FRAME
 from studio.hair.scalp import HAIRLINES, MM
@@ -41,16 +41,16 @@ def model() -> Figure:
 
 def landmarks(head: Image.Image, sitter: Sitter) -> dict[str, Any]:
     """The face mesh, the middle of the hairline, and the outline of skull and ears, in pixels of `head`."""
-    picture = Image.alpha_composite(Image.new("RGBA", head.size, "lightgrey"), head).convert("RGB")
-    with FaceMesh(static_image_mode=True) as finder:
-        marks = finder.process(np.asarray(picture)).multi_face_landmarks[0].landmark
-    mesh = np.array([(mark.x, mark.y, mark.z) for mark in marks]) * (*head.size, head.width) - (0.5, 0.5, 0)
+    picture = np.asarray(Image.alpha_composite(Image.new("RGBA", head.size, "grey"), head).convert("RGB"))
+    finder = FaceFinder()
+    mesh = finder.mesh(picture, finder.boxes(picture)[0])
+    assert mesh is not None
     ahead = (0, -0.03, MM * HAIRLINES["round"][0])
     hairline = ahead - np.multiply(*sitter.clearance(np.array(ahead)))
     above_lobes = np.asarray(head)[: round(FRAME.eye_row - EAR_LOBES * FRAME.scale), :, 3] > 127
     outlines = cv2.findContours(above_lobes.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     return {
-        "mesh": mesh.round(1).tolist(),
+        "mesh": mesh.points.round(1).tolist(),
         "hairline": FRAME.project(hairline[None])[0, :2].round(1).tolist(),
         "skull": cv2.approxPolyDP(max(outlines, key=len), 0.8, closed=True)[:, 0].tolist(),
     }

@@ -4,24 +4,25 @@ import zlib
 from dataclasses import replace
 
 import numpy as np
+from scipy.cluster.vq import kmeans2
 
 from studio.figures.mesh import Array, X, ramp, unit
-from studio.hair.comb import Plan, grow, plan
+from studio.hair.comb import grow
 from studio.hair.cuts import Cut
+from studio.hair.plan import Plan, plan
 from studio.hair.scalp import MM, in_fringe, inside_hairline, plant, regions, side_of_parting, unfaded
 from studio.hair.sitter import Sitter
 from studio.hair.strands import Hair, joined, spin
-from studio.hair.tails import tail_wisps
+from studio.hair.tails import tail_hair
 from studio.hair.texture import textured
 from studio.hair.wisps import Wisps, nearest, wander
 
 WISPS, LOCKS_A_HANK = 3600, 5
-TAIL_STRANDS = 14_000
 BABY_HAIRS, BABY_LENGTH = 1800, 0.016
 EYES = (0.05, 0.011)  # no hair hangs within this half-width of the face below this height
 CHIN, FACE_DEPTH = -0.115, 0.04
 THROAT = (0.034, 0.085)  # its half-width, and the Y that it lies in front of
-TIE_RADIUS = 0.018
+TIE_RADIUS = 0.012
 END_LENGTH = 0.055  # the part of a wisp that turns under or out
 
 
@@ -30,46 +31,50 @@ def style(cut: Cut, sitter: Sitter) -> Hair:
     wisps = _wisps(cut, sitter, rng)
     roots = plant(cut, sitter, cut.strands, rng)
     wisp = nearest(_sections(cut, wisps.paths[:, 0]), _sections(cut, roots))
-    fullness = (0.2 + 0.8 * ramp(inside_hairline(cut, roots), 0.1, 1.2)) * (0.2 + 0.8 * unfaded(cut, roots))
-    edge_on = ramp(np.abs(sitter.clearance(roots)[1][:, 1]), 0.75, 0.15)
-    fullness *= 1 - 0.85 * edge_on * ramp(
-        wisps.lengths[wisp], 0.014, 0.004
-    )  # Or stubble would have a solid rim.
-    parts = [spin(wisps, wisp, roots - wisps.paths[wisp, 0], fullness, cut.texture, rng)]
+    offsets, fullness = roots - wisps.paths[wisp, 0], _fullness(cut, sitter, roots, wisps.lengths[wisp])
+    parts = [spin(wisps, wisp, offsets, fullness, cut.texture, rng)]
     if cut.hairline != "lined":
         parts.append(_baby_hairs(cut, wisps, roots, wisp, rng))
-    for tail in cut.tails:
-        beyond = tail_wisps(tail, rng)
-        wisp = rng.integers(len(beyond.lock), size=TAIL_STRANDS)
-        offsets = MM * rng.normal(size=(TAIL_STRANDS, 3))
-        parts.append(spin(beyond, wisp, offsets, np.ones(TAIL_STRANDS), tail.texture, rng))
+    if cut.tail:
+        parts.append(tail_hair(cut.tail, rng))
     return joined(parts)
 
 
+def _fullness(cut: Cut, sitter: Sitter, roots: Array, lengths: Array) -> Array:
+    """Strands are finer at the hairline, in a fade, and where stubble seen edge on would be a solid rim."""
+    settled = ramp(inside_hairline(cut, roots), 0.1, 1.2)
+    edge_on = ramp(np.abs(sitter.clearance(roots)[1][:, 1]), 0.75, 0.15) * ramp(roots[:, 1], 0.1, 0.07)
+    stubble = ramp(lengths, 0.014, 0.004)
+    return (0.2 + 0.8 * settled) * (0.2 + 0.8 * unfaded(cut, roots)) * (1 - 0.85 * edge_on * stubble)
+
+
 def _sections(cut: Cut, roots: Array) -> Array:
-    """Coordinates (N, 7) in which roots are far apart if a parting of any kind runs between them."""
+    """Coordinates (N, 6) in which roots are far apart if a parting of any kind runs between them."""
     upper = regions(cut, roots)[:, :2].sum(axis=1) * cut.undercut
     fringe = in_fringe(cut, roots)
     parted = np.where(fringe, bool(cut.fringe and cut.fringe.split), cut.parting is not None)
-    apart = np.c_[
-        side_of_parting(cut, roots) * parted,
-        fringe,
-        upper,
-        roots[:, 2] > MM * cut.gathered,
-    ]
-    return np.c_[roots, 0.05 * apart]
+    return np.c_[roots, 0.05 * np.c_[side_of_parting(cut, roots) * parted, fringe, upper]]
 
 
 def _wisps(cut: Cut, sitter: Sitter, rng: np.random.Generator) -> Wisps:
     roots = plant(cut, sitter, WISPS, rng)
+    if cut.texture.plies:
+        roots = _evenly_led(roots, cut.texture.locks)
     places = _sections(cut, roots)
     lock = nearest(places[: cut.texture.locks], places)
     hank = nearest(places[: cut.texture.locks // LOCKS_A_HANK], places[lock])
     wanted = plan(cut, roots, lock, rng)
-    hank = np.where((wanted.forward[hank] == wanted.forward) & ~wanted.fringe, hank, lock)
+    hank = np.where((wanted.shoulder[hank] == wanted.shoulder) & ~wanted.fringe, hank, lock)
     wisps = Wisps(grow(cut, wanted, sitter), wanted.length, lock, MM * cut.texture.step)
     wisps = _turned(cut, wanted, _trimmed(cut, wanted, wisps, rng))
     return _off_face(_off_skin(textured(wisps, hank, cut.texture, rng), sitter))
+
+
+def _evenly_led(roots: Array, locks: int) -> Array:
+    """`roots` reordered so that the first lead sections of about one size, as a braider parts them."""
+    middles = kmeans2(roots, roots[:locks], minit="matrix")[0]
+    leads = np.isin(np.arange(len(roots)), nearest(roots, middles))
+    return np.r_[roots[leads], roots[~leads]]
 
 
 def _off_skin(wisps: Wisps, sitter: Sitter) -> Wisps:
@@ -102,8 +107,10 @@ def _trimmed(cut: Cut, wanted: Plan, wisps: Wisps, rng: np.random.Generator) -> 
         level = MM * (middle + (temple - middle) * (x / 0.06) ** 2) + cut.fringe.slant * x
         level += MM * cut.fringe.ragged * (2 * shortfall[:, None] - 1)
         lengths = np.where(wanted.fringe, _reach(wisps, z < level), lengths)
-    at_tie = np.linalg.norm(wisps.paths - wanted.tie[:, None], axis=-1) < TIE_RADIUS
-    return replace(wisps, lengths=np.where(wanted.tied, _reach(wisps, at_tie), lengths))
+    if cut.tail:
+        at_tie = np.linalg.norm(wisps.paths - MM * np.array(cut.tail.tie), axis=-1) < TIE_RADIUS
+        lengths = np.where(wanted.fringe, lengths, _reach(wisps, at_tie))
+    return replace(wisps, lengths=lengths)
 
 
 def _reach(wisps: Wisps, stop: Array) -> Array:
@@ -115,7 +122,7 @@ def _turned(cut: Cut, wanted: Plan, wisps: Wisps) -> Wisps:
     """The ends turn under, or flick out."""
     near_end = ((wisps.along - wisps.lengths[:, None]) / END_LENGTH + 1).clip(0, 1.3) ** 2
     turn = MM * cut.ends * near_end * np.tanh(wisps.paths[..., 0] / 0.05) * ramp(wisps.along, 0, END_LENGTH)
-    return replace(wisps, paths=wisps.paths + (turn * ~(wanted.fringe | wanted.tied)[:, None])[..., None] * X)
+    return replace(wisps, paths=wisps.paths + (turn * ~wanted.fringe[:, None])[..., None] * X)
 
 
 def _baby_hairs(cut: Cut, wisps: Wisps, roots: Array, wisp: Array, rng: np.random.Generator) -> Hair:

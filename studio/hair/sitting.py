@@ -13,7 +13,7 @@ from studio.figures.scene import render, stage
 from studio.hair.camera import DISTANCE, Camera
 
 UPRIGHT = Stance(weight=1, sway=0, feet_apart=0.2, turn_degrees=0, head_tilt_degrees=0)
-NARROWING, DOME = 0.1, 0.003
+WIDENING, NARROWING, DOME = 0.05, 0.09, 0.002
 SAMPLES = 8
 
 
@@ -25,9 +25,10 @@ def seat(figure: Figure) -> list[Part]:
 
 
 def _domed(skin: Part, eyes: Array) -> Part:
-    """Anny's skull is squarer than a real one: its upper corners are drawn in and its middle raised."""
-    x, _, z = (skin.shape.points - eyes).T
-    shift = np.outer(-NARROWING * x * ramp(z, 0.03, 0.125), X)
+    """Anny's skull is squarer than a real one: this fills out its sides and rounds its top."""
+    x, y, z = (skin.shape.points - eyes).T
+    wider = WIDENING * bump(z - 0.05, 0.035) * ramp(y, 0.01, 0.07)
+    shift = np.outer(x * (wider - NARROWING * ramp(z, 0.03, 0.125)), X)
     shift += np.outer(DOME * bump(x, 0.035) * ramp(z, 0.07, 0.115), Z)
     return replace(skin, shape=replace(skin.shape, points=skin.shape.points + shift))
 

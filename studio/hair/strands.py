@@ -11,8 +11,9 @@ from studio.hair.scalp import MM
 from studio.hair.wisps import Wisps
 
 WIDTH = 0.00012  # about two real hairs, since there are half as many
+BUNDLES = 0.07  # the share of strands that stand for several stuck together; these outlast resampling
 FLYAWAY = 0.005  # how far one strays
-DULL_ROOTS = (0.5, 0.04)
+DULL_ROOTS = (0.8, 0.03)
 DARK_ROOTS = ((0.62, 0.12), (0.5, 0.015))  # how much darker, and over what length
 
 
@@ -38,7 +39,7 @@ def joined(parts: list[Hair]) -> Hair:
 def spin(
     wisps: Wisps, wisp: Array, offsets: Array, fullness: Array, texture: Texture, rng: np.random.Generator
 ) -> Hair:
-    """S strands, each rooted `offsets` (S, 3) from its `wisp` (S,), and finer where `fullness` (S,) is low."""
+    """S strands, rooted `offsets` (S, 3) from their `wisp` (S,), and finer where `fullness` (S,) is low."""
     count = len(wisp)
     escaped = rng.random(count) < texture.flyaways
     lengths = wisps.lengths[wisp] * (
@@ -46,7 +47,11 @@ def spin(
     )
     lengths *= np.where(escaped, rng.uniform(0.1, 1.1, count), 1)
     stray = MM * texture.frizz * rng.lognormal(0, 0.85, count).clip(max=9)
-    stray += escaped * np.minimum(FLYAWAY, 0.13 * lengths) * rng.lognormal(-0.3, 0.5, count).clip(max=1.8)
+    stray += (
+        escaped
+        * np.minimum(min(FLYAWAY, 0.1 * MM * texture.crinkle), 0.13 * lengths)
+        * rng.lognormal(-0.3, 0.5, count).clip(max=1.8)
+    )
     steps = np.minimum(lengths / wisps.step, wisps.paths.shape[1] - 1.001)
     spread = 0.6 * MM * texture.spread * rng.normal(size=(count, 3)) + 0.15 * offsets * (texture.plies == 0)
     waves = (
@@ -60,7 +65,8 @@ def spin(
     closing = min(MM * texture.gather, 0.04) / wisps.step
     phases = rng.uniform(0, 2 * np.pi, (count, 3))
     points, strand, share = _follow(wisps.paths, wisp, steps, offsets, spread, closing, stray, waves, phases)
-    width = WIDTH * rng.uniform(0.7, 1.25, count) * (0.2 + 0.8 * fullness) * np.where(escaped, 0.8, 1)
+    width = WIDTH * rng.uniform(0.7, 1.25, count) * (0.2 + 0.8 * fullness) * np.where(escaped, 1.1, 1)
+    width *= np.where((rng.random(count) < BUNDLES) & ~escaped & (lengths > 0.025), 1 + 2 * fullness, 1)
     tone, gloss, tilt = (value.astype(np.float32)[strand] for value in _looks(wisps, wisp, texture, rng))
     from_root = share * lengths.astype(np.float32)[strand]
     for darkening, reach in DARK_ROOTS:
@@ -78,8 +84,8 @@ def _looks(wisps: Wisps, wisp: Array, texture: Texture, rng: np.random.Generator
         return (by_lock * locks[wisps.lock] + by_wisp * own)[wisp] + by_strand * rng.normal(size=len(wisp))
 
     patches = 0.1 * noise(wisps.paths[:, 0], 0.05, rng)[wisp]
-    tone = np.exp(varied(0.11, 0.13, 0.45) + patches)
-    return tone, texture.gloss * np.exp(varied(0.15, 0.18, 0.6)), varied(0.03, 0.025, 0.05)
+    tone = np.exp(varied(0.11, 0.16, 0.5) + patches)
+    return tone, texture.gloss * np.exp(varied(0.15, 0.2, 0.65)), varied(0.03, 0.025, 0.05)
 
 
 @njit(cache=True, fastmath=True)

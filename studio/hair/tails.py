@@ -1,5 +1,7 @@
 """Hair beyond a tie: ponytails, plaits, buns and puffs."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.interpolate import CubicSpline
 
@@ -7,14 +9,22 @@ from studio.figures.mesh import Array, X, Y, ramp, unit
 from studio.hair.cuts import Tail
 from studio.hair.scalp import MM
 from studio.hair.sitter import SKULL_CENTRE
+from studio.hair.strands import Hair, spin
 from studio.hair.texture import textured
 from studio.hair.wisps import Wisps, nearest
 
-WISPS = 1100
+WISPS, STRANDS = 2200, 16_000
+TONE = 0.6  # The exposure suits the darker hair near the roots.
 BUN_TURNS = 0.8  # round the bun's axis, for each wisp
 
 
-def tail_wisps(tail: Tail, rng: np.random.Generator) -> Wisps:
+def tail_hair(tail: Tail, rng: np.random.Generator) -> Hair:
+    wisps, wisp = _wisps(tail, rng), rng.integers(WISPS, size=STRANDS)
+    hair = spin(wisps, wisp, MM * rng.normal(size=(STRANDS, 3)), np.ones(STRANDS), tail.texture, rng)
+    return replace(hair, tone=TONE * hair.tone, gloss=TONE * hair.gloss)
+
+
+def _wisps(tail: Tail, rng: np.random.Generator) -> Wisps:
     step = MM * tail.texture.step
     paths, lengths = {"tail": _hanging, "bun": _bun, "puff": _puff}[tail.kind](tail, step, rng)
     middles = paths[:, paths.shape[1] // 2]
@@ -53,5 +63,5 @@ def _puff(tail: Tail, step: float, rng: np.random.Generator) -> tuple[Array, Arr
     radius, axis = MM * tail.radius[0], unit(MM * np.array(tail.tie) - SKULL_CENTRE)
     directions = unit(rng.normal(size=(WISPS, 3)))
     along = np.arange(0.35 * radius, radius + step, step)
-    lengths = 0.65 * radius * rng.uniform(0.85, 1, WISPS) * (0.8 + 0.2 * ramp(abs(directions @ axis), 1, 0))
+    lengths = 0.65 * radius * rng.uniform(0.92, 1, WISPS) * (0.8 + 0.2 * ramp(abs(directions @ axis), 1, 0))
     return 0.45 * radius * axis + directions[:, None] * along[:, None], lengths

@@ -78,7 +78,8 @@ def _plait(wisps: Wisps, texture: Texture, rng: np.random.Generator) -> tuple[Ar
     size = radius * lumps * rng.uniform(0.85, 1.15, count)[lock, None]
     size *= 0.55 + 0.45 * ramp(wisps.lengths[:, None] - wisps.along, 0, 6 * radius)
     if texture.plies == 1:
-        phase += rng.uniform(0, 2 * np.pi, (count, 1))
+        phase = phase + 2.5 * wander(count, wisps.along, period, rng)[..., 0]
+        size = size * rng.random((count, 1)) ** 0.3
     depth = BRAID_FLATNESS * np.sin(2 * phase) if texture.plies == 3 else np.cos(phase)
     within = 0.34 * (texture.plies > 1) * rng.normal(size=(2, count, 1)).clip(-1.6, 1.6)
     return size * (np.sin(phase) + within[0]), size * (depth + within[1])

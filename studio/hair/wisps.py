@@ -1,4 +1,4 @@
-"""Wisps: the few thousand curves that are styled, each of which later becomes some twenty strands."""
+"""Wisps: the few thousand curves that are styled, each of which later becomes a dozen or so strands."""
 
 from dataclasses import dataclass
 
