@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn import functional as F
 
 Array = NDArray[Any]
 Size = tuple[int, int]
@@ -66,3 +67,10 @@ def shrink_to(picture: Array, longest: int) -> Array:
     if scale >= 1:
         return picture
     return resize(picture, (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))))
+
+
+def resampled(planes: torch.Tensor, size: Size) -> torch.Tensor:
+    """`resize` for a batch `(B, C, H, W)`."""
+    if (step := planes.shape[3] // size[0]) > 2:
+        planes = F.avg_pool2d(planes, step // 2 + 1, ceil_mode=True)
+    return F.interpolate(planes, size[::-1], mode="bilinear")

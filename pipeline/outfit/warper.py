@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from pipeline.arrays import Array, Size, resize, size_of, to_tensor
+from pipeline.generator import SHEEN
 from pipeline.geometry import SUBPIXEL_BITS, Box, fixed_point
 from pipeline.outfit.drape import CELL, Sheet
 from pipeline.perception.light import Light
@@ -16,8 +17,6 @@ from pipeline.perception.light import Light
 STRIDE = 2
 """The flow is worked out at every other pixel."""
 NOWHERE = -1e5
-SHEEN = 0.07
-"""Folds show even on black fabric, as if it were this much brighter."""
 ALIASING = 1.25
 """Fabric that shrinks by more than this is filtered first."""
 

@@ -60,7 +60,7 @@ def describe_person(photo: Array, figure: Figure) -> Person:
     canvas, labels = figure.canvas, figure.labels
     body = measure_body(figure.pose, labels)
     with ThreadPoolExecutor(1) as aside:  # The networks are done, so a core is free.
-        plate = aside.submit(_plate, canvas, labels, body)
+        plate = aside.submit(empty_plate, canvas, labels, body)
         zones = map_zones(body, labels)
         attire = aside.submit(read_attire, canvas, labels, body, zones)
         light = read_light(canvas, labels, body)
@@ -92,7 +92,7 @@ def in_photo(labels: Array, box: Box, photo: Array) -> Array:
     return whole
 
 
-def _plate(canvas: Array, labels: Array, body: Body) -> Array:
+def empty_plate(canvas: Array, labels: Array, body: Body) -> Array:
     hole = distance_to(labels > 0) <= (HALO + 0.5) * body.cm + 1
     unseen = polygon(body.trunk.outline(SHOULDER + 3, CROTCH - 4, -4 * body.cm), size_of(labels))
     return fill_holes(canvas, ~hole, hole & ~unseen, BACKGROUND_REACH * body.cm)
