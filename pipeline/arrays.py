@@ -71,6 +71,4 @@ def shrink_to(picture: Array, longest: int) -> Array:
 
 def resampled(planes: torch.Tensor, size: Size) -> torch.Tensor:
     """`resize` for a batch `(B, C, H, W)`."""
-    if (step := planes.shape[3] // size[0]) > 2:
-        planes = F.avg_pool2d(planes, step // 2 + 1, ceil_mode=True)
-    return F.interpolate(planes, size[::-1], mode="bilinear")
+    return F.interpolate(planes, size[::-1], mode="bilinear", antialias=planes.shape[3] > 2.5 * size[0])

@@ -9,8 +9,8 @@ from pipeline.errors import InputError
 from pipeline.outfit.clearing import clear
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.fit import fit_outfit
-from pipeline.outfit.layout import lay_out
 from pipeline.outfit.look import LookSource, Offsets, make_look
+from pipeline.outfit.networks import load_networks
 from pipeline.outfit.picture import paint
 from pipeline.outfit.plan import Plan, plan_outfit
 from pipeline.perception.garment import Garment
@@ -29,6 +29,7 @@ class FittingRoom:
     def __init__(self, device: str = "auto") -> None:
         self.device = choose_device(device)
         self.sight = Sight(self.device)
+        self.networks = load_networks(self.sight.generator, self.device)
         self.models = model_versions()
 
     def person(self, photo: Photo) -> Person:
@@ -83,10 +84,10 @@ class FittingRoom:
     def render(
         self, person: Person, plan: Plan, categories: tuple[Category, ...], look: dict[str, Any]
     ) -> Result:
-        drapes = fit_outfit(person, plan)
+        drapes = fit_outfit(person, plan, self.networks)
         cover = Cover(person, plan, drapes)
         cleared = clear(cover)
-        picture = paint(person, cleared, lay_out(cover, cleared), self.device)
+        picture = paint(cover, cleared, self.networks, self.device)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
 
 

@@ -32,7 +32,9 @@ class UNet(nn.Module):
         steps = list(pairwise(widths))
         self.down = nn.ModuleList([halving(inputs, widths[0], 4), *(halving(*step) for step in steps)])
         self.narrow = nn.ModuleList(nn.Conv2d(wide, narrow, 1) for narrow, wide in reversed(steps))
-        self.merge = nn.ModuleList(nn.Sequential(Residual(width), Residual(width)) for width in widths[-2::-1])
+        self.merge = nn.ModuleList(
+            nn.Sequential(Residual(width), Residual(width)) for width in widths[-2::-1]
+        )
         self.head = nn.Conv2d(widths[0], 4 * outputs, 3, padding=1)
         for parameter in self.head.parameters():
             nn.init.zeros_(parameter)
@@ -46,4 +48,6 @@ class UNet(nn.Module):
         for narrow, merge in zip(self.narrow, self.merge, strict=True):
             skip = skips.pop()
             features = merge(F.interpolate(narrow(features), skip.shape[2:], mode="bilinear").add_(skip))
-        return F.pixel_shuffle(self.head(features).to(torch.float32, memory_format=torch.contiguous_format), 2)
+        return F.pixel_shuffle(
+            self.head(features).to(torch.float32, memory_format=torch.contiguous_format), 2
+        )

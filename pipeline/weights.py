@@ -3,18 +3,22 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import TypeVar
 
+import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from pipeline.arrays import fast_dtype
 from pipeline.errors import ModelError
 
 BACKBONE = "facebook/dinov2-small"
 BACKBONE_REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
-OWN = ("parser", "reader", "category")
+OWN = ("parser", "reader", "category", "regressor", "flow", "layout", "generator")
 SETTING = "FITTING_ROOM_WEIGHTS"
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def shipped(folder: str) -> Path:
@@ -46,6 +50,13 @@ def load_own(network: nn.Module, name: str) -> None:
         network.load_state_dict(load_file(path))
     except (OSError, SafetensorError, RuntimeError) as error:
         raise ModelError(f"{path} is missing, damaged or for another release. {_fix(path.name)}") from error
+
+
+def ready(network: Network, name: str, device: torch.device, fast: bool = False) -> Network:
+    """One of the project's networks, loaded for use; if `fast`, in the device's quickest precision."""
+    load_own(network, name)
+    network.eval().requires_grad_(False).to(device, fast_dtype(device) if fast else None)
+    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
 def model_versions() -> dict[str, str]:

@@ -9,7 +9,7 @@ from pipeline.perception.reader import locate
 from pipeline.points import CATEGORIES, POINTS_OF, SLEEVES
 from studio.flats.cuts import random_cut
 from studio.flats.render import Finish, render
-from training.cache import fill_cache
+from training.cache import fill_cache, with_features
 from training.loop import Schedule, train
 from training.parser import losses
 from training.reader import point_loss
@@ -48,7 +48,7 @@ def test_training_learns_and_resumes_exactly(room, tmp_path):
             "labels": labels,
         }
 
-    samples, seen = fill_cache(tmp_path / "samples", 4, make, room.sight.backbone, 0), []
+    samples, seen = fill_cache(tmp_path / "samples", 4, with_features(make, room.sight.backbone), 0), []
 
     def recorded(network, batch):
         seen.append(losses(network, batch))

@@ -6,14 +6,17 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from pipeline.arrays import mixed_precision
+from pipeline.arrays import choose_device, mixed_precision
+from pipeline.weights import Network
 from training.cache import Batch, load_batch, save_whole
+from training.progress import History, report, save_sheet
 
 WARM_UP = 60
 REPORT_EVERY = 100
@@ -26,6 +29,7 @@ class Schedule:
     rate: float
     seed: int
     minutes: float
+    betas: tuple[float, float] = (0.9, 0.999)
 
 
 def command_line(description: str | None) -> argparse.ArgumentParser:
@@ -40,24 +44,35 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def fresh(build: Callable[[], Network], args: argparse.Namespace) -> Network:
+    """A seeded network on the chosen device."""
+    torch.manual_seed(args.seed)
+    return build().to(choose_device(args.device), memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+
 def train(
     network: nn.Module,
-    losses: Callable[[nn.Module, Batch], dict[str, Tensor]],
+    losses: Callable[[Any, Batch], dict[str, Tensor]],
     samples: list[Path],
     schedule: Schedule,
     checkpoint: Path,
+    load: Callable[[list[Path], torch.device], Batch] = load_batch,
+    show: Callable[[Any, Batch], list[Tensor]] | None = None,
 ) -> None:
-    """Train in place, going on from `checkpoint` if it exists. Exits when the time is up."""
+    """Train in place, going on from `checkpoint` if it exists. Exits when the time is up.
+
+    Beside the checkpoint go the losses' curves and a sheet of what `show` makes of the last batch.
+    """
     device = next(network.parameters()).device
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    first = _resume(network, optimiser, checkpoint)
+    optimiser = torch.optim.AdamW(network.parameters(), betas=schedule.betas, weight_decay=0.05, fused=True)
+    first, history = _resume(network, optimiser, checkpoint)
     deadline = time.monotonic() + 60 * schedule.minutes
     recent: list[dict[str, float]] = []
     network.train()
     for step in range(first, schedule.steps):
         torch.manual_seed(schedule.seed + step)
         chosen = np.random.default_rng([schedule.seed, step]).integers(len(samples), size=schedule.batch)
-        batch = load_batch([samples[index] for index in chosen], device)
+        batch = load([samples[index] for index in chosen], device)
         decay = 0.5 + 0.5 * math.cos(math.pi * step / schedule.steps)
         optimiser.param_groups[0]["lr"] = schedule.rate * min(1, (step + 1) / WARM_UP) * decay
         with mixed_precision(device):
@@ -69,10 +84,13 @@ def train(
         recent.append({name: value.item() for name, value in terms.items()})
         late = time.monotonic() > deadline
         if late or (step + 1) % REPORT_EVERY == 0 or step + 1 == schedule.steps:
-            means = "  ".join(f"{name} {np.mean([row[name] for row in recent]):.3f}" for name in terms)
-            print(f"{checkpoint.stem} {step + 1}/{schedule.steps}  {means}", flush=True)
+            history[step + 1] = {name: float(np.mean([row[name] for row in recent])) for name in terms}
             recent.clear()
-            save_whole((step + 1, network.state_dict(), optimiser.state_dict()), checkpoint)
+            save_whole((history, network.state_dict(), optimiser.state_dict()), checkpoint)
+            report(history, schedule.steps, checkpoint)
+            if show:
+                with torch.no_grad(), mixed_precision(device):
+                    save_sheet(show(network, batch), checkpoint)
         if late:
             raise SystemExit("Time is up. Run the same command again to go on.")
     network.eval()
@@ -85,10 +103,10 @@ def export(network: nn.Module, path: Path) -> None:
     path.chmod(0o644)
 
 
-def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, checkpoint: Path) -> int:
+def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, checkpoint: Path) -> tuple[int, History]:
     if not checkpoint.exists():
-        return 0
-    step, weights, moments = torch.load(checkpoint, map_location="cpu")
+        return 0, {}
+    history, weights, moments = torch.load(checkpoint, map_location="cpu")
     network.load_state_dict(weights)
     optimiser.load_state_dict(moments)
-    return int(step)
+    return max(history), history

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -13,9 +12,9 @@ from pipeline.perception.labels import Label
 from pipeline.perception.parser import Parser
 from pipeline.sprites import blend
 from training import augment
-from training.cache import Batch, Sample, fill_cache
+from training.cache import Batch, Sample, fill_cache, with_features
 from training.data import Row, rows
-from training.loop import Schedule, command_line, export, train
+from training.loop import Schedule, command_line, export, fresh, train
 from training.losses import segmentation_loss
 
 GRID = (20, 32)
@@ -88,9 +87,10 @@ def main() -> None:
     def make(index: int, rng: np.random.Generator) -> Sample:
         return crop(sources[index % len(sources)], rng)
 
-    samples = fill_cache(args.cache / "crops", round(CROPS * args.scale), make, Backbone(device), args.seed)
-    torch.manual_seed(args.seed)
-    network = Parser().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    samples = fill_cache(
+        args.cache / "crops", round(CROPS * args.scale), with_features(make, Backbone(device)), args.seed
+    )
+    network = fresh(Parser, args)
     schedule = Schedule(round(STEPS * args.scale), 8, 2e-3, args.seed, args.minutes)
     train(network, losses, samples, schedule, args.cache / "parser.pt")
     export(network, args.out / "parser.safetensors")

@@ -7,11 +7,11 @@ from torch.nn import functional as F
 from pipeline.arrays import choose_device
 from pipeline.perception.backbone import Backbone
 from pipeline.perception.reader import Reader, cell_centres, garment_chance, locate
-from training.cache import Batch, fill_cache
+from training.cache import Batch, fill_cache, with_features
 from training.category import fit_probe
 from training.data import rows
 from training.garments import Garments
-from training.loop import Schedule, command_line, export, train
+from training.loop import Schedule, command_line, export, fresh, train
 from training.losses import IGNORE, segmentation_loss
 from training.self_labels import label_pairs
 
@@ -58,7 +58,9 @@ def main() -> None:
     backbone = Backbone(device)
     source = Garments(rows(args.data, "garments", "train"), rows(args.data, "people", "train"), args.seed)
     made, framed, narrowed, unframed, others = (
-        fill_cache(args.cache / make.__name__, 2 * round(count * share / 2), make, backbone, args.seed)
+        fill_cache(
+            args.cache / make.__name__, 2 * round(count * share / 2), with_features(make, backbone), args.seed
+        )
         for make, count, share in (
             (source.pattern_made, PATTERN_MADE, args.scale),
             (source.framed, 2 * len(source.real), min(1, args.scale)),
@@ -68,8 +70,7 @@ def main() -> None:
         )
     )
     rest = narrowed + unframed + others
-    torch.manual_seed(args.seed)
-    network = Reader().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = fresh(Reader, args)
     schedule = Schedule(round(STEPS * args.scale), 10, 2e-3, args.seed, args.minutes)
     train(network, losses, 2 * made + framed + rest, schedule, args.cache / "reader.pt")
     labelled = label_pairs(network, framed, args.cache / "self_labelled")

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array
+from pipeline.generator import KIND_OF_LABEL, Kind
 from pipeline.masks import grown
 from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
@@ -28,31 +29,34 @@ class Cleared:
     """The person in `picture`."""
     arms: dict[str, Array]
     """Each arm and hand in it, with any sleeve that stays."""
+    kinds: Array
+    """uint8: each pixel's `Kind`."""
 
 
 def clear(cover: Cover) -> Cleared:
     person, removed = cover.person, removal(cover)
-    under, figure = person.plate.copy(), np.zeros_like(person.face)
-    for sprite in _beneath(cover, removed):
-        sprite.paste(under)
-        sprite.cover(figure)
+    under, made = person.plate.copy(), np.zeros_like(person.figure.labels)
+    for kind, sprites in _beneath(cover, removed):
+        for sprite in sprites:
+            sprite.paste(under)
+            made[sprite.box.slices][sprite.alpha > 0.5] = kind
     cv2.copyTo(person.plate, cover.over_shoulders.view(np.uint8), under)
+    made[cover.over_shoulders] = Kind.BACKGROUND
     gone = removed.share > 0.5
-    arms = {side: _arm(cover, side, under, gone) for side in SIDES}
-    figure = (figure & gone & ~cover.over_shoulders) | ((person.figure.labels > 0) & ~gone)
+    arms = {side: _arm(cover, side, under, made, gone) for side in SIDES}
+    kinds = cv2.copyTo(made, gone.view(np.uint8), cv2.LUT(person.figure.labels, KIND_OF_LABEL))
     picture = blend(person.figure.canvas, under, removed.share)
-    return Cleared(picture, gone, figure | arms["left"] | arms["right"], arms)
+    return Cleared(picture, gone, (kinds > 0) | arms["left"] | arms["right"], arms, kinds)
 
 
-def _beneath(cover: Cover, removed: Removal) -> list[Sprite]:
+def _beneath(cover: Cover, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
     """Back to front: skin, the base layer over it, then the clothes that stay."""
     person, attire, garments = cover.person, cover.person.attire, cover.plan.garments
-    sprites = [*person.skin.legs, person.skin.trunk, attire.tights or Sprite.nothing()]
-    sprites += [person.skin.shoes] * removed.shod
+    sprites = [attire.tights or Sprite.nothing(), *[person.skin.shoes] * removed.shod]
     for shape, over in ((person.zones.chest, cover.upper), (person.zones.pelvis, cover.lower)):
         sprites.append(decency.base_layer(shape, person.body.cm, garments[over] if over else None))
-    clothes = [_own_lower(cover), _own_upper(cover)]
-    return sprites + clothes[:: -1 if attire.tucked else 1]
+    sprites += [_own_lower(cover), _own_upper(cover)][:: -1 if attire.tucked else 1]
+    return [(Kind.SKIN, [*person.skin.legs, person.skin.trunk]), (Kind.OTHER, sprites)]
 
 
 def _own_lower(cover: Cover) -> Sprite:
@@ -78,8 +82,8 @@ def _own_upper(cover: Cover) -> Sprite:
     return decency.base_layer(shirt_shape(person.body, zones, USUAL_HEM - 4), person.body.cm)
 
 
-def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
-    """Paint an arm onto `under` if its sleeve came off, and return where that arm is."""
+def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Array:
+    """Paint an arm into `under` and `made` if its sleeve came off, and return where that arm is."""
     person, zones = cover.person, cover.person.zones
     own, arm = zones.zone == ARM[side], zones.limbs[side].copy()
     for worn in cover.plan.staying(person.attire.upper, person.attire.coat):
@@ -98,6 +102,7 @@ def _arm(cover: Cover, side: str, under: Array, gone: Array) -> Array:
     sprite, painted = person.skin.arms[side].within(shown), np.zeros_like(gone)
     sprite.paste(under)
     sprite.cover(painted)
+    made[painted] = Kind.SKIN
     # Below its old sleeve, the photo already shows how much of an arm is in front.
     in_front = own & (zones.station < person.body.arms[side].bare_from + 4)
     below = (

@@ -82,6 +82,9 @@ class Drape:
     waistline: Array | None = None
     ends: dict[str, float] = field(default_factory=dict)
     """The station of each sleeve's or leg's end, by the name of its sheet, before edits."""
+    pending: Points = field(default_factory=dict)
+    """Moves that its styles ask for, to be made with the edits."""
+    unedited: "Drape | None" = None
 
 
 def steps(start: float, end: float, cells: int) -> Array:

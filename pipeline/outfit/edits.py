@@ -1,5 +1,6 @@
 """Moves control points (section 3.4). The fabric follows smoothly, and never tears or folds over."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from pipeline.arrays import Array
 from pipeline.geometry import distance, length, sampled, thin_plate
 from pipeline.outfit.drape import CELL, Drape, Sheet
 from pipeline.outfit.warper import cell_areas
+from pipeline.perception.body import Body
 from pipeline.points import Points
 
 GIVE_WAY = (0.5, 1.0, 1.8)
@@ -19,14 +21,22 @@ MOST_SQUEEZE = 0.08
 BACK_OFF, LEAST_SHARE = 0.8, 0.02
 
 
+def edited(drape: Drape, offsets: Mapping[str, tuple[float, float]], body: Body) -> Drape:
+    """The drape with its pending moves made, and `offsets` in shoulder widths."""
+    own = {
+        name: drape.pending.get(name, 0) + np.array(offset) * body.unit for name, offset in offsets.items()
+    }
+    return replace(moved(drape, drape.pending | own, body.cm), pending={}, unedited=drape)
+
+
 def moved(drape: Drape, moves: Points, cm: float) -> Drape:
     """Move points by pixels, or as far that way as the fabric can go. `cm` is the body's scale."""
     moves = {name: move for name, move in moves.items() if name in drape.points and move.any()}
     share = 1.0
     while moves and share > LEAST_SHARE:
         for give_way in GIVE_WAY:
-            if edited := _attempt(drape, {name: share * move for name, move in moves.items()}, give_way, cm):
-                return edited
+            if attempt := _attempt(drape, {name: share * move for name, move in moves.items()}, give_way, cm):
+                return attempt
         share *= BACK_OFF
     return drape
 

@@ -8,10 +8,13 @@ from pipeline.arrays import Array
 from pipeline.geometry import sampled, smoothed
 from pipeline.outfit.bodice import drape_bodice
 from pipeline.outfit.drape import Drape, Fitting, Wear
-from pipeline.outfit.edits import moved
+from pipeline.outfit.edits import edited, moved
+from pipeline.outfit.flow import flowed
 from pipeline.outfit.hang import Hang
 from pipeline.outfit.in_place import drape_in_place
+from pipeline.outfit.networks import Networks
 from pipeline.outfit.plan import Plan
+from pipeline.outfit.regressor import regress
 from pipeline.outfit.skirt import drape_skirt
 from pipeline.outfit.sleeves import with_sleeve
 from pipeline.outfit.trousers import drape_trousers
@@ -28,20 +31,21 @@ WIDEST_UNDER = 7.0
 """How far a garment is pushed out, at most, by the person's own skirt or trousers."""
 
 
-def fit_outfit(person: Person, plan: Plan) -> dict[Category, Drape]:
+def fit_outfit(person: Person, plan: Plan, networks: Networks) -> dict[Category, Drape]:
     body, fitting = person.body, _bare_fitting(person, plan)
     drapes = {}
     for category, garment in plan.garments.items():
         wear = plan.wears[category]
         fitting = replace(fitting, ease=EASE[category] * body.cm)
         if category in plan.own:
-            drape, moves = drape_in_place(garment, person.attire, fitting, wear)
+            drape = drape_in_place(garment, person.attire, fitting, wear)
         else:
-            drape, moves = _drape(garment, fitting, wear, person.light.side), {}
-        moves |= {
-            name: moves.get(name, 0) + np.array(offset) * body.unit for name, offset in wear.offsets.items()
-        }
-        drapes[category] = moved(drape, moves, body.cm)
+            drape = _drape(garment, fitting, wear, person.light.side)
+            if networks.regressor:
+                drape = moved(drape, regress(networks.regressor, garment, drape, body, wear), body.cm)
+        drapes[category] = edited(drape, wear.offsets, body)
+        if networks.flow and category not in plan.own:
+            drapes[category] = flowed(networks.flow, drapes[category], body, garment.cm)
         widths = {side: np.maximum(fitting.widths[side], drape.widths[side]) for side in SIDES}
         fitting = replace(fitting, widths=widths, waistline=_waistline(drape, drapes[category], fitting))
     return drapes

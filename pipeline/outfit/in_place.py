@@ -20,15 +20,13 @@ from pipeline.points import BOTTOMS, SIDES, SLEEVES, Points
 CELLS = (12, 16)
 
 
-def drape_in_place(garment: Garment, attire: Attire, fitting: Fitting, wear: Wear) -> tuple[Drape, Points]:
-    """The garment as it lies in the photo, and the moves of its points that its styles ask for."""
+def drape_in_place(garment: Garment, attire: Attire, fitting: Fitting, wear: Wear) -> Drape:
     body, points = fitting.body, dict(garment.outline.points)
     sheets = {name: _sheet(panel, _pins(name, points)) for name, panel in garment.panels.items()}
     drape = Drape(garment.category, sheets, points, dict.fromkeys(SIDES, np.zeros(len(LEVELS))))
     if garment.category in BOTTOMS:
-        return replace(drape, waistline=attire.waistline), dict.fromkeys(
-            points, np.array([0, wear.lower * body.unit])
-        )
+        lowered = dict.fromkeys(points, np.array([0, wear.lower * body.unit]))
+        return replace(drape, waistline=attire.waistline, pending=lowered)
     moves: Points = {}
     if garment.category == "outerwear":
         drape, moves = _split(drape, body), _opened(points, body, float(attire.coat_open), wear.open or 0.0)
@@ -38,7 +36,7 @@ def drape_in_place(garment: Garment, attire: Attire, fitting: Fitting, wear: Wea
         if f"{side}_sleeve" in sheets:
             drape, pushed = _pushed(drape, side, body, wear.pushed)
             moves |= pushed
-    return drape, moves
+    return replace(drape, pending=moves)
 
 
 def _pins(sheet: str, points: Points) -> Points:

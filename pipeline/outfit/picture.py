@@ -9,11 +9,16 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from pipeline.arrays import Array, size_of, to_picture, to_tensor
+from pipeline.generator import CONTEXT
 from pipeline.geometry import Box, ramp
 from pipeline.masks import blurred
 from pipeline.outfit.clearing import Cleared
-from pipeline.outfit.layout import Fabric, Layer, Occluder
+from pipeline.outfit.cover import Cover
+from pipeline.outfit.finish import Draft, finish
+from pipeline.outfit.layout import Fabric, Occluder, lay_out
+from pipeline.outfit.networks import Networks
 from pipeline.outfit.warper import warp
+from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
 from pipeline.sprites import box_around
@@ -33,18 +38,35 @@ class Picture:
     arms: Array
 
 
-def paint(person: Person, cleared: Cleared, layers: list[Layer], device: torch.device) -> Picture:
-    painter = _Painter(person, cleared, device)
-    for layer in layers:
+def paint(cover: Cover, cleared: Cleared, networks: Networks, device: torch.device) -> Picture:
+    person, canvas = cover.person, cleared.picture.copy()
+    draft, owners = composite(cover, cleared, device)
+    canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
+    cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
+    return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"])
+
+
+def composite(cover: Cover, cleared: Cleared, device: torch.device) -> tuple[Draft, Array]:
+    """The first guess at the part of the picture that changes, and the owners of the whole."""
+    painter = _Painter(cover.person, cleared, device)
+    for layer in lay_out(cover, cleared):
         if isinstance(layer, Fabric):
             painter.fabric(layer)
         else:
             painter.occluder(layer)
-    canvas = to_picture(painter.picture)
-    cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
-    return Picture(
-        canvas, painter.owners.cpu().numpy(), cleared.gone, cleared.arms["left"] | cleared.arms["right"]
+    owners = painter.owners.cpu().numpy()
+    box = box_around(cleared.gone | ((owners != PHOTO) & (owners != BODY)), CONTEXT * cover.person.body.cm)
+    rows, columns = where = box.slices
+    draft = Draft(
+        box,
+        painter.picture[None, :, rows, columns],
+        painter.fabric_cover[None, None, rows, columns],
+        cleared.kinds[where],
+        cleared.gone[where],
+        any_of(owners[where], *(1 + CATEGORIES.index(category) for category in cover.plan.own)),
+        np.array([point for drape in cover.drapes.values() for point in drape.points.values()]),
     )
+    return draft, owners
 
 
 class _Painter:

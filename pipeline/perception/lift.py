@@ -1,5 +1,6 @@
 """Lifts garments off a model: cut out, with what hair and arms hid filled in, to be read as if flat."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
@@ -7,8 +8,12 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.errors import InputError
+from pipeline.geometry import Box
 from pipeline.masks import blurred, closed
+from pipeline.perception.garment import Garment, cut_garment
+from pipeline.perception.outline import Outline, glance, read_outline
 from pipeline.perception.person import Person, in_photo
+from pipeline.perception.sight import Sight
 from pipeline.perception.worn import Worn, joined
 from pipeline.points import BOTTOMS, Category
 
@@ -50,6 +55,31 @@ def lift_garments(model: Person, wanted: Category | None) -> list[CutOut]:
     if not pieces:
         raise InputError(f"the model shows no {wanted}. Choose from {', '.join(worn)}.")
     return [_lift(model, wanted, pieces)]
+
+
+def read_cut_out(lifted: CutOut, sight: Sight) -> tuple[Outline, Array]:
+    """Its outline, and its mask in `lifted.picture`."""
+    picture, alpha = lifted.on_white()
+    return read_outline(picture, alpha, glance(picture, sight), lifted.category, sight)
+
+
+def read_in_place(model: Person, sight: Sight) -> list[tuple[Garment, Array]]:
+    """The outermost garment above and below the waist, each with its picture's corner on the canvas.
+
+    Put back on their wearer, they show how true a drape is.
+    """
+    lifted = lift_garments(model, None)
+    upper = [cut for cut in lifted if cut.category not in BOTTOMS][:1]
+    lower = [cut for cut in lifted if cut.category in BOTTOMS and "outerwear" not in model.attire.clothes]
+    found = []
+    for cut in lower + upper:
+        with suppress(InputError):
+            outline, mask = read_cut_out(cut, sight)
+            there, here = Box.of_mask(mask), Box.of_mask(outline.parts > 0)
+            corner = there.corner - here.corner
+            if there.size == here.size and np.array_equal(mask[there.slices], outline.parts[here.slices] > 0):
+                found.append((cut_garment(outline, mask), corner))
+    return found
 
 
 def _lift(model: Person, category: Category, pieces: tuple[Worn, ...]) -> CutOut:

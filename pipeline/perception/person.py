@@ -56,9 +56,9 @@ def read_person(photo: Array, sight: Sight) -> Person:
     return describe_person(photo, figure)
 
 
-def describe_person(photo: Array, figure: Figure) -> Person:
+def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> Person:
     canvas, labels = figure.canvas, figure.labels
-    body = measure_body(figure.pose, labels)
+    body = body or measure_body(figure.pose, labels)
     with ThreadPoolExecutor(1) as aside:  # The networks are done, so a core is free.
         plate = aside.submit(empty_plate, canvas, labels, body)
         zones = map_zones(body, labels)

@@ -7,7 +7,7 @@ from pipeline.arrays import Array
 from pipeline.errors import InputError
 from pipeline.perception.cropped import cut_out, is_waist_down, wearer_labels
 from pipeline.perception.garment import Garment, cut_garment
-from pipeline.perception.lift import CutOut, lift_garments
+from pipeline.perception.lift import lift_garments, read_cut_out
 from pipeline.perception.outline import glance, may_be_worn, read_outline
 from pipeline.perception.person import read_person
 from pipeline.perception.sight import Sight
@@ -28,14 +28,7 @@ def read_garments(
         model = None if is_waist_down(labels) else read_person(photo, sight)
     for lifted in (model and lift_garments(model, wanted)) or [cut_out(photo, labels, wanted)]:
         with suppress(InputError):  # Too little of this one shows.
-            garment = _read(lifted, sight)
+            garment = cut_garment(read_cut_out(lifted, sight)[0], lifted.mask)
             yield garment
     if garment is None:
         raise InputError("too little of the garment shows on the model. Use a photo in which it shows whole.")
-
-
-def _read(lifted: CutOut, sight: Sight) -> Garment:
-    picture, alpha = lifted.on_white()
-    return cut_garment(
-        read_outline(picture, alpha, glance(picture, sight), lifted.category, sight)[0], lifted.mask
-    )

@@ -1,4 +1,4 @@
-"""The loaded models that look at photos. Safe to share between threads."""
+"""The loaded models that try-on and hair share. Safe to share between threads."""
 
 from typing import Any
 
@@ -6,23 +6,24 @@ import torch
 from torch import nn
 
 from pipeline.arrays import Array, mixed_precision, resize, to_tensor
+from pipeline.generator import Generator
 from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.category import probe
 from pipeline.perception.decoder import CELLS
 from pipeline.perception.parser import Parser
 from pipeline.perception.pose import PoseFinder
 from pipeline.perception.reader import Reader, Reading
-from pipeline.weights import load_own
+from pipeline.weights import ready
 
 
 class Sight:
     def __init__(self, device: torch.device) -> None:
         self.device = device
         self.backbone = Backbone(device)
-        self.parser = self._loaded(Parser(), "parser")
-        self.reader = self._loaded(Reader(), "reader")
-        self.probe = probe().requires_grad_(False)
-        load_own(self.probe, "category")
+        self.parser = ready(Parser(), "parser", device)
+        self.reader = ready(Reader(), "reader", device)
+        self.probe = ready(probe(), "category", torch.device("cpu"))
+        self.generator = ready(Generator(), "generator", device, fast=True)
         self.pose = PoseFinder()
 
     def parse(self, picture: Array) -> Array:
@@ -32,10 +33,6 @@ class Sight:
     def read(self, picture: Array) -> Reading:
         """The reader's outputs for one square picture, without the batch axis."""
         return Reading(*(output[0].float().cpu() for output in self._run(self.reader, picture)))
-
-    def _loaded(self, network: nn.Module, name: str) -> nn.Module:
-        load_own(network, name)
-        return network.eval().to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     @torch.no_grad()
     def _run(self, network: nn.Module, picture: Array) -> Any:

@@ -4,12 +4,10 @@ The pipeline shortens all of a garment's offsets when one would fold it. In an e
 edits, and leave the sliders saying more than the points show; so only the newest edit gives way.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from pipeline.geometry import distance
-from pipeline.outfit.fit import fit_outfit
+from pipeline.outfit.edits import edited
 from pipeline.outfit.styles import combine
 from pipeline.points import Category, Points
 from pipeline.result import Result
@@ -24,11 +22,10 @@ def within_reach(result: Result, category: Category, before: Moves, after: Moves
     """As much of an edit as the fabric follows. `result` was dressed with `after`."""
     if category not in result.drapes:
         return after
-    plan, unit = result.plan, result.person.body.unit
+    plan, drape, unit = result.plan, result.drapes[category], result.person.body.unit
 
     def fitted(offsets: Moves) -> Points:
-        wears = plan.wears | {category: replace(plan.wears[category], offsets=offsets)}
-        return fit_outfit(result.person, replace(plan, wears=wears))[category].points
+        return edited(drape.unedited or drape, offsets, result.person.body).points
 
     def follows(moves: Moves, points: Points | None = None) -> bool:
         offsets = combine(plan.styles[category], moves).offsets
@@ -40,7 +37,7 @@ def within_reach(result: Result, category: Category, before: Moves, after: Moves
         )
 
     rest = fitted({})
-    if follows(after, result.drapes[category].points) or not follows(before):
+    if follows(after, drape.points) or not follows(before):
         return after
     share = 0.0
     for step in (0.5**count for count in range(1, HALVINGS + 1)):

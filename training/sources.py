@@ -1,0 +1,164 @@
+"""Where the try-on networks' examples come from: the studio, street photos, and a researcher's own pairs."""
+
+import argparse
+import json
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pipeline.arrays import Array, choose_device, size_of
+from pipeline.errors import InputError
+from pipeline.geometry import Box
+from pipeline.outfit.drape import Wear
+from pipeline.perception.figure import Figure, check_facing, find_figure
+from pipeline.perception.garment import Garment, cut_garment
+from pipeline.perception.lift import read_in_place
+from pipeline.perception.person import describe_person
+from pipeline.perception.pose import Pose
+from pipeline.perception.shop import read_garments
+from pipeline.perception.sight import Sight
+from pipeline.perception.tracing import trace_worn
+from pipeline.photos import read_photo
+from pipeline.points import Points
+from pipeline.research.data import Row, rows
+from pipeline.research.viton import paired
+from training.loop import command_line
+
+Value = TypeVar("Value")
+STREET = 1000
+"""How many of the street photos are used."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A garment, and what is known of how it is really worn."""
+
+    garment: Garment
+    wear: Wear
+    points: Points = field(default_factory=dict)
+    landings: dict[str, tuple[Array, Array]] = field(default_factory=dict)
+    """By panel, places in the garment's picture and where they are seen on the canvas."""
+    corner: Array | None = None
+    """For a garment lifted off this very photo, where its picture starts on the canvas."""
+
+
+@dataclass(frozen=True)
+class View:
+    figure: Figure
+    pairs: list[Pair]
+
+
+def options(description: str | None) -> argparse.Namespace:
+    parser = command_line(description)
+    parser.add_argument("--studio", type=Path, help="the folder that studio.pairs wrote")
+    parser.add_argument("--viton", type=Path, help="your own paired photos, in VITON-HD's folder layout")
+    return parser.parse_args()
+
+
+@dataclass
+class Sources:
+    args: argparse.Namespace
+
+    @cached_property
+    def sight(self) -> Sight:
+        return Sight(choose_device(self.args.device))
+
+    @cached_property
+    def street(self) -> list[Row]:
+        people = rows(self.args.data, "people", "train")
+        order = np.random.default_rng(self.args.seed).permutation(len(people))
+        return [people[index] for index in order[: round(STREET * self.args.scale)]]
+
+    @cached_property
+    def studio(self) -> list[Path]:
+        return sorted((self.args.studio / "views").glob("*.npz")) if self.args.studio else []
+
+    @cached_property
+    def viton(self) -> list[tuple[Path, Path]]:
+        return paired(self.args.viton, "train") if self.args.viton else []
+
+    def figure(self, path: Path, folder: str = "street") -> Figure | None:
+        def find() -> Figure:
+            figure = find_figure(read_photo(path)[0], self.sight)
+            check_facing(figure)
+            return figure
+
+        return self._kept(folder, path, find)
+
+    def street_view(self, index: int) -> View | None:
+        """A street photo is its own pair: its garments are lifted off it. Z is read as in section 4.1."""
+        path = self.street[index].path
+        if (figure := self.figure(path)) is None:
+            return None
+
+        def lift() -> list[tuple[Any, ...]]:
+            person = describe_person(figure.canvas, figure)
+            wear = Wear((float(person.attire.tucked),) * 4, float(person.attire.coat_open))
+            return [(garment.outline, corner, wear) for garment, corner in read_in_place(person, self.sight)]
+
+        lifted = self._kept("lifted", path, lift) or []
+        return View(
+            figure,
+            [
+                Pair(cut_garment(outline, outline.parts > 0), wear, corner=corner)
+                for outline, corner, wear in lifted
+            ],
+        )
+
+    def studio_view(self, index: int) -> View:
+        stored = np.load(self.studio[index])
+        pairs = []
+        for entry in json.loads(str(stored["meta"])):
+            garment = cut_garment(
+                *pickle.loads((self.args.studio / "garments" / entry["garment"]).read_bytes())
+            )
+            landings = {}
+            for panel in garment.panels.keys() - {"lining"}:
+                source, target, seen = (
+                    stored[f"{garment.category}/{panel}/{name}"] for name in ("source", "target", "seen")
+                )
+                landings[panel] = source, np.where(seen[:, None], target, np.nan)
+            points = {name: np.array(place[:2]) for name, place in entry["points"].items()}
+            pairs.append(
+                Pair(garment, Wear((float(entry["tucked"]),) * 4, float(entry["open"])), points, landings)
+            )
+        return View(studio_figure(stored), pairs)
+
+    def viton_view(self, index: int) -> View | None:
+        """The points are traced on the worn garment's outline."""
+        photo, cloth = self.viton[index]
+        if (figure := self.figure(photo, "viton")) is None:
+            return None
+        person = describe_person(figure.canvas, figure)
+        with suppress(InputError):
+            garment = next(read_garments(*read_photo(cloth), "top", self.sight))
+            if worn := person.attire.upper:
+                wear = Wear((float(person.attire.tucked),) * 4, 0.0)
+                return View(figure, [Pair(garment, wear, trace_worn(person, "top", (worn,)).points)])
+        return None
+
+    def _kept(self, folder: str, photo: Path, analyse: Callable[[], Value]) -> Value | None:
+        """An analysis of a photo, made once; None if the photo is refused."""
+        path: Path = self.args.cache / folder / f"{photo.stem}.pickle"
+        if not path.exists():
+            try:
+                value = analyse()
+            except InputError:
+                return None
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.with_suffix(".part").write_bytes(pickle.dumps(value))
+            path.with_suffix(".part").replace(path)
+        kept: Value = pickle.loads(path.read_bytes())
+        return kept
+
+
+def studio_figure(stored: Any) -> Figure:
+    photo = stored["photo"]
+    pose = Pose(stored["joints"], stored["depth"], stored["visibility"])
+    return Figure(Box(0, 0, *size_of(photo)), photo, stored["labels"], pose)
