@@ -65,11 +65,15 @@ class Change(NamedTuple):
 class Generator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.unet = UNet(10, 4, (32, 64, 96, 128, 128))
+        self.unet = UNet(10, 5, (32, 64, 96, 128, 128))
 
     def forward(self, guess: Guess) -> Change:
         output = self.unet(torch.cat([guess.picture * 4 - 2, *guess[1:]], dim=1))
-        return Change(torch.exp(MOST_GAIN * torch.tanh(output[:, :1])), 0.5 * output[:, 1:])
+        gain, erased, colour = output.split([1, 1, 3], dim=1)
+        around = F.avg_pool2d(guess.picture, 5, 1, 2, count_include_pad=False)
+        # Erasing a speck would otherwise take its exact negative, which half-size layers cannot draw.
+        colour = 0.3 * colour + 1.5 * torch.tanh(erased) * (around - guess.picture)
+        return Change(torch.exp(MOST_GAIN * torch.tanh(gain)), colour)
 
 
 def changed(picture: Tensor, fabric: Tensor, gain: Tensor, colour: Tensor, kept: Tensor) -> Tensor:

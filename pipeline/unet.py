@@ -18,7 +18,9 @@ class Residual(nn.Module):
 
 
 def halving(inputs: int, outputs: int, kernel: int = 3) -> nn.Sequential:
-    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, 2, 1), nn.ReLU(inplace=True), Residual(outputs))
+    convolution = nn.Conv2d(inputs, outputs, kernel, 2, 1)
+    nn.init.kaiming_normal_(convolution.weight)
+    return nn.Sequential(convolution, nn.ReLU(inplace=True), Residual(outputs))
 
 
 class UNet(nn.Module):

@@ -2,6 +2,9 @@
 
 import cv2
 import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
 
 from pipeline.arrays import Array, Size
 
@@ -46,3 +49,18 @@ def rephotographed(picture: Array, rng: np.random.Generator) -> Array:
         data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
         picture = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
     return picture
+
+
+def window(grids: list[Tensor], size: Size) -> list[Tensor]:
+    """The same random part of `(H, W, C)` grids, padded with zeros. `size` is in cells of the first."""
+    rows, columns = grids[0].shape[:2]
+    left, top = (
+        int(torch.randint(max(1, side - wanted + 1), ()))
+        for side, wanted in zip((columns, rows), size, strict=True)
+    )
+    parts = []
+    for grid in grids:
+        x, y, width, height = (value * len(grid) // rows for value in (left, top, *size))
+        part = grid[y : y + height, x : x + width]
+        parts.append(F.pad(part, (0, 0, 0, width - part.shape[1], 0, height - part.shape[0])))
+    return parts

@@ -13,17 +13,16 @@ from pipeline.masks import blurred, distance_to, grown, opened
 from pipeline.outfit.picture import SHADOW_DEPTH, SHADOW_DROP, SHADOW_WIDTH
 from pipeline.outfit.removal import FEATHER, INTO_SKIN
 from pipeline.outfit.shading import roundness
-from pipeline.perception.body import ANKLE, CROTCH, WRIST, Body
+from pipeline.perception.body import Body
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, read_light
 from pipeline.perception.person import empty_plate
 from pipeline.perception.skin import paint_skin
-from pipeline.perception.zones import Zone, Zones
+from pipeline.perception.zones import Zones
+from pipeline.research.occlusion import old_clothes, wobble
 from pipeline.sprites import blend, box_around
 
-MOST_BULK = 7.0
-"""Centimetres by which imagined old clothes stand off the body."""
 PLAIN = {"colour": 0.045, "grain": 0.075, "range": 1.2}
 """A garment that varies less than this, in natural logarithms, shows only its shading."""
 
@@ -42,28 +41,6 @@ class Degraded:
     def untouched(photo: Array) -> "Degraded":
         nothing = np.zeros(photo.shape[:2], bool)
         return Degraded(photo, photo, nothing, nothing, nothing)
-
-
-def wobble(rng: np.random.Generator, size: Size, wavelength: float) -> Array:
-    """Smooth noise of about unit spread."""
-    cells = rng.standard_normal([int(side / wavelength) + 2 for side in size[::-1]], np.float32)
-    return cv2.resize(cells, size, interpolation=cv2.INTER_CUBIC)
-
-
-def old_clothes(labels: Array, body: Body, zones: Zones, rng: np.random.Generator) -> Array:
-    """Where a bulkier outfit might have been: over the clothes, some skin, and the background beside them."""
-    arms = (zones.zone >= Zone.LEFT_ARM) & (zones.station < rng.choice([22, 38, WRIST, WRIST]))
-    legs = any_of(zones.zone, Zone.LEFT_LEG, Zone.RIGHT_LEG) & (
-        zones.station < rng.uniform(CROTCH, ANKLE + 50)
-    )
-    trunk = (zones.zone == Zone.TRUNK) & (zones.level >= rng.choice([0, 2, 6]))
-    hidden = (
-        (labels == Label.SKIN) & (arms | legs | trunk) & ~grown(polygon(body.head, size_of(labels)), body.cm)
-    )
-    hidden |= any_of(labels, *CLOTHES)
-    bulk = (0.25 + 0.3 * wobble(rng, size_of(labels), 18 * body.cm)).clip(0, 1) * MOST_BULK * body.cm
-    beside = (distance_to(hidden) < bulk) & (labels == Label.BACKGROUND)
-    return hidden | (beside & ~grown(any_of(labels, Label.SKIN, Label.HAIR) & ~hidden, 1.5 * body.cm))
 
 
 def redressed(figure: Figure, body: Body, zones: Zones, rng: np.random.Generator) -> Degraded:

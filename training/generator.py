@@ -16,7 +16,7 @@ from training.sources import Sources, options, studio_figure
 
 WEIGHTS = {"pixels": 12.0, "perceptual": 1.0, "adversarial": 0.12, "critic": 0.3}
 SKIN_WEIGHT, SKIN_SHARE = 3.0, 0.012
-STEPS, BATCH, RATE, BETAS = 6000, 6, 8e-4, (0.7, 0.99)
+STEPS, BATCH, RATE = 6000, 6, 1.5e-3
 
 
 class Rivals(nn.Module):
@@ -29,9 +29,8 @@ def restored(generator: Generator, batch: Batch) -> Tensor:
     """Where a garment's true shading is unknown, the generator's is left out, so that none is unlearned."""
     change = generator(guess_of(batch))
     gain = 1 + (change.gain - 1) * batch["graded"]
-    return changed(
-        batch["picture"], batch["fabric"], gain, change.colour * batch["free"], torch.ones_like(gain)
-    )
+    colour = change.colour * batch["free"]
+    return changed(batch["picture"], batch["fabric"], gain, colour, torch.ones_like(gain))
 
 
 def losses(rivals: Rivals, batch: Batch) -> dict[str, Tensor]:
@@ -88,7 +87,7 @@ def main() -> None:
     args = options(__doc__)
     paths = samples(Sources(args))
     rivals = fresh(Rivals, args)
-    schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, BETAS)
+    schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
     train(rivals, losses, paths, schedule, args.cache / "generator.pt", load_crops, show)
     export(rivals.generator, args.out / "generator.safetensors")
 

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from pipeline.arrays import choose_device, mixed_precision
 from pipeline.weights import Network
 from training.cache import Batch, load_batch, save_whole
+from training.optimiser import Optimiser
 from training.progress import History, report, save_sheet
 
 WARM_UP = 60
@@ -29,7 +30,7 @@ class Schedule:
     rate: float
     seed: int
     minutes: float
-    betas: tuple[float, float] = (0.9, 0.999)
+    orthogonal: bool = False
 
 
 def command_line(description: str | None) -> argparse.ArgumentParser:
@@ -64,7 +65,7 @@ def train(
     Beside the checkpoint go the losses' curves and a sheet of what `show` makes of the last batch.
     """
     device = next(network.parameters()).device
-    optimiser = torch.optim.AdamW(network.parameters(), betas=schedule.betas, weight_decay=0.05, fused=True)
+    optimiser = Optimiser(network, schedule.orthogonal)
     first, history = _resume(network, optimiser, checkpoint)
     deadline = time.monotonic() + 60 * schedule.minutes
     recent: list[dict[str, float]] = []
@@ -74,7 +75,8 @@ def train(
         chosen = np.random.default_rng([schedule.seed, step]).integers(len(samples), size=schedule.batch)
         batch = load([samples[index] for index in chosen], device)
         decay = 0.5 + 0.5 * math.cos(math.pi * step / schedule.steps)
-        optimiser.param_groups[0]["lr"] = schedule.rate * min(1, (step + 1) / WARM_UP) * decay
+        for group in optimiser.param_groups:
+            group["lr"] = schedule.rate * min(1, (step + 1) / WARM_UP) * decay
         with mixed_precision(device):
             terms = losses(network, batch)
         optimiser.zero_grad()

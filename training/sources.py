@@ -5,7 +5,7 @@ import json
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -84,12 +84,15 @@ class Sources:
         return paired(self.args.viton, "train") if self.args.viton else []
 
     def figure(self, path: Path, folder: str = "street") -> Figure | None:
+        """The person in a photo, whose canvas then stands for the whole of it."""
+
         def find() -> Figure:
             figure = find_figure(read_photo(path)[0], self.sight)
             check_facing(figure)
             return figure
 
-        return self._kept(folder, path, find)
+        found = self._kept(folder, path, find)
+        return found and replace(found, box=Box(0, 0, *size_of(found.canvas)))
 
     def street_view(self, index: int) -> View | None:
         """A street photo is its own pair: its garments are lifted off it. Z is read as in section 4.1."""
@@ -114,7 +117,7 @@ class Sources:
     def studio_view(self, index: int) -> View:
         stored = np.load(self.studio[index])
         pairs = []
-        for entry in json.loads(str(stored["meta"])):
+        for entry in json.loads(str(stored["meta"]))["garments"]:
             garment = cut_garment(
                 *pickle.loads((self.args.studio / "garments" / entry["garment"]).read_bytes())
             )

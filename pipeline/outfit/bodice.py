@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import along, ramp, thin_plate
+from pipeline.geometry import along, mix, ramp, thin_plate
 from pipeline.outfit.drape import SOLID, Drape, Sheet, steps, wrapped
 from pipeline.outfit.hang import Hang
 from pipeline.outfit.neckline import place_neckline
 from pipeline.outfit.shading import folds, near, roundness
 from pipeline.outfit.strip import ribbon
 from pipeline.outfit.tuck import tuck_shade
-from pipeline.perception.body import HIP, LEVELS, WAIST
+from pipeline.perception.body import ARMPIT, HIP, LEVELS, WAIST
 from pipeline.perception.panels import Panel
 from pipeline.perception.rails import KNOTS
 from pipeline.points import NECK, SIDES, Points
@@ -108,7 +108,7 @@ def _front(hang: Hang, anchors: Array, pins: Points, half: int, light: float) ->
     )
     fields = thin_plate(anchors[:, :2], anchors[:, 2:], source)
     target, level, column = fields[..., :2], fields[..., 2], fields[..., 3]
-    shade = _shade(level, column, light)
+    shade = _shade(level, column, light, hang.sleeved)
     sheet = Sheet(panel, source, target, shade, np.full(level.shape, SOLID), pins)
     if half:
         beside = source[..., 0] - np.interp(source[..., 1], split[:, 1], split[:, 0])
@@ -127,7 +127,7 @@ def _lining(hang: Hang) -> Sheet:
     return Sheet(panel, source, target, LINING_SHADE * plain, SOLID * plain, pins)
 
 
-def _shade(level: Array, column: Array, light: float) -> Array:
+def _shade(level: Array, column: Array, light: float, sleeved: bool) -> Array:
     """Round, brighter over the chest, with drag lines from the armpits and folds that fall from the hips."""
     sideways = np.abs(column)
     chest = 0.045 * near(level, 17, 11) - 0.05 * near(level, 33, 9) * ramp(sideways, 1.1, 0.5)
@@ -137,4 +137,6 @@ def _shade(level: Array, column: Array, light: float) -> Array:
         * near(level, 38, 24)
     )
     falls = folds(2.4 * column, level / 40, 1) * ramp(level, 30, 95)
-    return roundness(column, light, 0.2) * (1 + chest + 0.055 * drags + 0.11 * falls)
+    # Above the armpits, the body runs on into its sleeves.
+    turning = mix(0.45, 1, ramp(level, ARMPIT - 9, ARMPIT + 3)) if sleeved else 1
+    return roundness(column.clip(-1, 1) * turning, light, 0.2) * (1 + chest + 0.055 * drags + 0.11 * falls)

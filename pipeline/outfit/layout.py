@@ -27,6 +27,8 @@ class Fabric:
     sheet: Sheet
     only: Array | None = None
     shadow: float = 1.0
+    sewn_above: float | None = None
+    """The row of the canvas above which it is sewn on, and so casts little shadow."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def _sleeves(cover: Cover, side: str) -> list[Fabric]:
         if sheet is None or cover.own_sleeves:
             continue
         if category == "outerwear" or not coat:
-            sleeves.append(Fabric(category, sheet, shadow=0.8))
+            sleeves.append(Fabric(category, sheet, None, 0.8, drape.points[f"{side}_armpit"][1]))
         elif cover.cuff(side, category) > coat + 2:
             sleeves.append(
                 Fabric(category, sheet, (zones.zone == ARM[side]) & (zones.station > int(coat) - 3))

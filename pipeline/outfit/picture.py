@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from pipeline.arrays import Array, size_of, to_picture, to_tensor
 from pipeline.generator import CONTEXT
-from pipeline.geometry import Box, ramp
+from pipeline.geometry import Box, mix, ramp
 from pipeline.masks import blurred
 from pipeline.outfit.clearing import Cleared
 from pipeline.outfit.cover import Cover
@@ -25,6 +25,7 @@ from pipeline.sprites import box_around
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
 """The share of light lost right under an edge; its spread and drop in centimetres."""
+SEAM_SHADOW = 0.2
 PHOTO, BODY = 0, 255
 """In a map of owners, the background and the person. Garments are 1 + their place in `CATEGORIES`."""
 
@@ -82,7 +83,11 @@ class _Painter:
             where, alpha = piece.box.slices, piece.alpha
             if layer.only is not None:
                 alpha *= torch.from_numpy(layer.only[where]).to(self.device)
-            self._shadow(alpha, piece.box, layer.shadow, on_fabric_only=False)
+            casting = alpha
+            if layer.sewn_above is not None:
+                below = (np.arange(piece.box.top, piece.box.bottom) - layer.sewn_above) / self.person.body.cm
+                casting = alpha * to_tensor(mix(SEAM_SHADOW, 1, ramp(below, -7, 1))[:, None], self.device)[0]
+            self._shadow(casting, piece.box, layer.shadow, on_fabric_only=False)
             self.picture[:, where[0], where[1]].lerp_(piece.colours, alpha)
             self.fabric_cover[where].lerp_(alpha.new_ones(()), alpha)
             self.owners[where].masked_fill_(alpha > 0.5, 1 + CATEGORIES.index(layer.category))

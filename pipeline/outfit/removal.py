@@ -11,7 +11,7 @@ from pipeline.outfit.cover import Cover
 from pipeline.perception.body import ARMPIT, WRIST
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.person import HALO
-from pipeline.perception.worn import USUAL_HEM
+from pipeline.perception.worn import HEM_SHADOW, USUAL_HEM
 from pipeline.perception.zones import ARM, LEG, Zone
 from pipeline.points import SIDES
 
@@ -54,7 +54,8 @@ def _replaced(cover: Cover) -> Array:
     if cover.lower or belts_coat or (cover.upper and not attire.tucked):
         old |= labels == Label.BELT
     if cover.upper:
-        specks = any_of(labels, Label.ACCESSORY, Label.HAIR, Label.BAG) & (zones.zone == Zone.TRUNK)
+        specks = any_of(labels, Label.ACCESSORY, Label.BAG) & (zones.zone == Zone.TRUNK)
+        specks |= labels == Label.HAIR
         old |= ((labels == Label.NECKWEAR) | specks | person.skin.collar) & ~person.front
     return old
 
@@ -93,6 +94,10 @@ def _faded(cover: Cover, core: Array, old: Array) -> Array:
     skin = (labels == Label.SKIN) & repainted & (gap < INTO_SKIN[1] * cm) & ~person.front
     share = (core | margin).astype(np.float32)
     share[skin] = ramp(gap[skin], INTO_SKIN[1] * cm, INTO_SKIN[0] * cm)
+    lower = person.attire.lower
+    if lower is not None and cover.plan.keeps(lower) and not person.attire.tucked:
+        shadowed = lower.mask & (gap < (HEM_SHADOW + 2) * cm) & ~person.front
+        share[shadowed] = ramp(gap[shadowed], (HEM_SHADOW + 2) * cm, HEM_SHADOW * cm)
     share = np.maximum(blurred(share, max(0.7, FEATHER * cm)), core)
     share[person.face] = 0
     return share

@@ -159,7 +159,8 @@ def _shade(
     rings = folds(station / 6.5 + 0.45 * inward, 1.5 * column, 3)
     crook = near(station, ELBOW, 12) * (0.09 + 0.12 * (1 - bend)) * ramp(inward, -1.6, 0.6)
     stack = 0.07 * near(station, WRIST - 7, 9) + 0.24 * gathered * near(station, end - 7, 18)
-    underarm = 0.13 * ramp(inward, 0, 1) * near(station, 15, 14)
-    return roundness(column, light, 0.22) * (
-        1 + rings * (np.minimum(crook, 0.2) + stack) - underarm + 0.04 * near(station, 2, 8)
+    underarm = 0.13 * ramp(inward, 0, 1) * near(station, 18, 12)
+    turning = np.where(inward > 0, mix(0.4, 1, ramp(station, 5, 17)), 1)
+    return roundness(column.clip(-1, 1) * turning, light, 0.22) * (
+        1 + rings * (np.minimum(crook, 0.2) + stack) - underarm
     )

@@ -22,6 +22,9 @@ WIDEST_BOTTOM = 2.1
 """Width over height. No skirt or pair of shorts among the training photos is wider."""
 DRESS_LENGTH = 3.5
 """Neck to hem over neck to armpit, above which a dress is likelier than a top."""
+SHORTEST_SHOP_DRESS = 2.3
+"""Neck to hem over the chest's width, with some credit for flare. Shops show clothes on slim forms, which
+makes a top as narrow as a dress that lies flat."""
 
 
 def probe() -> nn.Linear:
@@ -42,7 +45,7 @@ def describe(features: Tensor, mask: Tensor) -> Tensor:
     return torch.cat([pooled.flatten(), torch.log(widths / height + 0.05)])
 
 
-def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Array) -> Category:
+def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Array, shop: bool) -> Category:
     neck, armpit, hem = (
         (points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit", "hem")
     )
@@ -55,5 +58,10 @@ def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Ar
         scores[[CATEGORIES.index(name) for name in BOTTOMS]] = -torch.inf
     top, dress = CATEGORIES.index("top"), CATEGORIES.index("dress")
     if scores.argmax() in (top, dress):
+        chest, skirt = (
+            distance(points[f"left_{name}"], points[f"right_{name}"]) + 1 for name in ("armpit", "hem")
+        )
+        if shop and distance(neck, hem) / chest * np.sqrt(skirt / chest) < SHORTEST_SHOP_DRESS:
+            return "top"
         return "dress" if scores[dress] - scores[top] + LENGTH_WEIGHT * length > 0 else "top"
     return CATEGORIES[int(scores.argmax())]

@@ -8,8 +8,8 @@ from torch.nn import functional as F
 
 from pipeline.arrays import Array, resize, shrink_to, size_of
 from pipeline.errors import InputError
-from pipeline.geometry import Box, length, ramp
-from pipeline.masks import blurred, large_islands, refined
+from pipeline.geometry import Box, direction, length, ramp
+from pipeline.masks import blurred, large_islands, opened, refined
 from pipeline.perception.category import choose, describe
 from pipeline.perception.colours import colour_bins, interior, likelihood
 from pipeline.perception.reader import KINDS, SIDE, Reading, garment_chance, locate
@@ -24,6 +24,12 @@ MARGIN = 0.065
 MIDWAY = both("side", "hip", "knee_outer", "arm_outer", "arm_inner", "elbow_outer", "elbow_inner")
 UNSURE = 0.45
 """A point on the way down an edge is left out if its chance is below this: the edge is traced anyway."""
+TIE = 0.06
+"""Half the width, as a share of the garment's size, of a hanging tie: its end is not the hem."""
+LOPSIDED = 0.14
+"""As a share of the chest's width."""
+BLANK = 3
+"""8-bit levels."""
 SMALLEST = 0.008
 """The least share of the square round a photo that its garment may fill."""
 NO_GARMENT = "no garment was found. Photograph one garment, whole and spread out, on a floor, bed or hanger."
@@ -70,15 +76,40 @@ def read_outline(
         for name, place, chance in zip(NAMES, places, chances, strict=True)
         if chance > UNSURE or name not in MIDWAY
     }
+    every |= _level_armpits(every, dict(zip(NAMES, chances, strict=True)))
     if category is None:
         chance = garment_chance(second.parts)
         category = choose(
-            second.kind, sight.probe(describe(second.features, chance > 0.5 * chance.max())), every, mask
+            second.kind,
+            sight.probe(describe(second.features, chance > 0.5 * chance.max())),
+            every,
+            mask,
+            _is_cut_out(picture, mask),
         )
     parts = _parts(logits.numpy(), mask, category)
     whole = np.zeros(photo.shape[:2], bool)
     whole[box.slices] = resize(_turned(mask, turns) * np.uint8(255), box.size) > 127
     return Outline(category, picture, parts, _on_their_parts(every, category, parts)), whole
+
+
+def _level_armpits(points: Points, chances: dict[str, float]) -> Points:
+    """If one armpit is far lower than the other, the surer of the two sets the height."""
+    neck, hem = ((points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "hem"))
+    doubted, sure = sorted(both("armpit"), key=chances.__getitem__)
+    down, span = direction(hem - neck), points[doubted] - points[sure]
+    return (
+        {doubted: points[doubted] - down * (span @ down)}
+        if abs(span @ down) > LOPSIDED * length(span)
+        else {}
+    )
+
+
+def _is_cut_out(picture: Array, mask: Array) -> bool:
+    """Whether the garment is on a shop's blank, pale backdrop."""
+    backdrop = picture[::8, ::8][~mask[::8, ::8]].min(1)
+    return bool(
+        backdrop.size and np.ptp(np.percentile(backdrop, [20, 80])) <= BLANK and backdrop.mean() > 200
+    )
 
 
 def _turned(picture: Array, turns: int) -> Array:
@@ -165,13 +196,18 @@ def _on_their_parts(every: Points, category: Category, parts: Array) -> Points:
         max(1, len(parts) // 200),
     )
     small, size = parts[::step, ::step], np.sqrt((parts > 0).sum())
-    groups = [(both("shoulder", "armpit", "hem"), Part.TORSO, 0.05)]
+    torso = small == Part.TORSO
+    groups = [(both("shoulder", "armpit"), torso, 0.05), (both("hem"), opened(torso, TIE * size / step), 0.1)]
     groups += [
-        (tuple(name for name in SLEEVES if name.startswith(side)), Part[f"{side.upper()}_SLEEVE"], 0.12)
+        (
+            tuple(name for name in SLEEVES if name.startswith(side)),
+            small == Part[f"{side.upper()}_SLEEVE"],
+            0.12,
+        )
         for side in SIDES
     ]
     for names, part, allowed in groups:
-        pixels = np.argwhere(small == part)[:, ::-1] * float(step)
+        pixels = np.argwhere(part)[:, ::-1] * float(step)
         for name in points.keys() & names if len(pixels) else ():
             gaps = length(pixels - points[name])
             if gaps.min() > allowed * size:

@@ -9,8 +9,9 @@ import numpy as np
 from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
 from pipeline.geometry import Box, mix, polygon
-from pipeline.masks import distance_to, grown, islands, opened, touching
-from pipeline.perception.body import CROTCH, FINGERTIPS, SHOULDER, WRIST, Body
+from pipeline.masks import blurred, distance_to, grown, islands, opened, touching
+from pipeline.perception.body import ANKLE, CROTCH, FINGERTIPS, SHOULDER, WRIST, Body
+from pipeline.perception.colours import unlikeness
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import Light, read_light
@@ -19,11 +20,14 @@ from pipeline.perception.sight import Sight
 from pipeline.perception.skin import Skin, paint_skin
 from pipeline.perception.worn import Attire, read_attire
 from pipeline.perception.zones import Zones, limb_mask, map_zones
+from pipeline.sprites import box_around
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
 BACKGROUND_REACH = 9
 SPECK, LARGEST_STRAY = 22, 300
+STRANDS = 4.0
+"""Centimetres into hair within which the clothes may show through it."""
 SMALLEST_SCARF = 160
 """Square centimetres. Smaller neckwear, such as a tie, goes with the top."""
 
@@ -67,6 +71,7 @@ def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> P
         skin = paint_skin(figure, body, zones, light)
     face = _face(figure, body)
     carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
+    carried &= ~_between_strands(canvas, labels, body, zones)
     carried |= _earrings(labels, body)
     strays = _strays(labels, face, zones, body.cm)
     return Person(
@@ -114,6 +119,23 @@ def _without_specks(mask: Array, face: Array, cm: float) -> Array:
     return np.take(areas > SPECK * cm**2, numbers) | (mask & grown(face, 2 * cm))
 
 
+def _between_strands(canvas: Array, labels: Array, body: Body, zones: Zones) -> Array:
+    """What was labelled as the fringe of hair that lies on the clothes, but is not the hair's colour."""
+    hair, found = labels == Label.HAIR, np.zeros(labels.shape, bool)
+    box = box_around(hair, 2 * body.cm)
+    if not hair.any():
+        return found
+    hair, level = hair[box.slices], zones.level[box.slices]
+    gap = distance_to(any_of(labels[box.slices], *CLOTHES)) / body.cm
+    fringe = hair & (gap < STRANDS) & (level > 0)
+    sure = grown(hair, -0.7 * body.cm) & (gap > STRANDS)
+    if not fringe.any() or sure.sum() < SPECK * body.cm**2:
+        return found
+    foreign = blurred(unlikeness(canvas[box.slices], sure), 0.25 * body.cm) > mix(2.2, 4.5, gap / STRANDS)
+    found[box.slices] = touching((fringe & foreign) | (gap == 0), gap == 0) & hair
+    return found
+
+
 def _earrings(labels: Array, body: Body) -> Array:
     near = polygon(mix(body.head.mean(0), body.head, np.array([2.0, 1.3])), size_of(labels))
     return near & (labels > Label.SKIN) & ~touching(any_of(labels, *CLOTHES, Label.NECKWEAR), ~near)
@@ -125,7 +147,11 @@ def _strays(labels: Array, face: Array, zones: Zones, cm: float) -> Array:
     )
     numbers, areas = islands((labels > 0) & ~any_of(labels, *CLOTHES, Label.SHOES))
     attached = np.bincount(numbers[body], minlength=len(areas)) > 0
-    return np.take(~attached & (areas > 0) & (areas < LARGEST_STRAY * cm**2), numbers)
+    shoes, sizes = islands(labels == Label.SHOES)
+    buckles = np.take((sizes > 0) & (sizes < min(2 * SPECK * cm**2, 0.2 * sizes.max())), shoes) & (
+        zones.level < ANKLE - 12
+    )
+    return np.take(~attached & (areas > 0) & (areas < LARGEST_STRAY * cm**2), numbers) | buckles
 
 
 def _scarf(labels: Array, cm: float) -> Array:

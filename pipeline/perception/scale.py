@@ -14,6 +14,8 @@ USUAL_LENGTH = {"top": 60, "outerwear": 66, "dress": 93}
 USUAL_CHEST = {"top": 41, "outerwear": 47, "dress": 37}
 SQUAREST, SQUAREST_SLEEVELESS = 1.15, 1.6
 """Length over chest, below which a garment is taken to be cropped."""
+BANDEAU = 0.68
+"""Length over the width at the shoulders. A cropped T-shirt is about square."""
 DISSENT = 0.22
 """A vote that is off by this share of the rest counts half: a cropped top is not a tiny one."""
 
@@ -35,10 +37,17 @@ def pixels_per_cm(outline: Outline, panels: dict[str, Panel]) -> float:
 
 
 def is_strapless(outline: Outline) -> bool:
-    """Whether it starts below the shoulders: then there is little of it above the armpits."""
+    """Whether it starts below the shoulders: there is little of it above the armpits, or little at all."""
     points = outline.points
-    neck, armpit = ((points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit"))
-    return distance(neck, armpit) < 0.27 * distance(points["left_armpit"], points["right_armpit"])
+    neck, armpit, hem = (
+        (points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit", "hem")
+    )
+    chest, shoulders = (
+        distance(points[f"left_{name}"], points[f"right_{name}"]) for name in ("armpit", "shoulder")
+    )
+    return distance(neck, armpit) < 0.27 * chest or distance(neck, hem) < BANDEAU * min(
+        shoulders, 1.4 * chest
+    )
 
 
 def _bodice(outline: Outline, panels: dict[str, Panel]) -> list[Vote]:

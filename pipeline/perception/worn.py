@@ -8,11 +8,11 @@ import numpy as np
 from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
 from pipeline.geometry import polygon, ramp, sampled, smoothed
-from pipeline.masks import blurred, closed, distance_to, grown, large_islands
+from pipeline.masks import blurred, closed, distance_to, grown, large_islands, opened
 from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, Body
 from pipeline.perception.labels import Label, any_of
-from pipeline.perception.zones import ARM, Zone, Zones, limb_mask
-from pipeline.points import Category
+from pipeline.perception.zones import ARM, LEG, Zone, Zones, limb_mask
+from pipeline.points import BOTTOMS, Category
 from pipeline.sprites import Sprite, box_around
 
 USUAL_WAISTBAND, LOWEST_WAISTBAND, USUAL_HEM = 47.0, 53.0, 59.0
@@ -20,7 +20,8 @@ ACROSS = np.linspace(-1, 1, 9)
 """Where a waistline is measured, from the wearer's right side to their left."""
 SMALLEST = 40
 """Square centimetres of a garment that must show for it to count."""
-FABRIC_REACH, WAISTBAND = 14, 3.5
+FABRIC_REACH, WAISTBAND, HEM_SHADOW, TAPER = 14, 3.5, 2.2, 28
+"""Centimetres."""
 
 
 @dataclass(frozen=True)
@@ -74,14 +75,13 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
             return None
         trunk = large_islands(mask, 0.15) & (zones.zone < Zone.LEFT_ARM)
         hem = float(np.percentile(zones.level[trunk if trunk.any() else mask], 99))
-        extent = _extent(category, mask, hem, waistline, labels, body, zones)
-        # The parser often gives the top of a waistband to the top that is tucked into it.
-        doubtful = (
-            shows
-            and category == "top"
-            and grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)
-        )
-        return Worn(category, mask, _continued(canvas, mask & ~np.asarray(doubtful), extent, body.cm), hem)
+        extent = _extent(category, mask, hem, waistline, labels, body, zones) & grown(labels > 0, 1)
+        doubtful = None
+        if category == "top" and shows:  # The parser often gives it the top of the waistband.
+            doubtful = grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)
+        if category in BOTTOMS and not shows:  # The hem that hung over it left a shadow.
+            doubtful = grown(upper | (labels == Label.OUTERWEAR), HEM_SHADOW * body.cm)
+        return Worn(category, mask, _continued(canvas, mask, extent, body.cm, doubtful), hem)
 
     upper, lower = _halves(labels, zones)
     waistline, shows = _waistline(lower | (labels == Label.BELT), body)
@@ -170,13 +170,25 @@ def _extent(
     if category == "trousers":
         legs = [
             limb_mask(leg, HIP + 4, max(HIP + 5, min(hem, ANKLE) - 8), size, ease)
-            for leg in body.legs.values()
+            | _tapering(mask, side, body, zones)
+            for side, leg in body.legs.items()
         ]
         return seat | ((legs[0] | legs[1]) & (zones.level < hem))
     shown = large_islands(mask, 0.15) & (zones.level > HIP)
     skirt = polygon(trunk.outline(HIP, max(hem - 4, CROTCH), 2 * ease), size)
     corners = cv2.findNonZero((shown | skirt | seat & (zones.level > HIP - 4)).view(np.uint8))
     return seat if corners is None else seat | polygon(cv2.convexHull(corners)[:, 0], size)
+
+
+def _tapering(trousers: Array, side: str, body: Body, zones: Zones) -> Array:
+    """A trouser leg that comes out from under a coat goes on up at its own width, closing in on the thigh."""
+    shown = opened(trousers & (zones.zone == LEG[side]), body.cm)
+    top = int(zones.level[shown].min(initial=255))
+    corners = cv2.findNonZero((shown & (zones.level < top + 10)).view(np.uint8))
+    if corners is None or top < CROTCH + 3:
+        return shown
+    thigh = [body.legs[side].edge(max(HIP, top - TAPER), way) for way in (-1, 1)]
+    return polygon(cv2.convexHull(np.vstack([corners[:, 0], thigh]).astype(np.float32))[:, 0], size_of(shown))
 
 
 def shirt_shape(body: Body, zones: Zones, hem: float) -> Array:
@@ -187,7 +199,10 @@ def shirt_shape(body: Body, zones: Zones, hem: float) -> Array:
     return zones.snug & (zones.level <= hem) & ~polygon(opening, size_of(zones.trunk))
 
 
-def _continued(canvas: Array, mask: Array, extent: Array, cm: float) -> Sprite:
+def _continued(canvas: Array, mask: Array, extent: Array, cm: float, doubtful: Array | None = None) -> Sprite:
+    """The colours of `doubtful` pixels are made up too, if enough others remain."""
+    if doubtful is not None and (mask & ~doubtful).sum() > 0.7 * mask.sum():
+        mask, extent = mask & ~doubtful, extent | mask
     box = box_around(mask | extent, 4)
     mask, extent = mask[box.slices], extent[box.slices]
     depth = distance_to(~mask)

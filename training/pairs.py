@@ -1,0 +1,210 @@
+"""Samples for the regressor, the layout generator and the warper: a first guess beside how it is really worn.
+
+A sample holds one view. Its layout arrays are named `layout/…`, and each garment's `0/…`, `1/…` and so on.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from scipy.interpolate import griddata
+
+from pipeline.arrays import Array, to_picture
+from pipeline.errors import InputError
+from pipeline.generator import KIND_OF_LABEL, Kind, working_size
+from pipeline.geometry import length
+from pipeline.masks import grown
+from pipeline.outfit.clearing import clear
+from pipeline.outfit.cover import Cover
+from pipeline.outfit.drape import Drape
+from pipeline.outfit.finish import Draft, small_guess
+from pipeline.outfit.fit import fit_outfit
+from pipeline.outfit.flow import Field, flow_planes, opaque
+from pipeline.outfit.layout_generator import layout_planes
+from pipeline.outfit.look import make_look
+from pipeline.outfit.networks import Networks
+from pipeline.outfit.picture import composite
+from pipeline.outfit.plan import plan_outfit
+from pipeline.outfit.regressor import Question, ask, in_order
+from pipeline.perception.labels import CLOTHES, Label, any_of
+from pipeline.perception.person import Person
+from pipeline.points import CATEGORIES, NAMES
+from pipeline.research.occlusion import occluded
+from training.cache import Batch, Sample, fill_cache
+from training.sources import Pair, Sources, View
+
+WORST_GUESS, FURTHEST = 7.0, 6.0
+"""Centimetres. A pair whose points miss by more, on average, was misread; no point is moved further."""
+DETAIL = 6
+"""Pixels of the pictures to each cell of the flow."""
+LIFTED = 0.6
+"""The share of the street photos whose garments are lifted."""
+CPU = torch.device("cpu")
+
+
+def samples(sources: Sources) -> dict[str, list[Path]]:
+    views: dict[str, tuple[int, Callable[[int], View | None]]] = {
+        "studio": (len(sources.studio), sources.studio_view),
+        "street": (round(LIFTED * len(sources.street)), sources.street_view),
+        "viton": (len(sources.viton), sources.viton_view),
+    }
+    cache, seed = sources.args.cache, sources.args.seed
+    return {
+        name: fill_cache(cache / f"pairs_{name}", count, partial(_sample, read), seed)
+        for name, (count, read) in views.items()
+    }
+
+
+def garment_in(path: Path) -> Batch:
+    """The arrays of one of a sample's garments, at random."""
+    sample = torch.load(path, mmap=True)
+    return part_of(sample, str(int(torch.randint(int(sample["garments"]), ()))))
+
+
+def part_of(sample: Batch, part: str) -> Batch:
+    return {name.partition("/")[2]: value for name, value in sample.items() if name.startswith(f"{part}/")}
+
+
+def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Generator) -> Sample:
+    """As in the paper, the layout generator and the warper are given the true points."""
+    view = read(index)
+    if view is None or not view.pairs:
+        return {}
+    pairs = {pair.garment.category: pair for pair in view.pairs}
+    person = occluded(view.figure, list(pairs), rng)
+    try:
+        plan = plan_outfit(person, [pair.garment for pair in view.pairs], make_look(None, (), None))
+    except InputError:
+        return {}
+    wears = {
+        name: replace(pair.wear, tuck=pair.wear.tuck if name == "top" else (0.0,) * 4)
+        for name, pair in pairs.items()
+    }
+    plan = replace(plan, wears=plan.wears | wears)
+    guesses = fit_outfit(person, plan, Networks())
+    asked = {
+        name: _question(replace(pair, wear=wears[name]), guesses[name], person)
+        for name, pair in pairs.items()
+    }
+    if any(length(sample["moves"])[sample["known"]].mean() > WORST_GUESS for sample in asked.values()):
+        return {}
+    for name, sample in asked.items():
+        moves = sample["moves"] * np.minimum(1, FURTHEST / (length(sample["moves"])[:, None] + 1e-6))
+        offsets = dict(zip(NAMES, map(tuple, moves * person.body.cm / person.body.unit), strict=True))
+        wears[name] = replace(wears[name], offsets=offsets)
+    plan = replace(plan, wears=plan.wears | wears)
+    cover = Cover(person, plan, fit_outfit(person, plan, Networks()))
+    draft, owners = composite(cover, clear(cover), CPU)
+    parts = {"layout": _layout(view, cover, draft)}
+    for number, (name, pair) in enumerate(pairs.items()):
+        parts[str(number)] = asked[name] | _warp(view, pair, cover, draft, owners)
+    named = {f"{part}/{name}": value for part, sample in parts.items() for name, value in sample.items()}
+    return named | {"garments": np.array(len(pairs))}
+
+
+def _question(pair: Pair, guess: Drape, person: Person) -> Sample:
+    """What the regressor is asked, and each point's true move along the axes on which it may move."""
+    truth, cm = pair.points, person.body.cm
+    if pair.corner is not None:
+        truth = {
+            name: pin + pair.corner for sheet in guess.sheets.values() for name, pin in sheet.pins.items()
+        }
+    question = dict(zip(Question._fields, ask(pair.garment, guess, person.body, pair.wear), strict=True))
+    shared = {name: truth[name] - point for name, point in guess.points.items() if name in truth}
+    moves = np.einsum("nk,nak,naj->nj", in_order(shared, np.zeros(2), cm), question["axes"], question["axes"])
+    known = np.array([name in shared for name in NAMES]) & question["axes"].any((1, 2))
+    return question | {"moves": moves.astype(np.float32), "known": known}
+
+
+def _true_kinds(view: View, cover: Cover) -> Array:
+    labels = view.figure.labels
+    kinds = cv2.LUT(labels, KIND_OF_LABEL)
+    new = any_of(labels, *CLOTHES) & ~np.logical_or.reduce(
+        [
+            np.zeros(labels.shape, bool),
+            *(piece.mask for pieces in cover.plan.kept.values() for piece in pieces),
+        ]
+    )
+    return np.where(new, np.uint8(Kind.FABRIC), kinds)
+
+
+def _layout(view: View, cover: Cover, draft: Draft) -> Sample:
+    body = cover.person.body
+    guess, layout = small_guess(draft, cover.person, working_size(draft.box, body.cm))
+    planes = to_picture(layout_planes(layout, guess.painted + guess.fabric, draft.points, body, draft.box)[0])
+    kinds = _true_kinds(view, cover)[draft.box.slices]
+    return {
+        "planes": planes,
+        "kinds": cv2.resize(kinds, planes.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT),
+    }
+
+
+def _warp(view: View, pair: Pair, cover: Cover, draft: Draft, owners: Array) -> Sample:
+    """The warper's planes and true flow, and pictures on a grid `DETAIL` times as fine."""
+    person, category, labels = cover.person, pair.garment.category, view.figure.labels
+    drape = cover.drapes[category]
+    field = Field.over(drape, person.body.cm)
+    guess, layout = small_guess(draft, person, draft.box.size)
+    worn = any_of(labels, Label[category.upper()]) if pair.corner is None else _placed(pair, labels)
+    judged = ~grown(person.front, 1) & (worn | (labels == Label.BACKGROUND) | (labels == Label.SKIN))
+    of_photo = np.dstack(
+        [
+            view.figure.canvas,
+            *(mask * np.uint8(255) for mask in (owners == 1 + CATEGORIES.index(category), worn, judged)),
+        ]
+    )
+    of_draft = to_picture(
+        torch.cat(
+            [guess.picture, guess.fabric, guess.painted, layout[:, : Kind.OTHER], guess.skeleton], dim=1
+        )[0]
+    )
+    return {
+        "planes": flow_planes(drape, person.body, pair.garment.cm, field).astype(np.float16),
+        "flow": _true_flow(pair, drape, field, person.body.cm),
+        "pictures": np.dstack(
+            [_on_grid(of_draft, draft.box.corner, field), _on_grid(of_photo, np.zeros(2), field)]
+        ),
+    }
+
+
+def _placed(pair: Pair, labels: Array) -> Array:
+    """Where a lifted garment shows on its wearer."""
+    matrix = np.column_stack([np.eye(2), pair.corner])
+    return (cv2.warpAffine(pair.garment.mask.view(np.uint8), matrix, labels.shape[::-1]) > 0) & any_of(
+        labels, *CLOTHES
+    )
+
+
+def _on_grid(planes: Array, corner: Array, field: Field) -> Array:
+    size = (DETAIL * field.size[0], DETAIL * field.size[1])
+    matrix = np.column_stack([np.diag(np.divide(size, field.box.size)), field.box.to_cut(corner, size)])
+    return np.dstack([cv2.warpAffine(plane, matrix, size) for plane in cv2.split(planes)])
+
+
+def _true_flow(pair: Pair, drape: Drape, field: Field, cm: float) -> Array:
+    """`(H, W, 3)`: the mean centimetres from guessed to true place in each cell, and 1 where that is known."""
+    sums = np.zeros((field.size[1], field.size[0], 3), np.float32)
+    for name, sheet in drape.sheets.items():
+        panel = "torso" if name.endswith("front") else name
+        shown = opaque(sheet)
+        if pair.corner is not None and name != "lining":
+            truth = sheet.source[shown] + pair.corner
+        elif panel in pair.landings and shown.any():
+            truth = griddata(*pair.landings[panel], sheet.source[shown])
+        else:
+            continue
+        flow = (truth - sheet.target[shown]) / cm
+        sound = length(np.nan_to_num(flow, nan=FURTHEST)) < FURTHEST
+        x, y = (
+            field.box.to_cut(sheet.target[shown][sound], field.size)
+            .round()
+            .astype(int)
+            .clip(0, np.array(field.size) - 1)
+            .T
+        )
+        np.add.at(sums, (y, x), np.column_stack([flow[sound], np.ones(sound.sum())]))
+    return sums / np.maximum(sums[..., 2:], 1)
