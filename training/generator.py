@@ -14,8 +14,8 @@ from training.loop import Schedule, export, fresh, train
 from training.restorations import Restorations, guess_of, load_crops, made_up_skin
 from training.sources import Sources, options, studio_figure
 
-WEIGHTS = {"pixels": 12.0, "perceptual": 1.0, "adversarial": 0.12, "critic": 0.3}
-SKIN_WEIGHT, SKIN_SHARE = 3.0, 0.012
+WEIGHTS = {"pixels": 5.0, "perceptual": 1.0, "adversarial": 0.25, "critic": 0.3}
+SKIN_WEIGHT, SKIN_SHARE = 4.0, 0.012
 STEPS, BATCH, RATE = 6000, 6, 1.5e-3
 
 
@@ -35,7 +35,7 @@ def restored(generator: Generator, batch: Batch) -> Tensor:
 
 def losses(rivals: Rivals, batch: Batch) -> dict[str, Tensor]:
     made = restored(rivals.generator, batch)
-    skin = batch["layout"][:, [Kind.SKIN]]
+    skin = torch.maximum(batch["layout"][:, [Kind.SKIN]], batch["graded"])
     terms = {"pixels": ((made - batch["truth"]).abs() * (1 + (SKIN_WEIGHT - 1) * skin)).mean()}
     terms |= rivals.critic(made, batch["truth"], torch.maximum(batch["painted"], batch["graded"]))
     return {name: WEIGHTS[name] * value for name, value in terms.items()}

@@ -37,8 +37,8 @@ from pipeline.research.occlusion import occluded
 from training.cache import Batch, Sample, fill_cache
 from training.sources import Pair, Sources, View
 
-WORST_GUESS, FURTHEST = 7.0, 6.0
-"""Centimetres. A pair whose points miss by more, on average, was misread; no point is moved further."""
+WORST_GUESS, FURTHEST, FURTHEST_FLOW = 6.5, 16.0, 5.0
+"""Centimetres. A pair whose median point misses by more was misread; no point, or fabric, moves further."""
 DETAIL = 6
 """Pixels of the pictures to each cell of the flow."""
 LIFTED = 0.6
@@ -90,7 +90,7 @@ def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Gener
         name: _question(replace(pair, wear=wears[name]), guesses[name], person)
         for name, pair in pairs.items()
     }
-    if any(length(sample["moves"])[sample["known"]].mean() > WORST_GUESS for sample in asked.values()):
+    if any(np.median(length(sample["moves"])[sample["known"]]) > WORST_GUESS for sample in asked.values()):
         return {}
     for name, sample in asked.items():
         moves = sample["moves"] * np.minimum(1, FURTHEST / (length(sample["moves"])[:, None] + 1e-6))
@@ -198,7 +198,7 @@ def _true_flow(pair: Pair, drape: Drape, field: Field, cm: float) -> Array:
         else:
             continue
         flow = (truth - sheet.target[shown]) / cm
-        sound = length(np.nan_to_num(flow, nan=FURTHEST)) < FURTHEST
+        sound = length(np.nan_to_num(flow, nan=FURTHEST)) < FURTHEST_FLOW
         x, y = (
             field.box.to_cut(sheet.target[shown][sound], field.size)
             .round()

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from pipeline.arrays import to_tensor
-from pipeline.outfit.regressor import Question, Regressor
+from pipeline.outfit.regressor import MOST_MOVE, Question, Regressor
 from pipeline.points import NAMES, mirrored_name
 from training.cache import Batch, stacked
 from training.loop import Schedule, export, fresh, train
@@ -51,7 +51,7 @@ def point_losses(made: Tensor, truth: Tensor, known: Tensor) -> dict[str, Tensor
     )
     return {
         "l1": errors.abs().mean(),
-        "l2": errors.square().mean(),
+        "l2": errors.clamp(-2 * MOST_MOVE, 2 * MOST_MOVE).square().mean(),
         "structure": (made_apart - true_apart)[both].abs().mean(),
     }
 

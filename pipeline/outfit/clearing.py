@@ -52,7 +52,7 @@ def clear(cover: Cover) -> Cleared:
 def _beneath(cover: Cover, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
     """Back to front: skin, the base layer over it, then the clothes that stay."""
     person, attire, garments = cover.person, cover.person.attire, cover.plan.garments
-    sprites = [attire.tights or Sprite.nothing(), *[person.skin.shoes] * removed.shod]
+    sprites = [attire.tights or Sprite.nothing(), *person.skin.shoes * removed.shod]
     for shape, over in ((person.zones.chest, cover.upper), (person.zones.pelvis, cover.lower)):
         sprites.append(decency.base_layer(shape, person.body.cm, garments[over] if over else None))
     sprites += [_own_lower(cover), _own_upper(cover)][:: -1 if attire.tucked else 1]

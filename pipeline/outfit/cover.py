@@ -69,7 +69,7 @@ class Cover:
     def needs_hand(self, side: str) -> bool:
         """Whether a hand must be made up. Not if it is in a pocket of their own, or might be in a new one."""
         hand, zones = self.person.skin.hands[side], self.person.zones
-        if hand is None or self.own_sleeves or self.person.body.is_behind(side):
+        if hand is None or self.own_sleeves:
             return False
         if any(
             (hand & piece.mask).sum() > 0.4 * hand.sum()

@@ -36,8 +36,10 @@ def removal(cover: Cover) -> Removal:
         core |= touching(person.strays, grown(old, 3))
     shod = bool((person.skin.feet & old).sum() > 0.25 * person.skin.feet.sum())
     hands = [hand for side, hand in person.skin.hands.items() if hand is not None and cover.needs_hand(side)]
-    for mask in hands + [person.skin.feet] * shod:
-        core |= mask & ~any_of(person.figure.labels, Label.SHOES, Label.SKIN)
+    for mask in hands:
+        core |= mask & (person.figure.labels != Label.SKIN)
+    if shod:
+        core |= person.skin.feet
     core &= ~person.front
     return Removal(_faded(cover, core, old), shod)
 

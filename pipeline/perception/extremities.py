@@ -1,54 +1,104 @@
-"""The outlines of a hand and a shoe, for when a pocket, a long sleeve or a long skirt hid the real one."""
+"""A hand and shoes, for when a pocket, a long sleeve or a long skirt hid the real ones."""
 
-from itertools import pairwise
+from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size
-from pipeline.geometry import SUBPIXEL_BITS, across, curve, direction, fixed_point, polygon
+from pipeline.arrays import Array, Size, size_of
+from pipeline.geometry import Box, across, direction, transformed
+from pipeline.masks import blurred, islands
 from pipeline.perception.body import ANKLE, WRIST, Body, Limb
-from pipeline.perception.pose import Pose
+from pipeline.perception.figure import Figure
+from pipeline.perception.labels import Label, any_of
+from pipeline.perception.light import Light
+from pipeline.points import SIDES
+from pipeline.sprites import Sprite, box_around
 
-PALM = np.array([(-2.3, -1), (2.3, -1), (3.2, 4), (3.2, 8.5), (-2.9, 9), (-2.9, 4)])
-FINGERS = np.array(
-    [
-        [(2.2, 1.5), (3.9, 5.5), (4.2, 10.2)],
-        [(2.2, 8), (2.5, 12.3), (3.2, 15.2)],
-        [(0.6, 8), (0.9, 12.8), (1.8, 16.0)],
-        [(-0.9, 8), (-0.6, 12.4), (0.3, 15.2)],
-        [(-2.1, 8), (-1.9, 11.3), (-1.1, 13.5)],
-    ]
-)
-"""A relaxed hand, thumb first: centimetres towards the thumb, and on from the wrist."""
-FINGER_WIDTH = 1.8
-SHOE = ((0.0, 4.5, 3.5), (-0.15, 7.5, 3.3), (0.6, 9.0, 4.2), (1.0, 10.5, 3.0))
-"""Discs from the ankle to the toe: the share of the way the foot points, the drop, and the radius."""
+FOLDER = Path(__file__).parent / "stamps"
+SIDE, SCALE, ANCHOR = 288, 8, (104, 64)
+"""A stamp's pixels, its pixels to a centimetre, and where its wrist or ankle is. It is the wearer's left."""
+TURNS = (10, 35, 65)
+"""Degrees outwards at which a shoe is drawn."""
+FOOT, FOOT_REACH = 17.0, 15.0
+"""Centimetres from heel to toes as MediaPipe marks them, and round an ankle in which to look for its shoe."""
+SMALLEST_SHOE, WHOLE_SHOE = 42, 70
+"""Square centimetres."""
 
 
-def hand(arm: Limb, sign: int, cm: float, size: Size) -> tuple[Array, list[Array]]:
-    """Its mask, and the lines between its fingers. The thumb is on the side of the body."""
+def hand(arm: Limb, sign: int, cm: float, size: Size) -> Sprite:
+    """In grey, hanging from the wrist with the thumb towards the body."""
     wrist = arm.centre(WRIST)
     onward = direction(direction(wrist - arm.centre(WRIST - 12)) + np.array([0, 0.3]))
-    frame = np.array([-sign * across(onward), onward]) * cm
-    mask = polygon(wrist + PALM @ frame, size).view(np.uint8)
-    fingers = [wrist + curve(finger, 8) @ frame for finger in FINGERS]
-    cv2.polylines(
-        mask,
-        [fixed_point(finger) for finger in fingers],
-        False,
-        (1,),
-        max(1, round(FINGER_WIDTH * cm)),
-        shift=SUBPIXEL_BITS,
+    return _stamped(
+        _stamp("hand"), np.array(ANCHOR), wrist, np.array([sign * across(onward), onward]) * cm / SCALE, size
     )
-    return mask.view(bool), [(first + second)[2:] / 2 for first, second in pairwise(fingers[1:])]
 
 
-def shoe(body: Body, pose: Pose, side: str, size: Size) -> Array:
-    """A plain flat shoe, pointing the way that MediaPipe guesses."""
-    ankle, cm = body.legs[side].centre(ANKLE), body.cm
-    pointing = np.clip((pose[f"{side}_foot_index"] - pose[f"{side}_heel"])[0], -13 * cm, 13 * cm)
-    angle = np.linspace(0, 2 * np.pi, 16)
-    ring = np.stack([np.cos(angle), 0.8 * np.sin(angle)], axis=1)
-    discs = [ankle + (share * pointing, drop * cm) + ring * radius * cm for share, drop, radius in SHOE]
-    return polygon(cv2.convexHull(np.vstack(discs).astype(np.float32))[:, 0], size)
+def missing_shoes(figure: Figure, body: Body, light: Light) -> list[Sprite]:
+    """For each foot that hardly shows, the far one first: the other's shoe mirrored, or else a plain trainer."""
+    labels, size, cm = figure.labels, size_of(figure.labels), body.cm
+    ankles = {side: body.legs[side].centre(ANKLE) for side in body.legs_back_to_front}
+    feet = {side: _foot(labels, ankle, cm) for side, ankle in ankles.items()}
+    whole = [
+        side for side, foot in feet.items() if (foot & (labels == Label.SHOES)).sum() > WHOLE_SHOE * cm**2
+    ]
+    shoes = []
+    for side, ankle in ankles.items():
+        if feet[side].sum() > SMALLEST_SHOE * cm**2 or ankle[1] > size[1]:
+            continue
+        if whole:
+            cut = cv2.merge([figure.canvas, (255 * blurred(feet[whole[0]], 0.6)).astype(np.uint8)])
+            shoes.append(
+                _stamped(
+                    cut, ankles[whole[0]], ankle, np.diag([-1.0, 1]), size, box_around(feet[whole[0]], 2)
+                )
+            )
+            continue
+        pointing = (figure.pose[f"{side}_foot_index"] - figure.pose[f"{side}_heel"])[0] / (FOOT * cm)
+        turn = min(TURNS, key=lambda degrees: abs(np.sin(np.radians(degrees)) - abs(pointing)))
+        axes = np.diag([np.sign(pointing) if turn > TURNS[0] else SIDES[side], 1]) * cm / SCALE
+        shoe = _stamped(_stamp(f"shoe-{turn}"), np.array(ANCHOR), ankle + (0, 3.5 * cm), axes, size)
+        shoes.append(Sprite(shoe.box, (shoe.colours * 0.92 * light.white).astype(np.uint8), shoe.alpha))
+    return shoes
+
+
+def _foot(labels: Array, ankle: Array, cm: float) -> Array:
+    """What shows of a foot: the patches of shoe, sock and skin right under an ankle."""
+    foot = np.zeros(labels.shape, bool)
+    box = Box.of_points(ankle + np.array([[-1, -0.2], [1, 1.3]]) * FOOT_REACH * cm).within(size_of(labels))
+    if not box.empty:
+        numbers, _ = islands(any_of(labels[box.slices], Label.SHOES, Label.SKIN, Label.TIGHTS))
+        under = Box.of_points(ankle - box.corner + np.array([[-3.5, -2], [3.5, 14]]) * cm).within(box.size)
+        foot[box.slices] = np.isin(numbers, numbers[under.slices]) & (numbers > 0)
+    return foot
+
+
+@cache
+def _stamp(name: str) -> Array:
+    """uint8 RGBA whose colours go on past the alpha."""
+    alpha, colours = (
+        (picture := cv2.imread(str(FOLDER / f"{name}.png"), cv2.IMREAD_UNCHANGED))[..., 3],
+        picture[..., 2::-1],
+    )
+    solid = (alpha > 200)[..., None]
+    around = blurred(colours * solid, 3) / (blurred(solid[..., 0], 3)[..., None] + 1e-6)
+    return np.dstack([np.where(solid, colours, around.astype(np.uint8)), alpha])
+
+
+def _stamped(
+    stamp: Array, anchor: Array, place: Array, axes: Array, size: Size, part: Box | None = None
+) -> Sprite:
+    """`axes` are where one step right, and one step down, in the stamp go on the canvas."""
+    part = part or Box.of_mask(stamp[..., 3] > 0)
+    matrix = np.column_stack([axes.T, place - anchor @ axes])
+    corners = part.corner + np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * part.size
+    box = Box.of_points(transformed(corners, matrix)).within(size)
+    if box.empty:
+        return Sprite.nothing()
+    matrix[:, 2] -= box.corner
+    if (shrink := 1 / np.hypot(*axes[0])) > 1.2:
+        stamp = cv2.GaussianBlur(stamp, (0, 0), 0.35 * shrink)
+    drawn = cv2.warpAffine(stamp, matrix, box.size, borderMode=cv2.BORDER_REPLICATE)
+    return Sprite(box, np.ascontiguousarray(drawn[..., :3]), drawn[..., 3] / np.float32(255))

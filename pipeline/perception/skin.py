@@ -10,7 +10,7 @@ from pipeline.fill import spread
 from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, mix, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.perception.body import ARMPIT, ELBOW, FINGERTIPS, HIP, KNEE, WRIST, Body, Limb
-from pipeline.perception.extremities import hand, shoe
+from pipeline.perception.extremities import hand, missing_shoes
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, Light
@@ -27,7 +27,6 @@ FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
 NEUTRAL_TONE = (190, 145, 120)
 MOST_TINT = 0.16
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
-SHOE_COLOUR = (40, 38, 40)
 SMALLEST_HAND = 10
 """Square centimetres."""
 
@@ -43,7 +42,7 @@ class Skin:
     arms: dict[str, Sprite]
     hands: dict[str, Array | None]
     """Where an arm's sprite has a made-up hand."""
-    shoes: Sprite
+    shoes: tuple[Sprite, ...]
     feet: Array
     """Where the made-up shoes are."""
     collar: Array
@@ -66,13 +65,21 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
     caps = [limb_mask(arm, body.arm_root(side), 10, size_of(labels)) for side, arm in body.arms.items()]
     jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.75, 0.95])), size_of(labels))
     torso = blurred(zones.trunk | jaw | caps[0] | caps[1], 1.5 * body.cm) > 0.5
-    shoes, feet = _shoes(painter, labels, [shoe(body, figure.pose, side, size_of(labels)) for side in SIDES])
+    shoes, feet = missing_shoes(figure, body, light), np.zeros_like(real)
+    for shoe in shoes:
+        shoe.cover(feet)
     sprites, hands = (
         {side: arm[0] for side, arm in arms.items()},
         {side: arm[1] for side, arm in arms.items()},
     )
     return Skin(
-        painter.part(torso, 4.5, own, _trunk_strokes(body)), tuple(legs), sprites, hands, shoes, feet, collar
+        painter.part(torso, 4.5, own, _trunk_strokes(body)),
+        tuple(legs),
+        sprites,
+        hands,
+        tuple(shoes),
+        feet,
+        collar,
     )
 
 
@@ -197,23 +204,22 @@ def _arm(painter: _Painter, arm: Limb, shown: Array, real: Array, sign: int) -> 
         (arm.edge(np.linspace(10, ELBOW - 3, 4), -0.9 * sign), 3.0, -0.17),
         (arm.edge(np.array([12.0, 16]), 0.5 * sign), 2.4, -0.05),
     ]
-    if (shown & limb_mask(arm, WRIST + 1, WRIST + 12, size, 2 * cm)).sum() < SMALLEST_HAND * cm**2:
-        made_up, gaps = hand(arm, sign, cm, size)
-        mask, strokes = mask | made_up, strokes + [(gap, 0.5, -0.22) for gap in gaps]
     sprite = painter.part(mask, 4.6, real & shown, strokes)
+    if (shown & limb_mask(arm, WRIST + 1, WRIST + 12, size, 2 * cm)).sum() < SMALLEST_HAND * cm**2:
+        grey, made_up = hand(arm, sign, cm, size), np.zeros_like(mask)
+        grey.cover(made_up)
+        sprite = _with_hand(sprite, grey, limb_mask(arm, WRIST - 8, WRIST, size, -0.5 * cm))
     y, x = np.ogrid[sprite.box.slices]
     root = np.hypot(x - arm.centres[0, 0], y - arm.centres[0, 1], dtype=np.float32) / cm
     fade = np.maximum(ramp(root, 7, 13), limb_mask(arm, ELBOW, FINGERTIPS, size, 2 * cm)[sprite.box.slices])
     return replace(sprite, alpha=sprite.alpha * fade), made_up
 
 
-def _shoes(painter: _Painter, labels: Array, shapes: list[Array]) -> tuple[Sprite, Array]:
-    """Shoes for the feet that hardly show, in the colour of whatever does show of the real pair."""
-    real, feet = labels == Label.SHOES, np.zeros(labels.shape, bool)
-    for shape in shapes:
-        if (
-            any_of(labels, Label.SHOES, Label.SKIN, Label.TIGHTS) & grown(shape, 2 * painter.cm)
-        ).sum() < 0.5 * shape.sum():
-            feet |= shape
-    tone = np.median(painter.canvas[real], axis=0) if real.any() else SHOE_COLOUR
-    return replace(painter, tone=np.array(tone, np.float32)).part(feet, 3.5, real, []), feet
+def _with_hand(arm: Sprite, grey: Sprite, near_wrist: Array) -> Sprite:
+    """A hand in the colour of the forearm."""
+    forearm, solid = arm.colours[near_wrist[arm.box.slices]], grey.colours[grey.alpha > 0.5]
+    if not forearm.size or not solid.size:
+        return arm
+    shade = grey.colours[..., :1] / np.percentile(solid, 55)
+    colours = (np.median(forearm, axis=0) * shade ** (1.4 * WARMTH)).clip(0, 255).astype(np.uint8)
+    return arm.under(replace(grey, colours=colours))
