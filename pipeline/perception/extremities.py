@@ -23,7 +23,7 @@ TURNS = (10, 35, 65)
 """Degrees outwards at which a shoe is drawn."""
 FOOT, FOOT_REACH = 17.0, 15.0
 """Centimetres from heel to toes as MediaPipe marks them, and round an ankle in which to look for its shoe."""
-SMALLEST_SHOE, WHOLE_SHOE = 42, 70
+SMALLEST_SHOE, WHOLE_SHOE = 9, 55
 """Square centimetres."""
 
 

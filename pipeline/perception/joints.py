@@ -11,16 +11,14 @@ from pipeline.points import SIDES
 
 FOOT_HEIGHT, HAND_LENGTH, HAND_WIDTH, FURTHEST = 11.0, 18.0, 5.0, 20.0
 """Centimetres."""
-HAND_AREA = (12, 300)
-"""Square centimetres, up to two clasped hands."""
+HAND_AREA, TOE, PAIR = (12, 300), 7, 170
+"""Square centimetres: of up to two clasped hands, the least of a shoe, and two shoes side by side."""
 
 
 def corrected(pose: Pose, labels: Array, cm: float) -> Pose:
     joints = pose.joints.copy()
     skin = islands(labels == Label.SKIN)
-    drop = _drop(pose, labels, cm)
-    for side in SIDES:
-        step = drop + _to_shoe(pose[f"{side}_ankle"] + drop, labels, cm)
+    for side, step in _to_shoes(pose, labels, cm).items():
         joints[INDEX[f"{side}_knee"]] += step / 2
         joints[[INDEX[f"{side}_{name}"] for name in ("ankle", "heel", "foot_index")]] += step
         joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] += _to_hand(
@@ -37,16 +35,37 @@ def _drop(pose: Pose, labels: Array, cm: float) -> Array:
     return np.array([0, hidden * np.clip(lowest - FOOT_HEIGHT * cm - ankles[:, 1].max(), 0, FURTHEST * cm)])
 
 
-def _to_shoe(ankle: Array, labels: Array, cm: float) -> Array:
-    """Sideways, to stand over the nearest shoe."""
-    box = Box.of_points(ankle + np.array([[-FURTHEST, 0], [FURTHEST, FOOT_HEIGHT]]) * cm).within(
-        size_of(labels)
-    )
-    pixels = np.argwhere(labels[box.slices] == Label.SHOES)[:, ::-1] + box.corner - ankle
-    if len(pixels) < 8 * cm**2 or sampled(labels, ankle[None])[0] not in (*CLOTHES, Label.BACKGROUND):
-        return np.zeros(2)
-    gaps = length(pixels)
-    return pixels[gaps < gaps.min() + 5 * cm].mean(0) * (1, 0)
+def _to_shoes(pose: Pose, labels: Array, cm: float) -> dict[str, Array]:
+    """Each hidden ankle's step to its own shoe. One whose shoe does not show keeps level with the other."""
+    ankles = np.array([pose[f"{side}_ankle"] for side in SIDES])
+    hidden = np.isin(sampled(labels, ankles), (*CLOTHES, Label.BACKGROUND)) & (ankles[:, 1] < len(labels))
+    shoes = _over_shoes(labels, pose.between("knee")[1], cm)
+    if not hidden.any() or not len(shoes):
+        return dict.fromkeys(SIDES, _drop(pose, labels, cm))
+    gaps = np.square(length(ankles[:, None] - shoes))
+    feet = np.arange(2) if gaps[:, ::-1].trace() >= gaps.trace() else np.array([1, 0])
+    feet = feet if len(shoes) == 2 else gaps.argmin(0)
+    found = shoes - ankles[feet]
+    found *= (hidden[feet] & (length(found) < 4 * FURTHEST * cm))[:, None]
+    steps = np.tile(found[0] * (0, 1), (2, 1)) * hidden[:, None]
+    steps[feet] = found
+    return dict(zip(SIDES, steps, strict=True))
+
+
+def _over_shoes(labels: Array, knees: float, cm: float) -> Array:
+    """Where the ankles of the two largest shoes are. A patch as wide as a pair is one."""
+    top = int(np.clip(knees, 0, len(labels) - 1))
+    numbers, areas = islands(any_of(labels[top:], Label.SHOES, Label.TIGHTS, Label.SKIN))
+    shod = np.bincount(numbers[labels[top:] == Label.SHOES], minlength=len(areas))
+    patches = [np.argwhere(numbers == number)[:, ::-1] for number in np.argsort(-shod)[:2] if shod[number] > TOE * cm**2]
+    if len(patches) == 1 and shod.max() > PAIR * cm**2:
+        left = patches[0][:, 0] > np.median(patches[0][:, 0])
+        patches = [patches[0][side] for side in (left, ~left) if side.any()]
+    ankles = []
+    for x, y in (patch.T for patch in patches):
+        level = y.max() - FOOT_HEIGHT * cm
+        ankles.append((x[np.abs(y - max(level, y.min())) < 3 * cm].mean(), top + level))
+    return np.array(ankles)
 
 
 def _to_hand(pose: Pose, side: str, numbers: Array, areas: Array, cm: float) -> Array:

@@ -15,7 +15,7 @@ from pipeline.perception.zones import ARM, LEG, Zone, Zones, limb_mask
 from pipeline.points import BOTTOMS, Category
 from pipeline.sprites import Sprite, box_around
 
-USUAL_WAISTBAND, LOWEST_WAISTBAND, USUAL_HEM = 47.0, 53.0, 59.0
+HIGHEST_WAISTBAND, USUAL_WAISTBAND, LOWEST_WAISTBAND, USUAL_HEM = 30.5, 47.0, 53.0, 59.0
 ACROSS = np.linspace(-1, 1, 9)
 """Where a waistline is measured, from the wearer's right side to their left."""
 SMALLEST = 40
@@ -125,7 +125,7 @@ def _waistline(lower: Array, body: Body) -> tuple[Array, bool]:
     seen = sampled(lower, body.trunk.place(levels, 0.8 * ACROSS * reach))
     tops = np.where(seen.any(0), levels[seen.argmax(0), 0], np.inf)
     middle = float(np.sort(tops[2:-2])[1])
-    if middle > LOWEST_WAISTBAND:
+    if not HIGHEST_WAISTBAND < middle <= LOWEST_WAISTBAND:
         return USUAL_WAISTBAND - 1.2 * ACROSS**2, False
     fair = np.abs(tops - middle) < 4
     return smoothed(np.interp(ACROSS, ACROSS[fair], tops[fair]), 1.0), True
