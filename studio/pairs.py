@@ -13,13 +13,13 @@ from tqdm import tqdm
 from pipeline.arrays import Array, choose_device
 from pipeline.errors import InputError
 from pipeline.perception.sight import Sight
+from pipeline.research.data import rows
 from studio.draping.camera import aim, shoot
 from studio.draping.form import Form, measure, random_figure
 from studio.draping.light import sky_over
 from studio.draping.outfits import dress
 from studio.draping.stock import Stock, written
 from studio.draping.views import contact_sheet, garments_in, record
-from training.data import rows
 
 CAMERAS = ((-8, 8), (-35, -8), (8, 35))
 """Degrees round the person."""

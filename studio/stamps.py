@@ -59,7 +59,9 @@ def rendered(mesh: Mesh) -> Image.Image:
     places, side = places.astype(np.float32), SIDE * OVERSAMPLING
     numbers = rasterise(places, ones, mesh.faces, side, side)[1]
     picture = np.zeros((side, side, 4), np.float32)
-    picture[numbers >= 0] = interpolated(np.c_[colours ** (1 / GAMMA), ones] * alpha[:, None], places, mesh.faces, numbers)
+    picture[numbers >= 0] = interpolated(
+        np.c_[colours ** (1 / GAMMA), ones] * alpha[:, None], places, mesh.faces, numbers
+    )
     premultiplied = (255 * resize(picture, (SIDE, SIDE)).clip(0, 1)).astype(np.uint8)
     return Image.frombytes("RGBa", (SIDE, SIDE), premultiplied.tobytes()).convert("RGBA")
 

@@ -1,4 +1,4 @@
-"""Train the warper's flow (W): by appearance and outline, by the true flow where it is known, and to be smooth."""
+"""Train the warper's flow (W): by appearance, by outline, by the true flow if known, and to be smooth."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ PICTURES = {
     "worn": 1,
     "judged": 1,
 }
-"""`own` is where this garment shows in the guess, and `worn` in the truth; `judged` is clear of hair and bags."""
+"""This garment is `own` in the guess and `worn` in the truth; `judged` is clear of hair and bags."""
 COMPARED = ("picture", "own", "truth", "worn", "judged")
 
 

@@ -1,4 +1,4 @@
-"""Muon (Jordan et al. 2024) for the hidden layers, which learns far more from the few steps that a CPU allows."""
+"""Muon (Jordan et al. 2024) for the hidden layers: it learns more from the few steps that a CPU allows."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ LIKE_ADAM = 0.2
 
 
 class Optimiser(torch.optim.AdamW):
-    """AdamW. If `orthogonal`, the steps of all matrices but the heads' are orthogonalised momentum instead."""
+    """AdamW. If `orthogonal`, all matrices but the heads' step by orthogonalised momentum instead."""
 
     def __init__(self, network: nn.Module, orthogonal: bool) -> None:
         trained = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]

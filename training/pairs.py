@@ -25,15 +25,13 @@ from pipeline.outfit.finish import Draft, small_guess
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.flow import Field, flow_planes, opaque
 from pipeline.outfit.layout_generator import layout_planes
-from pipeline.outfit.look import make_look
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.picture import composite
-from pipeline.outfit.plan import plan_outfit
 from pipeline.outfit.regressor import Question, ask, in_order
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES, NAMES
-from pipeline.research.occlusion import occluded
+from pipeline.research.occlusion import occluded, placed, plan_as_worn
 from training.cache import Batch, Sample, fill_cache
 from training.sources import Pair, Sources, View
 
@@ -77,14 +75,10 @@ def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Gener
     pairs = {pair.garment.category: pair for pair in view.pairs}
     person = occluded(view.figure, list(pairs), rng)
     try:
-        plan = plan_outfit(person, [pair.garment for pair in view.pairs], make_look(None, (), None))
+        plan = plan_as_worn(person, [(pair.garment, pair.wear) for pair in view.pairs])
     except InputError:
         return {}
-    wears = {
-        name: replace(pair.wear, tuck=pair.wear.tuck if name == "top" else (0.0,) * 4)
-        for name, pair in pairs.items()
-    }
-    plan = replace(plan, wears=plan.wears | wears)
+    wears = dict(plan.wears)
     guesses = fit_outfit(person, plan, Networks())
     asked = {
         name: _question(replace(pair, wear=wears[name]), guesses[name], person)
@@ -149,7 +143,11 @@ def _warp(view: View, pair: Pair, cover: Cover, draft: Draft, owners: Array) -> 
     drape = cover.drapes[category]
     field = Field.over(drape, person.body.cm)
     guess, layout = small_guess(draft, person, draft.box.size)
-    worn = any_of(labels, Label[category.upper()]) if pair.corner is None else _placed(pair, labels)
+    worn = (
+        any_of(labels, Label[category.upper()])
+        if pair.corner is None
+        else placed(pair.garment, pair.corner, labels)
+    )
     judged = ~grown(person.front, 1) & (worn | (labels == Label.BACKGROUND) | (labels == Label.SKIN))
     of_photo = np.dstack(
         [
@@ -171,14 +169,6 @@ def _warp(view: View, pair: Pair, cover: Cover, draft: Draft, owners: Array) -> 
     }
 
 
-def _placed(pair: Pair, labels: Array) -> Array:
-    """Where a lifted garment shows on its wearer."""
-    matrix = np.column_stack([np.eye(2), pair.corner])
-    return (cv2.warpAffine(pair.garment.mask.view(np.uint8), matrix, labels.shape[::-1]) > 0) & any_of(
-        labels, *CLOTHES
-    )
-
-
 def _on_grid(planes: Array, corner: Array, field: Field) -> Array:
     size = (DETAIL * field.size[0], DETAIL * field.size[1])
     matrix = np.column_stack([np.diag(np.divide(size, field.box.size)), field.box.to_cut(corner, size)])
@@ -186,7 +176,7 @@ def _on_grid(planes: Array, corner: Array, field: Field) -> Array:
 
 
 def _true_flow(pair: Pair, drape: Drape, field: Field, cm: float) -> Array:
-    """`(H, W, 3)`: the mean centimetres from guessed to true place in each cell, and 1 where that is known."""
+    """`(H, W, 3)`: the mean centimetres from guessed to true place, and 1 where that is known."""
     sums = np.zeros((field.size[1], field.size[0], 3), np.float32)
     for name, sheet in drape.sheets.items():
         panel = "torso" if name.endswith("front") else name

@@ -27,6 +27,7 @@ from pipeline.perception.tracing import trace_worn
 from pipeline.photos import read_photo
 from pipeline.points import Points
 from pipeline.research.data import Row, rows
+from pipeline.research.occlusion import as_worn
 from pipeline.research.viton import paired
 from training.loop import command_line
 
@@ -95,14 +96,14 @@ class Sources:
         return found and replace(found, box=Box(0, 0, *size_of(found.canvas)))
 
     def street_view(self, index: int) -> View | None:
-        """A street photo is its own pair: its garments are lifted off it. Z is read as in section 4.1."""
+        """A street photo is its own pair: its garments are lifted off it."""
         path = self.street[index].path
         if (figure := self.figure(path)) is None:
             return None
 
         def lift() -> list[tuple[Any, ...]]:
             person = describe_person(figure.canvas, figure)
-            wear = Wear((float(person.attire.tucked),) * 4, float(person.attire.coat_open))
+            wear = as_worn(person)
             return [(garment.outline, corner, wear) for garment, corner in read_in_place(person, self.sight)]
 
         lifted = self._kept("lifted", path, lift) or []
@@ -142,7 +143,7 @@ class Sources:
         with suppress(InputError):
             garment = next(read_garments(*read_photo(cloth), "top", self.sight))
             if worn := person.attire.upper:
-                wear = Wear((float(person.attire.tucked),) * 4, 0.0)
+                wear = as_worn(person)
                 return View(figure, [Pair(garment, wear, trace_worn(person, "top", (worn,)).points)])
         return None
 

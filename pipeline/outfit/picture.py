@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from pipeline.arrays import Array, size_of, to_picture, to_tensor
-from pipeline.generator import CONTEXT
+from pipeline.generator import CONTEXT, Kind
 from pipeline.geometry import Box, mix, ramp
 from pipeline.masks import blurred
 from pipeline.outfit.clearing import Cleared
@@ -37,6 +37,7 @@ class Picture:
     """uint8: whose pixel each is."""
     repainted: Array
     arms: Array
+    skin: Array
 
 
 def paint(cover: Cover, cleared: Cleared, networks: Networks, device: torch.device) -> Picture:
@@ -44,7 +45,13 @@ def paint(cover: Cover, cleared: Cleared, networks: Networks, device: torch.devi
     draft, owners = composite(cover, cleared, device)
     canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
-    return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"])
+    return Picture(
+        canvas,
+        owners,
+        cleared.gone,
+        cleared.arms["left"] | cleared.arms["right"],
+        (cleared.kinds == Kind.SKIN) & (owners == BODY),
+    )
 
 
 def composite(cover: Cover, cleared: Cleared, device: torch.device) -> tuple[Draft, Array]:

@@ -37,7 +37,7 @@ def hand(arm: Limb, sign: int, cm: float, size: Size) -> Sprite:
 
 
 def missing_shoes(figure: Figure, body: Body, light: Light) -> list[Sprite]:
-    """For each foot that hardly shows, the far one first: the other's shoe mirrored, or else a plain trainer."""
+    """For each foot that hardly shows, far one first: the other's shoe mirrored, or else a plain trainer."""
     labels, size, cm = figure.labels, size_of(figure.labels), body.cm
     ankles = {side: body.legs[side].centre(ANKLE) for side in body.legs_back_to_front}
     feet = {side: _foot(labels, ankle, cm) for side, ankle in ankles.items()}

@@ -112,14 +112,14 @@ def _pose(photo: Array, tight: Box, others: Array, sight: Sight) -> Pose:
 
 
 def _without_companions(labels: Array, pose: Pose) -> Array:
-    """Someone who stands arm in arm is in the same patch. Whatever is nearer their head, sideways, is theirs."""
+    """Someone who stands arm in arm is in the same patch. What is nearer their head is theirs."""
     neck, hips = pose.between("shoulder"), pose.between("hip")
     torso = distance(neck, hips)
     heads = any_of(labels, Label.HAIR, Label.HAT)[: max(1, round(neck[1] + 0.1 * torso))]
     _, _, stats, centres = cv2.connectedComponentsWithStats(heads.view(np.uint8))
     for (left, _, width, _, area), (x, y) in zip(stats[1:], centres[1:], strict=True):
         face = labels[round(y) : round(y + 0.4 * torso), left : left + width] == Label.SKIN
-        if min(area, face.sum()) > 0.025 * torso**2 and abs(x - pose["nose"][0]) > 0.5 * torso:
+        if min(area, face.sum()) > 0.025 * torso**2 and abs(x - pose["nose"][0]) > 0.4 * torso:
             rows, columns = np.ogrid[: labels.shape[0], : labels.shape[1]]
             spine = np.interp(rows, (neck[1], max(hips[1], neck[1] + 1)), (neck[0], hips[0]))
             border = spine + np.sign(x - neck[0]) * max(abs(x - neck[0]) / 2, 0.45 * torso)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pipeline.arrays import Array, size_of
+from pipeline.arrays import Array
 from pipeline.geometry import Box, across, direction, length, sampled
 from pipeline.masks import islands
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -57,7 +57,11 @@ def _over_shoes(labels: Array, knees: float, cm: float) -> Array:
     top = int(np.clip(knees, 0, len(labels) - 1))
     numbers, areas = islands(any_of(labels[top:], Label.SHOES, Label.TIGHTS, Label.SKIN))
     shod = np.bincount(numbers[labels[top:] == Label.SHOES], minlength=len(areas))
-    patches = [np.argwhere(numbers == number)[:, ::-1] for number in np.argsort(-shod)[:2] if shod[number] > TOE * cm**2]
+    patches = [
+        np.argwhere(numbers == number)[:, ::-1]
+        for number in np.argsort(-shod)[:2]
+        if shod[number] > TOE * cm**2
+    ]
     if len(patches) == 1 and shod.max() > PAIR * cm**2:
         left = patches[0][:, 0] > np.median(patches[0][:, 0])
         patches = [patches[0][side] for side in (left, ~left) if side.any()]

@@ -1,4 +1,4 @@
-"""Hides how a person really wears their clothes (the paper's f_o), so that they can be dressed in them anew."""
+"""Hides how a person wears their clothes (the paper's f_o), so that they can be dressed in them anew."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,11 +9,16 @@ import numpy as np
 from pipeline.arrays import Array, Size, size_of
 from pipeline.geometry import polygon
 from pipeline.masks import distance_to, grown
+from pipeline.outfit.drape import Wear
+from pipeline.outfit.look import make_look
+from pipeline.outfit.plan import Plan, plan_outfit
 from pipeline.perception.body import ANKLE, CROTCH, WRIST, Body
 from pipeline.perception.figure import Figure
+from pipeline.perception.garment import Garment
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.measure import measure_body
 from pipeline.perception.person import Person, describe_person
+from pipeline.perception.worn import USUAL_WAISTBAND
 from pipeline.perception.zones import Zone, Zones, map_zones
 from pipeline.points import BOTTOMS, CATEGORIES, Category
 
@@ -35,7 +40,7 @@ def old_clothes(
     rng: np.random.Generator,
     categories: Sequence[Category] = CATEGORIES,
 ) -> Array:
-    """Where a bulkier outfit might have been: over the garments, the skin that joins them, and the air beside.
+    """Where a bulkier outfit might have been: over garments, the skin that joins them and the air beside.
 
     As in the paper, a top hides the arms and neckline, and trousers or a skirt the legs.
     """
@@ -64,8 +69,8 @@ def occluded(figure: Figure, categories: Sequence[Category], rng: np.random.Gene
     old = old_clothes(labels, body, zones, rng, categories)
     worn = labels.copy()
     for name in sorted(categories, key=CATEGORIES.index):
-        where = zones.zone >= Zone.LEFT_ARM if name not in BOTTOMS else zones.zone < 0
-        where |= zones.level >= 46 if name in BOTTOMS else (zones.level < 52) | (len(categories) == 1)
+        upper = (zones.zone >= Zone.LEFT_ARM) | (zones.level < USUAL_WAISTBAND)
+        where = ~upper if name in BOTTOMS else upper
         worn[old & where & ~any_of(labels, *CLOTHES)] = Label[name.upper()]
     worn[old & ~any_of(worn, *CLOTHES)] = Label[categories[0].upper()]
     x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in size))
@@ -74,4 +79,28 @@ def occluded(figure: Figure, categories: Sequence[Category], rng: np.random.Gene
     canvas = np.where(old[..., None], np.uint8(GREY), figure.canvas)
     return describe_person(
         canvas, replace(figure, canvas=canvas, labels=worn), measure_body(figure.pose, other_cut)
+    )
+
+
+def as_worn(person: Person) -> Wear:
+    """Z, read from the labels as in the paper's section 4.1."""
+    return Wear((float(person.attire.tucked),) * 4, float(person.attire.coat_open))
+
+
+def plan_as_worn(person: Person, garments: Sequence[tuple[Garment, Wear]]) -> Plan:
+    """Only tops tuck."""
+    plan = plan_outfit(person, [garment for garment, _ in garments], make_look(None, (), None))
+    wears = {
+        garment.category: wear if garment.category == "top" else replace(wear, tuck=(0.0,) * 4)
+        for garment, wear in garments
+    }
+    return replace(plan, wears=plan.wears | wears)
+
+
+def placed(garment: Garment, corner: Array, labels: Array) -> Array:
+    """Where a garment that was read in place shows on its wearer."""
+    matrix = np.column_stack([np.eye(2), corner])
+    shape = cv2.warpAffine((garment.outline.parts > 0).view(np.uint8), matrix, size_of(labels)) > 0
+    return shape & any_of(
+        labels, Label[garment.category.upper()], *[Label.SKIRT, Label.TOP] * (garment.category == "dress")
     )
