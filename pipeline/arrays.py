@@ -72,3 +72,14 @@ def shrink_to(picture: Array, longest: int) -> Array:
 def resampled(planes: torch.Tensor, size: Size) -> torch.Tensor:
     """`resize` for a batch `(B, C, H, W)`."""
     return F.interpolate(planes, size[::-1], mode="bilinear", antialias=planes.shape[3] > 2.5 * size[0])
+
+
+def boxed(planes: torch.Tensor, width: int) -> torch.Tensor:
+    """The mean over a square of odd `width`, by sums of shifted copies: pooling is far slower on a CPU."""
+    sums = F.pad(planes, (width // 2,) * 4, mode="replicate")
+    for axis in (2, 3):
+        parts = [sums.narrow(axis, shift, planes.shape[axis]) for shift in range(width)]
+        sums = parts[0] + parts[1]
+        for part in parts[2:]:
+            sums += part
+    return sums.div_(width**2)

@@ -11,9 +11,8 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size, resampled, to_picture, to_tensor
+from pipeline.arrays import Array, Size, boxed, resampled, to_picture, to_tensor
 from pipeline.geometry import Box
 from pipeline.perception.labels import Label
 from pipeline.sprites import box_around
@@ -70,7 +69,7 @@ class Generator(nn.Module):
     def forward(self, guess: Guess) -> Change:
         output = self.unet(torch.cat([guess.picture * 4 - 2, *guess[1:]], dim=1))
         gain, erased, colour = output.split([1, 1, 3], dim=1)
-        around = F.avg_pool2d(guess.picture, 5, 1, 2, count_include_pad=False)
+        around = boxed(guess.picture, 5)
         # Erasing a speck would otherwise take its exact negative, which half-size layers cannot draw.
         colour = 0.3 * colour + 1.5 * torch.tanh(erased) * (around - guess.picture)
         return Change(torch.exp(MOST_GAIN * torch.tanh(gain)), colour)
@@ -120,7 +119,7 @@ def mend(network: Generator, guess: Array, holes: Array, labels: Array, cm: floa
     layout = one_hot(cv2.LUT(labels[where], KIND_OF_LABEL), size, device)[:, : Kind.OTHER]
     nothing = torch.zeros_like(painted)
     change = network(Guess(small, nothing, painted, layout, nothing.expand(-1, 2, -1, -1)))
-    inside = (2 * F.avg_pool2d(painted, 3, 1, 1, count_include_pad=False) - 1).clamp_(0, 1)
+    inside = (2 * boxed(painted, 3) - 1).clamp_(0, 1)
     _, colour, kept = enlarged(Change(change.gain, change.colour * inside), small, 0.0, box.size)
     cv2.copyTo(to_picture(colour.addcmul_(picture, kept)[0]), holes[where].view(np.uint8), result[where])
     return result

@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.arrays import Array, Size, resize
 
 SUBPIXEL_BITS = 4
+QUARTER_TURN = np.array([1, -1], np.int8)
 
 
 def length(vectors: Array) -> Array:
@@ -24,7 +25,7 @@ def direction(vectors: Array) -> Array:
 
 def across(vectors: Array) -> Array:
     """A quarter turn that takes "down" to "right"."""
-    return np.stack([vectors[..., 1], -vectors[..., 0]], axis=-1)
+    return vectors[..., ::-1] * QUARTER_TURN
 
 
 def mix(a: Array | float, b: Array | float, share: Array | float) -> Array:
@@ -33,7 +34,7 @@ def mix(a: Array | float, b: Array | float, share: Array | float) -> Array:
 
 def ramp(values: Array | float, start: Array | float, end: Array | float) -> Array:
     """0 at `start`, 1 at `end`, and smooth between. `end` may be the smaller."""
-    t = np.clip((values - start) / (end - start), 0, 1)
+    t = np.minimum(np.maximum((values - start) / (end - start), 0), 1)
     return np.asarray(t * t * (3 - 2 * t))
 
 
@@ -48,7 +49,7 @@ def along(line: Array, at: Array | float, knots: Array | None = None) -> Array:
     """
     if knots is None:
         knots = arc_lengths(line) / max(arc_lengths(line)[-1], 1e-9)
-    index = np.clip(np.searchsorted(knots, at) - 1, 0, len(line) - 2)
+    index = knots[1:-1].searchsorted(at)
     share = (at - knots[index]) / np.maximum(knots[index + 1] - knots[index], 1e-9)
     return mix(line[index], line[index + 1], share[..., None])
 

@@ -1,7 +1,11 @@
 """The fitting room: photos in, a dressed person out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from inspect import signature
+from itertools import islice
+from os import PathLike
 from typing import Any
 
 from pipeline.arrays import choose_device
@@ -21,6 +25,9 @@ from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result, whole_photo
 from pipeline.weights import model_versions
+
+AT_ONCE = 3
+"""Jobs of a batch in flight, so that one's geometry runs while another's networks do."""
 
 
 class FittingRoom:
@@ -78,8 +85,20 @@ class FittingRoom:
         return result
 
     def dress_many(self, jobs: Iterable[Mapping[str, Any] | Sequence[Any]]) -> list[Result]:
-        """Each job is the arguments of `dress`, by name or in order."""
-        return [self.dress(**job) if isinstance(job, Mapping) else self.dress(*job) for job in jobs]
+        """Each job is the arguments of `dress`, by name or in order. A photo in several is analysed once."""
+        bound = [
+            signature(self.dress).bind(**job)
+            if isinstance(job, Mapping)
+            else signature(self.dress).bind(*job)
+            for job in jobs
+        ]
+        calls = [call.arguments for call in bound]
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            people = _each_once(pool, self.person, [call["person"] for call in calls])
+            garments = _each_once(pool, self.garment, [photo for call in calls for photo in call["garments"]])
+            for call in calls:
+                call |= {"person": next(people), "garments": list(islice(garments, len(call["garments"])))}
+            return list(pool.map(lambda call: self.dress(**call), calls))
 
     def render(
         self, person: Person, plan: Plan, categories: tuple[Category, ...], look: dict[str, Any]
@@ -89,6 +108,16 @@ class FittingRoom:
         cleared = clear(cover)
         picture = paint(cover, cleared, self.networks, self.device)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
+
+
+def _each_once(pool: ThreadPoolExecutor, analyse: Callable[[Any], Any], photos: list[Any]) -> Iterator[Any]:
+    """The analysis of each photo, in order. A repeated path or picture is analysed once."""
+    keys = [photo if isinstance(photo, str | PathLike) else id(photo) for photo in photos]
+    new = {
+        key: photo for key, photo in zip(keys, photos, strict=True) if not isinstance(photo, Person | Garment)
+    }
+    analysed = dict(zip(new, pool.map(analyse, new.values()), strict=True))
+    return (analysed.get(key, photo) for key, photo in zip(keys, photos, strict=True))
 
 
 def _category(name: str | None) -> Category | None:

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 
 from pipeline.generator import Generator, Kind, changed
-from pipeline.research.data import rows
 from training.cache import Batch, Sample, fill_cache
 from training.critic import Critic
 from training.loop import Schedule, export, fresh, train
@@ -48,9 +47,9 @@ def show(rivals: Rivals, batch: Batch) -> list[Tensor]:
 def samples(sources: Sources) -> list[Path]:
     """Street photos are listed once more for each `SKIN_SHARE` of them that is made-up skin."""
     args = sources.args
-    maker = Restorations(rows(args.data, "garments", "train"))
+    maker = Restorations(sources.rows("garments"))
     # The London sitters agreed to be measured, not learned from.
-    portraits = [row for row in rows(args.data, "portraits", "train") if not row.name.startswith("london")]
+    portraits = [row for row in sources.rows("portraits") if not row.name.startswith("london")]
 
     def street(index: int, rng: np.random.Generator) -> Sample:
         figure = sources.figure(sources.street[index].path)

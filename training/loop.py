@@ -33,9 +33,11 @@ class Schedule:
     orthogonal: bool = False
 
 
-def command_line(description: str | None) -> argparse.ArgumentParser:
+def command_line(description: str | None, needs_data: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="folder with people/, garments/, portraits/")
+    parser.add_argument(
+        "--data", type=Path, required=needs_data, help="folder with people/, garments/, portraits/"
+    )
     parser.add_argument("--cache", type=Path, default=Path(".cache"), help="for features and checkpoints")
     parser.add_argument("--out", type=Path, default=Path("weights"))
     parser.add_argument("--minutes", type=float, default=60, help="stop a stage after this; rerun to resume")

@@ -100,6 +100,8 @@ class Restorations:
         return _sample(degraded, labels, body.cm, body, rng.uniform(SCALES[0], 5))
 
     def _fabric(self, mask: Array, rng: np.random.Generator) -> Array:
+        if not self.garments:
+            return np.full((*mask.shape, 3), rng.integers(30, 230, 3), np.uint8)
         row = self.garments[rng.integers(len(self.garments))]
         return degrade.swatch(row.photo(), row.mask(), size_of(mask), rng.uniform(0.4, 0.9))
 

@@ -56,10 +56,19 @@ class View:
 
 
 def options(description: str | None) -> argparse.Namespace:
-    parser = command_line(description)
+    parser = command_line(description, needs_data=False)
     parser.add_argument("--studio", type=Path, help="the folder that studio.pairs wrote")
     parser.add_argument("--viton", type=Path, help="your own paired photos, in VITON-HD's folder layout")
-    return parser.parse_args()
+    args = parser.parse_args()
+    if not (args.data or args.studio or args.viton):
+        parser.error("give at least one of --data, --studio and --viton")
+    try:
+        sources = Sources(args)
+        if not (sources.street or sources.studio or sources.viton):
+            parser.error("these folders hold nothing to train on; see docs/training.md for their layouts")
+    except InputError as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
+    return args
 
 
 @dataclass
@@ -72,7 +81,7 @@ class Sources:
 
     @cached_property
     def street(self) -> list[Row]:
-        people = rows(self.args.data, "people", "train")
+        people = self.rows("people")
         order = np.random.default_rng(self.args.seed).permutation(len(people))
         return [people[index] for index in order[: round(STREET * self.args.scale)]]
 
@@ -83,6 +92,9 @@ class Sources:
     @cached_property
     def viton(self) -> list[tuple[Path, Path]]:
         return paired(self.args.viton, "train") if self.args.viton else []
+
+    def rows(self, folder: str) -> list[Row]:
+        return rows(self.args.data, folder, "train") if self.args.data else []
 
     def figure(self, path: Path, folder: str = "street") -> Figure | None:
         """The person in a photo, whose canvas then stands for the whole of it."""

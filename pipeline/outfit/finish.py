@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size, resampled, to_tensor
+from pipeline.arrays import Array, Size, boxed, resampled, to_tensor
 from pipeline.generator import Change, Guess, Kind, changed, enlarged, one_hot, working_size
 from pipeline.geometry import Box, ramp
 from pipeline.masks import distance_to
@@ -56,7 +55,7 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
     redrawn = torch.zeros_like(guess.fabric)
     if networks.layout:
         planes = layout_planes(layout, guess.painted + guess.fabric, draft.points, person.body, box)
-        plate = resampled(to_tensor(person.plate[box.slices], device)[None], size)
+        plate = to_tensor(cv2.resize(person.plate[box.slices], size), device)[None]
         layout, picture, redrawn = relaid(
             networks.layout(planes), planes[:, : len(Kind)], layout, before, plate, guess.painted * ~guarded
         )
@@ -73,7 +72,7 @@ def _guarded(person: Person, box: Box, size: Size, device: torch.device) -> Tens
     """Where no network may change a colour: the face, and the chest and pelvis behind the arms."""
     zones, where = person.zones, box.slices
     modest = (zones.chest[where] | zones.pelvis[where]) & (zones.zone[where] < Zone.LEFT_ARM)
-    return F.max_pool2d(_shrunk(modest | person.face[where], size, device), 3, 1, 1) > 0
+    return boxed(_shrunk(modest | person.face[where], size, device), 3) > 0
 
 
 def _shrunk(mask: Array, size: Size, device: torch.device) -> Tensor:

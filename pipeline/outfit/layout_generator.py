@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size, resampled, to_tensor
+from pipeline.arrays import Array, boxed, resampled, to_tensor
 from pipeline.generator import Kind
 from pipeline.geometry import Box
 from pipeline.outfit.plots import nearness, skeleton
@@ -57,22 +57,31 @@ def relaid(
 
     `guessed` is `layout` at the size of the `logits`.
     """
-    size: Size = (layout.shape[3], layout.shape[2])
-    allowed = _allowed(guessed)
-    chances = logits.masked_fill(~allowed, -20).softmax(1)
-    chances = resampled(F.avg_pool2d(chances, 3, 1, 1, count_include_pad=False).lerp_(chances, 0.4), size)
-    doubted = ((DOUBT[0] - (chances * layout).sum(1, keepdim=True)) / (DOUBT[0] - DOUBT[1])).clamp_(0, 1)
-    share = F.max_pool2d(doubted * open_to_change, 3, 1, 1).mul_(open_to_change)
-    chosen = F.normalize(chances.square_().square_(), p=1, dim=1)
-    colours = plate * chosen[:, [Kind.BACKGROUND]] + picture * chosen[:, [Kind.HAIR, Kind.OTHER]].sum(1, True)
-    for kind, shade in ((Kind.SKIN, 1.0), (Kind.FABRIC, GAP_SHADE)):
-        colours.addcmul_(_nearby(picture, layout[:, [kind]]), chosen[:, [kind]], value=shade)
-    return layout.lerp(chosen, share), picture.lerp(colours, share), share
+    chances = boxed(logits.masked_fill(~_allowed(guessed), -20).softmax(1), 3)
+    rows, columns = torch.nonzero(open_to_change[0, 0], as_tuple=True)
+    places = torch.stack([(columns + 0.5) / layout.shape[3], (rows + 0.5) / layout.shape[2]], dim=1) * 2 - 1
+    small = resampled(picture, (logits.shape[3], logits.shape[2]))
+    planes = torch.cat(
+        [chances, *(_nearby(small, guessed[:, [kind]]) for kind in (Kind.SKIN, Kind.FABRIC))], 1
+    )
+    sampled = F.grid_sample(planes, places[None, None], padding_mode="border", align_corners=False)[0, :, 0]
+    chances, skin, fabric = sampled.split([len(Kind), 3, 3])
+    at = 0, slice(None), rows, columns
+    share = torch.zeros_like(open_to_change)
+    share[at] = ((DOUBT[0] - (chances * layout[at]).sum(0, True)) / (DOUBT[0] - DOUBT[1])).clamp_(0, 1)
+    share = boxed(share, 3).mul_(2.5).clamp_(max=1).mul_(open_to_change)
+    chosen = chances.square().square_()
+    chosen /= chosen.sum(0)
+    colours = torch.stack([plate[at], skin, picture[at], picture[at], GAP_SHADE * fabric])
+    layout, picture = layout.clone(), picture.clone()
+    layout[at] = layout[at].lerp(chosen, share[at])
+    picture[at] = picture[at].lerp((colours * chosen[:, None]).sum(0), share[at])
+    return layout, picture, share
 
 
 def _allowed(guessed: Tensor) -> Tensor:
     """A class can only grow a little from where it is; fabric only into gaps, and skin never over clothes."""
-    near = F.avg_pool2d(guessed, 7, 1, 3, count_include_pad=False)
+    near = boxed(guessed, 7)
     allowed = guessed > 0.05
     allowed[:, Kind.BACKGROUND] |= near[:, Kind.BACKGROUND] > 0.02
     allowed[:, Kind.SKIN] |= (near[:, Kind.SKIN] > 0.15) & (guessed[:, Kind.OTHER] < 0.5)
@@ -82,6 +91,7 @@ def _allowed(guessed: Tensor) -> Tensor:
 
 def _nearby(picture: Tensor, mask: Tensor) -> Tensor:
     """The mean colour of the masked pixels round each pixel."""
-    sums = F.avg_pool2d(torch.cat([picture * mask, mask], dim=1), 4, ceil_mode=True)
-    sums = F.avg_pool2d(sums, 3, 1, 1) + 1e-3 * F.avg_pool2d(sums, 9, 1, 4)
-    return resampled(sums[:, :3] / (sums[:, 3:] + 1e-8), (mask.shape[3], mask.shape[2]))
+    mask = mask.square()
+    sums = boxed(torch.cat([picture * mask, mask], dim=1), 3)
+    sums += 0.02 * boxed(sums, 9)
+    return sums[:, :3] / (sums[:, 3:] + 1e-8)

@@ -5,6 +5,7 @@ pose: a *level* is how far below the side of the neck, a *station* how far down 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,11 @@ class Limb:
     bare_from: float = np.inf
     """The station from which the photo shows an arm's own skin."""
 
+    @cached_property
+    def _headings(self) -> Array:
+        step = np.gradient(self.centres, axis=0)
+        return smoothed(np.unwrap(np.arctan2(step[:, 0], step[:, 1])), 2.0)
+
     def centre(self, station: Array | float) -> Array:
         return along(self.centres, station, self.stations)
 
@@ -43,10 +49,7 @@ class Limb:
 
     def normal(self, station: Array | float) -> Array:
         """The unit vector across the limb, to the right where it hangs down. It fans round a joint."""
-        step = np.gradient(self.centres, axis=0)
-        angle = np.interp(
-            station, self.stations, smoothed(np.unwrap(np.arctan2(step[:, 0], step[:, 1])), 2.0)
-        )
+        angle = np.interp(station, self.stations, self._headings)
         return np.stack([np.cos(angle), -np.sin(angle)], axis=-1)
 
     def edge(self, station: Array | float, sign: float, radius: Array | None = None) -> Array:
@@ -88,14 +91,12 @@ class Trunk:
 
     def locate(self, points: Array) -> tuple[Array, Array]:
         """The level of each of `(N, 2)` points, and its pixels to the left of the spine."""
-        offsets = points[:, None] - self.spine
-        below = -(offsets * across(self.axes)).sum(2)
+        down = -across(self.axes)
+        below = np.einsum("nk,lk->nl", points, down) - (self.spine * down).sum(1)
         nearest = np.abs(below).argmin(1)
-        rows = np.arange(len(points))
-        pitch = np.hypot(*np.gradient(self.spine, LEVELS, axis=0).T)[nearest]
-        return LEVELS[nearest] + below[rows, nearest] / pitch, (
-            offsets[rows, nearest] * self.axes[nearest]
-        ).sum(1)
+        pitch = length(np.gradient(self.spine, LEVELS[1] - LEVELS[0], axis=0))[nearest]
+        sideways = ((points - self.spine[nearest]) * self.axes[nearest]).sum(1)
+        return LEVELS[nearest] + below[np.arange(len(points)), nearest] / pitch, sideways
 
 
 @dataclass(frozen=True)

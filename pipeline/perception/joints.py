@@ -17,13 +17,17 @@ HAND_AREA, TOE, PAIR = (12, 300), 7, 170
 
 def corrected(pose: Pose, labels: Array, cm: float) -> Pose:
     joints = pose.joints.copy()
-    skin = islands(labels == Label.SKIN)
     for side, step in _to_shoes(pose, labels, cm).items():
         joints[INDEX[f"{side}_knee"]] += step / 2
         joints[[INDEX[f"{side}_{name}"] for name in ("ankle", "heel", "foot_index")]] += step
-        joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] += _to_hand(
-            pose, side, *skin, cm
-        )
+    numbers, areas = islands(labels == Label.SKIN)
+    hands = {side: _hand_ahead(pose, side, numbers, cm) for side in SIDES}
+    for side in SIDES:
+        found = hands[side] or _hand_astray(pose, side, numbers, areas, list(hands.values()), cm)
+        if HAND_AREA[0] < areas[found] / cm**2 < HAND_AREA[1]:
+            step = _to_cuff(pose, side, np.argwhere(numbers == found)[:, ::-1], not hands[side], cm)
+            joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] += step
+            hands[side] = found
     return pose.moved(joints)
 
 
@@ -72,20 +76,34 @@ def _over_shoes(labels: Array, knees: float, cm: float) -> Array:
     return np.array(ankles)
 
 
-def _to_hand(pose: Pose, side: str, numbers: Array, areas: Array, cm: float) -> Array:
-    """To where the hand comes out of the cuff."""
+def _hand_ahead(pose: Pose, side: str, numbers: Array, cm: float) -> int:
+    """The number of the patch of skin that a wrist points into, or 0."""
     wrist = pose[f"{side}_wrist"]
-    onward = direction(wrist - pose[f"{side}_elbow"])
     pointing = direction(pose[f"{side}_index"] + pose[f"{side}_pinky"] - 2 * wrist)
     ray = wrist + pointing * np.arange(-2, HAND_LENGTH)[:, None] * cm
-    hits = sampled(
-        numbers, ray + across(pointing) * np.array([-0.5, 0, 0.5])[:, None, None] * HAND_WIDTH * cm
-    )
-    hand = np.bincount(hits[hits > 0], minlength=1).argmax()
-    if not HAND_AREA[0] < areas[hand] / cm**2 < HAND_AREA[1]:
-        return np.zeros(2)
-    pixels = np.argwhere(numbers == hand)[:, ::-1] - wrist
-    reach = pixels @ onward / cm
-    root = pixels[reach < reach.min() + 2.5].mean(0)
-    near = reach.min() > -8 and length(root) < 11 * cm
-    return (root - onward * min(0, root @ onward)) * near
+    hits = sampled(numbers, ray + across(pointing) * np.array([-0.5, 0, 0.5])[:, None, None] * HAND_WIDTH * cm)
+    return int(np.bincount(hits[hits > 0], minlength=1).argmax())
+
+
+def _hand_astray(pose: Pose, side: str, numbers: Array, areas: Array, taken: list[int], cm: float) -> int:
+    """Under a bulky sleeve the wrist may miss: the nearest spare patch of a hand's size and shape, or 0."""
+    gaps = {0: FURTHEST * cm}
+    for number in np.flatnonzero((areas > 2 * HAND_AREA[0] * cm**2) & (areas < HAND_AREA[1] / 2 * cm**2)):
+        box = Box.of_mask(numbers == number)
+        centre = box.corner + np.array(box.size) / 2
+        compact = min(box.size) > 0.8 * HAND_WIDTH * cm and max(box.size) < HAND_LENGTH * cm
+        in_reach = length(centre - pose[f"{side}_elbow"]) < 2.2 * HAND_LENGTH * cm
+        if number not in taken and compact and in_reach and length(centre - pose.between("shoulder")) > 13 * cm:
+            gaps[int(number)] = float(length(centre - pose[f"{side}_wrist"]))
+    return min(gaps, key=gaps.__getitem__)
+
+
+def _to_cuff(pose: Pose, side: str, hand: Array, astray: bool, cm: float) -> Array:
+    """From a wrist to where the `hand`, as `(N, 2)` pixels, comes out of its cuff."""
+    wrist = pose[f"{side}_wrist"]
+    onward = direction((hand.mean(0) if astray else wrist) - pose[f"{side}_elbow"])
+    reach = (hand - wrist) @ onward / cm
+    root = (hand - wrist)[reach < reach.min() + 2.5].mean(0)
+    if astray:
+        return root
+    return (root - onward * min(0, root @ onward)) * (reach.min() > -8 and length(root) < 11 * cm)

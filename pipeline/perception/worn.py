@@ -86,7 +86,8 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
     upper, lower = _halves(labels, zones)
     waistline, shows = _waistline(lower | (labels == Label.BELT), body)
     trousers = (labels == Label.TROUSERS).sum() > 0.5 * lower.sum()
-    coat = labels == Label.OUTERWEAR
+    coat, sleeved = _coat(labels, upper, body, zones)
+    upper &= ~coat
     return Attire(
         upper=worn("dress" if (labels[upper] == Label.DRESS).sum() > 0.5 * upper.sum() else "top", upper),
         lower=worn("trousers" if trousers else "skirt", lower),
@@ -95,11 +96,20 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
         waistline=waistline,
         tucked=shows and not (labels[lower] == Label.DRESS).sum() > 0.5 * lower.sum(),
         coat_open=_is_open(labels, body),
-        coat_sleeved=any(
-            (coat & zones.arms[side] & (zones.zone == arm) & (zones.station > 16)).sum() > 50 * body.cm**2
-            for side, arm in ARM.items()
-        ),
+        coat_sleeved=sleeved,
     )
+
+
+def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array, bool]:
+    """The coat, and whether it has sleeves. If it has one, the other is its too, whatever the label."""
+    coat = labels == Label.OUTERWEAR
+    arms = {side: (zones.zone == arm) & zones.arms[side] & (zones.station > 16) for side, arm in ARM.items()}
+    covered = {side: (coat & arm).sum() for side, arm in arms.items()}
+    sleeved = max(covered.values()) > 50 * body.cm**2
+    for side, arm in arms.items() if sleeved else ():
+        if covered[side] < (upper & arm).sum():
+            coat = coat | (upper & (zones.zone == ARM[side]) & ~grown(zones.trunk, -2 * body.cm) | (upper & arm))
+    return coat, bool(sleeved)
 
 
 def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
