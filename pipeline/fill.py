@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
-from pipeline.geometry import Box
+from pipeline.geometry import Box, mix
 from pipeline.masks import blurred, grown
 
 FAR = np.float32(1e4)
 MOST_GRAIN = 7.0
 """Where lines run one way, a reflection along them is trusted up to this much further than one across."""
+GRAIN = 4
+"""8-bit levels of fine detail that last however deep the hole."""
 NOISE = 1.5
 """Differences between neighbours, in 8-bit levels, that are no sign of a line."""
 
@@ -20,7 +22,7 @@ def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Arr
     """A copy of a uint8 picture whose `wanted` pixels continue its `known` ones.
 
     Texture is mirrored in along rows or columns, whichever the lines nearby follow, so kerbs, posts
-    and stripes go on. About `reach` pixels in, it has faded to a smooth blend of the colours around.
+    and stripes go on. About `reach` pixels in, it has faded to its grain on a blend of the colours around.
     """
     result = picture.copy()
     wanted = wanted & ~known
@@ -34,7 +36,10 @@ def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Arr
     mirrored, depth = _mirrored(picture, known, wanted, _grain(picture, known, step)[wanted])
     smooth = spread(picture, known, step)[wanted]
     trust = 1 / (1 + (depth / reach) ** 2)
-    result[box.slices][wanted] = smooth + (mirrored - smooth) * trust[:, None] + 0.5
+    filled = result[box.slices]
+    filled[wanted] = mirrored
+    grain = (mirrored - cv2.blur(filled, (step | 3,) * 2)[wanted]).clip(-GRAIN, GRAIN)
+    filled[wanted] = (mix(smooth + grain, mirrored, trust[:, None]) + 0.5).clip(0, 255)
     return result
 
 

@@ -55,6 +55,12 @@ def mirrored_name(name: str) -> str:
     return {"left": f"right_{rest}", "right": f"left_{rest}"}.get(side, name)
 
 
+def facing_name(name: str) -> str:
+    """The point across the same sleeve, leg or body."""
+    rest, _, edge = name.rpartition("_")
+    return {"outer": f"{rest}_inner", "inner": f"{rest}_outer"}.get(edge, mirrored_name(name))
+
+
 _BODICE = (Part.TORSO, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE, Part.LINING)
 PARTS_OF: dict[Category, tuple[Part, ...]] = {
     "top": _BODICE,

@@ -77,7 +77,9 @@ def style_grid(
     tiles = []
     for person, garments, styles in rows:
         for style in styles:
-            whole = ImageOps.fit(close_up(room.dress(person, garments, [style]), 640), (300, 640), centering=(0.5, 0))
+            whole = ImageOps.fit(
+                close_up(room.dress(person, garments, [style]), 640), (300, 640), centering=(0.5, 0)
+            )
             tiles.append((style, whole.crop((0, 0, 300, 470))))
     return labelled_grid(tiles, len(rows[0][2]))
 

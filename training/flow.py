@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from pipeline.arrays import boxed
 from pipeline.outfit.flow import GRID, Flow
 from training.augment import window
 from training.cache import Batch, stacked
@@ -13,8 +14,8 @@ from training.loop import Schedule, export, fresh, train
 from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
-WEIGHTS = {"appearance": 3.0, "outline": 12.0, "flow": 0.5, "smoothness": 1.2}
-STEPS, BATCH, RATE, REAL_WEIGHT = 800, 8, 1.5e-3, 2
+WEIGHTS = {"appearance": 2.0, "outline": 30.0, "flow": 0.3, "smoothness": 0.6}
+STEPS, BATCH, RATE, REAL_WEIGHT = 1000, 8, 3e-3, 4
 CELLS = (40, 44)
 PICTURES = {
     "picture": 3,
@@ -31,14 +32,16 @@ PICTURES = {
 COMPARED = ("picture", "own", "truth", "worn", "judged")
 
 
-def load(paths: list[Path], device: torch.device, cells: tuple[int, int] = CELLS) -> Batch:
+def load(paths: list[Path], device: torch.device, cells: tuple[int, int] = CELLS, step: int = 3) -> Batch:
+    """With every `step`th pixel of the pictures."""
     names, crops = ("planes", "flow", "pictures"), []
     for garment in map(garment_in, paths):
+        garment["pictures"] = garment["pictures"][step // 2 :: step, step // 2 :: step]
         crops.append(dict(zip(names, window([garment[name] for name in names], cells), strict=True)))
     batch = {name: value.permute(0, 3, 1, 2) for name, value in stacked(crops, device).items()}
     pictures = zip(PICTURES, batch["pictures"].split(list(PICTURES.values()), 1), strict=True)
     return {"planes": batch["planes"].float(), "flow": batch["flow"]} | {
-        name: value / 255 for name, value in pictures
+        name: value.contiguous() / 255 for name, value in pictures
     }
 
 
@@ -46,16 +49,16 @@ def shifted(pictures: Tensor, flow: Tensor) -> Tensor:
     """Pictures that cover the same ground as the flow, moved by it."""
     rows, columns = flow.shape[2:]
     steps = F.interpolate(flow, pictures.shape[2:], mode="bilinear").permute(0, 2, 3, 1)
-    grid = F.affine_grid(
-        torch.eye(2, 3, device=flow.device)[None], [1, *pictures.shape[1:]], align_corners=False
+    centres = ((2 * torch.arange(side, device=flow.device) + 1) / side - 1 for side in pictures.shape[:1:-1])
+    grid = torch.stack(torch.meshgrid(*centres, indexing="xy"), dim=2) - 2 * steps / GRID / flow.new_tensor(
+        [columns, rows]
     )
-    grid = grid.float() - 2 * steps / GRID / flow.new_tensor([columns, rows])
     return F.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
 
 
 def warp_losses(flow: Tensor, batch: Batch) -> dict[str, Tensor]:
     """The paper's L_w. Pictures are blurred, so that a print a centimetre off still pulls the right way."""
-    picture, own, truth, worn, judged = (F.avg_pool2d(batch[name], 5, 3, 1) for name in COMPARED)
+    picture, own, truth, worn, judged = (boxed(batch[name], 3) for name in COMPARED)
     picture, own = shifted(torch.cat([picture, own], dim=1), flow).split([3, 1], dim=1)
     both, known = (own * worn).detach(), batch["flow"][:, 2:]
     terms = {
@@ -70,8 +73,7 @@ def warp_losses(flow: Tensor, batch: Batch) -> dict[str, Tensor]:
 
 
 def losses(network: Flow, batch: Batch) -> dict[str, Tensor]:
-    with torch.autocast(batch["planes"].device.type, enabled=False):  # Places need full precision.
-        return warp_losses(network(batch["planes"]), batch)
+    return warp_losses(network(batch["planes"]), batch)
 
 
 def show(network: Flow, batch: Batch) -> list[Tensor]:

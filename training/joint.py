@@ -26,10 +26,9 @@ class Team(generator.Rivals):
 
 def warped(team: Team, batch: Batch) -> tuple[Batch, Tensor]:
     """The guess with its fabric moved by the flow, so that the picture's losses reach the warper too."""
-    with torch.autocast(batch["planes"].device.type, enabled=False):
-        moves = team.flow(batch["planes"])
-        held = F.adaptive_max_pool2d(batch["own"], moves.shape[2:])
-        moved = {name: flow.shifted(batch[name], moves * held) for name in MOVED}
+    moves = team.flow(batch["planes"])
+    held = F.adaptive_max_pool2d(batch["own"], moves.shape[2:])
+    moved = {name: flow.shifted(batch[name], moves * held) for name in MOVED}
     free = F.max_pool2d(moved["painted"].detach(), 5, 1, 2)
     return batch | moved | {"free": free, "graded": batch["own"] * batch["worn"]}, moves
 
@@ -38,8 +37,7 @@ def losses(team: Team, batch: Batch) -> dict[str, Tensor]:
     paired, moves = warped(team, pairs.part_of(batch, "paired"))
     restoring = pairs.part_of(batch, "restoring")
     both = {name: torch.cat([paired[name], restoring[name]]) for name in restoring}
-    with torch.autocast(moves.device.type, enabled=False):
-        warping = sum(flow.warp_losses(moves, pairs.part_of(batch, "paired")).values())
+    warping = sum(flow.warp_losses(moves, pairs.part_of(batch, "paired")).values())
     return generator.losses(team, both) | {"warp": torch.as_tensor(warping)}
 
 
@@ -55,7 +53,7 @@ def main() -> None:
     def load(paths: list[Path], device: torch.device) -> Batch:
         """One pair among the restorations: a guess that is a little off its photo teaches blur."""
         drawn = [paired[int(torch.randint(len(paired), ()))]]
-        parts = {"paired": flow.load(drawn, device, CELLS), "restoring": load_crops(paths[1:], device)}
+        parts = {"paired": flow.load(drawn, device, CELLS, 1), "restoring": load_crops(paths[1:], device)}
         return {f"{part}/{name}": value for part, batch in parts.items() for name, value in batch.items()}
 
     team = fresh(Team, args)

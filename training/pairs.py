@@ -27,16 +27,16 @@ from pipeline.outfit.flow import Field, flow_planes, opaque
 from pipeline.outfit.layout_generator import layout_planes
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.picture import composite
-from pipeline.outfit.regressor import Question, ask, in_order
+from pipeline.outfit.regressor import Question, ask
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES, NAMES
 from pipeline.research.occlusion import occluded, placed, plan_as_worn
 from training.cache import Batch, Sample, fill_cache
 from training.sources import Pair, Sources, View
+from training.targets import true_moves
 
-WORST_GUESS, FURTHEST, FURTHEST_FLOW = 6.5, 16.0, 5.0
-"""Centimetres. A pair whose median point misses by more was misread; no point, or fabric, moves further."""
+WORST_GUESS, FURTHEST_FLOW = 6.5, 5.0
+"""Centimetres. A pair whose median point misses by more was misread; no fabric flows further."""
 DETAIL = 6
 """Pixels of the pictures to each cell of the flow."""
 LIFTED = 0.6
@@ -78,18 +78,16 @@ def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Gener
         plan = plan_as_worn(person, [(pair.garment, pair.wear) for pair in view.pairs])
     except InputError:
         return {}
-    wears = dict(plan.wears)
-    guesses = fit_outfit(person, plan, Networks())
-    asked = {
-        name: _question(replace(pair, wear=wears[name]), guesses[name], person)
-        for name, pair in pairs.items()
-    }
-    if any(np.median(length(sample["moves"])[sample["known"]]) > WORST_GUESS for sample in asked.values()):
-        return {}
-    for name, sample in asked.items():
-        moves = sample["moves"] * np.minimum(1, FURTHEST / (length(sample["moves"])[:, None] + 1e-6))
-        offsets = dict(zip(NAMES, map(tuple, moves * person.body.cm / person.body.unit), strict=True))
-        wears[name] = replace(wears[name], offsets=offsets)
+    guesses, wears, asked = fit_outfit(person, plan, Networks()), {}, {}
+    for name, pair in pairs.items():
+        wear, guess = plan.wears[name], guesses[name]
+        moves, known = true_moves(pair, guess, person.body, view.figure.labels)
+        if np.median(length(moves)[moves.any(1)] if moves.any() else np.inf) > WORST_GUESS:
+            return {}
+        question = dict(zip(Question._fields, ask(pair.garment, guess, person.body, wear), strict=True))
+        asked[name] = question | {"moves": moves.astype(np.float32), "known": known & question["axes"].any(2)}
+        offsets = moves * person.body.cm / person.body.unit
+        wears[name] = replace(wear, offsets=dict(zip(NAMES, map(tuple, offsets), strict=True)))
     plan = replace(plan, wears=plan.wears | wears)
     cover = Cover(person, plan, fit_outfit(person, plan, Networks()))
     draft, owners = composite(cover, clear(cover), CPU)
@@ -98,20 +96,6 @@ def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Gener
         parts[str(number)] = asked[name] | _warp(view, pair, cover, draft, owners)
     named = {f"{part}/{name}": value for part, sample in parts.items() for name, value in sample.items()}
     return named | {"garments": np.array(len(pairs))}
-
-
-def _question(pair: Pair, guess: Drape, person: Person) -> Sample:
-    """What the regressor is asked, and each point's true move along the axes on which it may move."""
-    truth, cm = pair.points, person.body.cm
-    if pair.corner is not None:
-        truth = {
-            name: pin + pair.corner for sheet in guess.sheets.values() for name, pin in sheet.pins.items()
-        }
-    question = dict(zip(Question._fields, ask(pair.garment, guess, person.body, pair.wear), strict=True))
-    shared = {name: truth[name] - point for name, point in guess.points.items() if name in truth}
-    moves = np.einsum("nk,nak,naj->nj", in_order(shared, np.zeros(2), cm), question["axes"], question["axes"])
-    known = np.array([name in shared for name in NAMES]) & question["axes"].any((1, 2))
-    return question | {"moves": moves.astype(np.float32), "known": known}
 
 
 def _true_kinds(view: View, cover: Cover) -> Array:
@@ -188,7 +172,7 @@ def _true_flow(pair: Pair, drape: Drape, field: Field, cm: float) -> Array:
         else:
             continue
         flow = (truth - sheet.target[shown]) / cm
-        sound = length(np.nan_to_num(flow, nan=FURTHEST)) < FURTHEST_FLOW
+        sound = length(np.nan_to_num(flow, nan=FURTHEST_FLOW)) < FURTHEST_FLOW
         x, y = (
             field.box.to_cut(sheet.target[shown][sound], field.size)
             .round()

@@ -16,9 +16,9 @@ from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
 WEIGHTS = {"l1": 1.0, "l2": 0.03, "structure": 0.5}
-STEPS, BATCH, RATE, REAL_WEIGHT = 1200, 32, 1e-3, 2
+STEPS, BATCH, RATE, REAL_WEIGHT = 1000, 32, 3e-3, 6
 MIRRORED = [NAMES.index(mirrored_name(name)) for name in NAMES]
-OTHER_SIDE = [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8]
+OTHER_SIDE = [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8, 12]
 
 
 def load(paths: list[Path], device: torch.device) -> Batch:
@@ -57,8 +57,11 @@ def point_losses(made: Tensor, truth: Tensor, known: Tensor) -> dict[str, Tensor
 
 
 def losses(network: Regressor, batch: Batch) -> dict[str, Tensor]:
+    """A real outline fixes a point on one axis only: no error is counted along the other."""
     made = batch["guess"] + network(Question(*(batch[name] for name in Question._fields)))
-    terms = point_losses(made, batch["guess"] + batch["moves"], batch["known"])
+    truth, axes = batch["guess"] + batch["moves"], batch["axes"] * batch["known"][..., None]
+    errors = (((made - truth)[:, :, None] * axes).sum(3, keepdim=True) * axes).sum(2)
+    terms = point_losses(truth + errors, truth, batch["known"].any(2))
     return {name: WEIGHTS[name] * value for name, value in terms.items()}
 
 
@@ -72,7 +75,7 @@ def show(network: Regressor, batch: Batch) -> list[Tensor]:
     sheets = np.full((len(moves[0]), 360, 200, 3), 255, np.uint8)
     for move, colour in zip(moves, ((170, 170, 170), (0, 160, 0), (220, 0, 0)), strict=True):
         for sheet, points, known in zip(
-            sheets, 2.2 * (batch["guess"] + move).cpu(), batch["known"].cpu(), strict=True
+            sheets, 2.2 * (batch["guess"] + move).cpu(), batch["known"].any(2).cpu(), strict=True
         ):
             for x, y in points[known].tolist():
                 cv2.circle(sheet, (round(x) + 100, round(y) + 40), 2, colour, -1)
@@ -83,7 +86,7 @@ def main() -> None:
     args = options(__doc__)
     paths = samples(Sources(args))
     network = fresh(Regressor, args)
-    schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes)
+    schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
     mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
     train(network, losses, mixed, schedule, args.cache / "regressor.pt", load, show)
     export(network, args.out / "regressor.safetensors")

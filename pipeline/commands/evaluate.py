@@ -16,6 +16,7 @@ NEEDS = {
     "distances": ("people", "garments"),
     "hair": ("portraits",),
     "pairs": ("studio/pairs",),
+    "networks": ("studio/swaps", "studio/real"),
     "viton": ("test/image", "test/cloth"),
 }
 """The folders of the data that each part reads."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import distance, length, sampled, thin_plate
+from pipeline.geometry import distance, length, ramp, sampled, smoothed, thin_plate
 from pipeline.outfit.drape import CELL, Drape, Sheet
 from pipeline.outfit.warper import cell_areas
 from pipeline.perception.body import Body
@@ -18,6 +18,7 @@ TOUCHING = 1.5
 """Centimetres. Two points this near act as one."""
 MOST_SQUEEZE = 0.08
 """No patch of fabric is squeezed below this share of its area."""
+SEWN_ROWS = 9 * CELL
 BACK_OFF, LEAST_SHARE = 0.8, 0.02
 
 
@@ -60,6 +61,9 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
         ]
         settled |= {pin: np.zeros(2) for pin in sheet.pins if pin not in settled and pin not in free}
         flow = _flow(sheet, settled, sheet.source) if pulled else np.zeros(2)
+        if name.endswith("sleeve") and not sheet.lit:
+            body = name.replace("sleeve", "front") if drape.category == "outerwear" else "torso"
+            flow = _sewn(sheet, flow, drape.sheets[body].target, sheets[body].target)
         if pulled and name != "lining" and _folds(sheet, flow):
             return None
         settled |= {pin: _flow(sheet, settled, sheet.pins[pin]) for pin in free}
@@ -77,6 +81,14 @@ def _flow(sheet: Sheet, settled: Points, places: Array) -> Array:
     return thin_plate(
         np.array([sheet.pins[name] for name in names]), np.array([settled[name] for name in names]), places
     )
+
+
+def _sewn(sleeve: Sheet, flow: Array, before: Array, after: Array) -> Array:
+    """A sleeve's flow, with its first rows going wherever the armhole that they are sewn to has gone."""
+    flow, places = np.broadcast_to(flow, sleeve.target.shape), before.reshape(-1, 2)
+    nearest = length(sleeve.target[CELL][:, None] - places).argmin(1)
+    slip = smoothed(after.reshape(-1, 2)[nearest] - places[nearest] - flow[CELL], 1.0)
+    return flow + slip * ramp(np.arange(len(flow)), SEWN_ROWS, CELL)[:, None, None]
 
 
 def _in_the_way(point: Array, start: Array, move: Array, give_way: float, cm: float) -> bool:

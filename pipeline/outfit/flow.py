@@ -11,16 +11,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size, to_tensor
-from pipeline.geometry import Box, ramp, sampled
+from pipeline.arrays import Array, Size, resize, to_tensor
+from pipeline.geometry import Box, polygon, ramp, sampled
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.plots import nearness, skeleton
-from pipeline.perception.body import Body
+from pipeline.perception.body import ANKLE, HIP, Body
+from pipeline.perception.zones import trunk_outline
 from pipeline.unet import UNet
 
-GRID, MARGIN, PINNED, MOST_FLOW = 2.0, 6.0, 4.0, 2.0
+GRID, MARGIN, PINNED, MOST_FLOW = 2.0, 6.0, 3.0, 2.0
 """Centimetres: a cell of the flow, the room round the garment, a point's hold, and the furthest shift."""
-PLANES = 7
+PLANES = 8
 STIFF_EDGE = 6.0
 """Centimetres above a tuck's edge over which the flow fades in, so that the edge stays at the waistband."""
 
@@ -67,7 +68,7 @@ def flowed(network: Flow, drape: Drape, body: Body, own_cm: float) -> Drape:
 
 
 def flow_planes(drape: Drape, body: Body, own_cm: float, field: Field) -> Array:
-    """float32 `(H, W, PLANES)`: points, pose, the cover of trunk and limbs, and the fabric's stretch."""
+    """float32 `(H, W, PLANES)`: points, pose, body, the cover of trunk and limbs, and the stretch."""
     box, size = field.box, field.size
     sums = np.zeros((4, size[1], size[0]), np.float32)
     for name, sheet in drape.sheets.items():
@@ -77,7 +78,15 @@ def flow_planes(drape: Drape, body: Body, own_cm: float, field: Field) -> Array:
             sums[2:] += stretch
     points = nearness(np.array(list(drape.points.values())), box, size, PINNED * body.cm)
     fabric = cv2.GaussianBlur(cv2.merge(list(sums)), (3, 3), 0.7)
-    return np.dstack([points, skeleton(body, box, size) / np.float32(255), fabric])
+    return np.dstack([points, skeleton(body, box, size) / np.float32(255), _flesh(body, field), fabric])
+
+
+def _flesh(body: Body, field: Field) -> Array:
+    """The share of each cell that trunk or legs fill."""
+    fine = (4 * field.size[0], 4 * field.size[1])
+    outlines = [trunk_outline(body), *(leg.outline(HIP, ANKLE) for leg in body.legs.values())]
+    filled = np.logical_or.reduce([polygon(field.box.to_cut(outline, fine), fine) for outline in outlines])
+    return resize(filled.astype(np.float32), field.size)
 
 
 def opaque(sheet: Sheet) -> Array:

@@ -12,16 +12,16 @@ from pipeline.geometry import Box, across
 from pipeline.outfit.drape import Drape, Wear
 from pipeline.perception.body import ANKLE, ELBOW, HIP, KNEE, SHOULDER, WRIST, Body
 from pipeline.perception.garment import Garment
-from pipeline.points import CATEGORIES, FRONT, LEGS, NAMES, SIDES, SLEEVES, Part, Points, both
+from pipeline.points import CATEGORIES, FRONT, LEGS, NAMES, NECK, SLEEVES, Part, Points, both, facing_name
 from pipeline.unet import halving
 
-MOST_MOVE, SPAN = 2.5, 40.0
+MOST_MOVE, SPAN = 2.5, 20.0
 """Centimetres: the furthest that a point is moved, and the unit of the inputs."""
-SILHOUETTE, WIDTH = 32, 128
+SILHOUETTE, WIDTH, NEAR = 32, 64, 10
 STYLES = len(CATEGORIES) + 2
-JOINTS = 12
-WAISTBAND = ("waist_centre", *both("waist"))
+JOINTS = 13
 HEM = ("hem_centre", *both("hem"))
+OPPOSITE = [NAMES.index(facing_name(name)) for name in NAMES]
 
 
 class Question(NamedTuple):
@@ -44,7 +44,7 @@ class Block(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            nn.Dropout(0.2), nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH)
+            nn.LayerNorm(WIDTH), nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH)
         )
 
     def forward(self, features: Tensor) -> Tensor:
@@ -52,14 +52,18 @@ class Block(nn.Module):
 
 
 class Regressor(nn.Module):
+    """One residual network sums up the garment and the pose; another, shared by all points, moves each."""
+
     def __init__(self) -> None:
         super().__init__()
         self.resnet = nn.Sequential(
-            halving(2 + STYLES, 16), halving(16, 24), halving(24, 32), nn.AvgPool2d(2), nn.Flatten()
+            halving(2 + STYLES, 12), halving(12, 16), halving(16, 16), nn.AvgPool2d(2), nn.Flatten()
         )
-        self.join = nn.Linear(32 * 4 + 4 * len(NAMES) + 2 * JOINTS + STYLES, WIDTH)
-        self.blocks = nn.Sequential(Block(), Block(), nn.Dropout(0.2))
-        self.head = nn.Linear(WIDTH, 2 * len(NAMES))
+        self.summary = nn.Sequential(nn.Dropout(0.2), nn.Linear(16 * 4 + 2 * JOINTS + STYLES, WIDTH))
+        self.names = nn.Parameter(0.3 * torch.randn(len(NAMES), WIDTH))
+        self.own = nn.Linear(NEAR, WIDTH)
+        self.blocks = nn.Sequential(Block(), Block())
+        self.head = nn.Linear(WIDTH, 2)
         for parameter in self.head.parameters():
             nn.init.zeros_(parameter)
 
@@ -67,10 +71,20 @@ class Regressor(nn.Module):
         """Each point's move, `(B, 49, 2)` centimetres."""
         style = question.style[..., None, None].expand(-1, -1, SILHOUETTE, SILHOUETTE)
         seen = self.resnet(torch.cat([question.silhouette, style], dim=1))
-        places = torch.cat([question.flat, question.joints, question.guess], dim=1).flatten(1) / SPAN
-        features = self.blocks(self.join(torch.cat([seen, places, question.style], dim=1)))
-        steps = MOST_MOVE * torch.tanh(self.head(features).float()).unflatten(1, (-1, 2))
+        whole = self.summary(torch.cat([seen, question.joints.flatten(1) / SPAN, question.style], dim=1))
+        features = self.blocks(whole[:, None] + self.names + self.own(_surroundings(question)))
+        steps = MOST_MOVE * torch.tanh(self.head(features).float())
         return (steps[..., None] * question.axes).sum(2)
+
+
+def _surroundings(question: Question) -> Tensor:
+    """`(B, 49, NEAR)`: each point's place, the garment's width there, flat and worn, and the turn."""
+    widths = [
+        (points - points[:, OPPOSITE]).norm(dim=2, keepdim=True) for points in (question.flat, question.guess)
+    ]
+    turn = question.joints[:, -1:, :1].expand(-1, len(NAMES), -1)
+    places = torch.cat([question.guess, question.flat, *widths], dim=2) / SPAN
+    return torch.cat([places, (widths[0] - widths[1]) / 4, turn / 2, question.axes[:, :, 0]], dim=2)
 
 
 @torch.no_grad()
@@ -89,6 +103,7 @@ def ask(garment: Garment, guess: Drape, body: Body, wear: Wear) -> list[Array]:
     origin, own = body.trunk.place(SHOULDER), garment.outline.points
     joints = [limb.centre(np.array([0, ELBOW, WRIST])) for limb in body.arms.values()]
     joints += [limb.centre(np.array([HIP, KNEE, ANKLE])) for limb in body.legs.values()]
+    joints += [body.trunk.place(SHOULDER, body.turn)[None]]
     tucked = float(np.mean(wear.tuck or 0))
     parts = (
         _silhouette(garment.outline.parts),
@@ -102,7 +117,7 @@ def ask(garment: Garment, guess: Drape, body: Body, wear: Wear) -> list[Array]:
             ]
         ),
         in_order(guess.points, origin, body.cm),
-        np.array([_axes(name, guess.points, body, tucked) for name in NAMES]),
+        frames(guess.points, body) * _freedom(guess.points, tucked)[..., None],
     )
     return [part.astype(np.float32) for part in parts]
 
@@ -125,12 +140,19 @@ def _silhouette(parts: Array) -> Array:
     )
 
 
-def _axes(name: str, points: Points, body: Body, tucked: float) -> Array:
-    """The wearer chooses how far a coat opens and how high a waistband or a tucked hem sits."""
-    if name not in points or name in (*FRONT, "neck_back"):
-        return np.zeros((2, 2))
-    side, sideways = name.partition("_")[0], body.trunk.axis(SHOULDER)
-    if side in SIDES and (name in SLEEVES or (name in LEGS and "crotch" in points)):
-        limb = (body.arms if name in SLEEVES else body.legs)[side]
-        sideways = limb.normal(limb.nearest(points[name][None])[0])
-    return np.array([sideways, -across(sideways) * (0 if name in WAISTBAND else 1 - tucked * (name in HEM))])
+def frames(points: Points, body: Body) -> Array:
+    """`(49, 2, 2)`: at each point, the directions across and along its part of the body."""
+    sideways = np.tile(body.trunk.axis(SHOULDER), (len(NAMES), 1))
+    limbs, names = (body.legs, LEGS) if "crotch" in points else (body.arms, SLEEVES)
+    for side, limb in limbs.items():
+        if own := [name for name in names if name.startswith(side) and name in points]:
+            stations = limb.nearest(np.array([points[name] for name in own]))
+            sideways[[NAMES.index(name) for name in own]] = limb.normal(stations)
+    return np.stack([sideways, -across(sideways)], axis=1)
+
+
+def _freedom(points: Points, tucked: float) -> Array:
+    """`(49, 2)`. Lengths are the garment's own; a coat's opening and a tuck's edge are the wearer's."""
+    present = np.array([name in points and name not in (*FRONT, "neck_back") for name in NAMES])
+    along = [1 - tucked if name in HEM else name in (*NECK, *both("shoulder")) for name in NAMES]
+    return present[:, None] * np.column_stack([np.ones(len(NAMES)), along])

@@ -81,7 +81,9 @@ def _hand_ahead(pose: Pose, side: str, numbers: Array, cm: float) -> int:
     wrist = pose[f"{side}_wrist"]
     pointing = direction(pose[f"{side}_index"] + pose[f"{side}_pinky"] - 2 * wrist)
     ray = wrist + pointing * np.arange(-2, HAND_LENGTH)[:, None] * cm
-    hits = sampled(numbers, ray + across(pointing) * np.array([-0.5, 0, 0.5])[:, None, None] * HAND_WIDTH * cm)
+    hits = sampled(
+        numbers, ray + across(pointing) * np.array([-0.5, 0, 0.5])[:, None, None] * HAND_WIDTH * cm
+    )
     return int(np.bincount(hits[hits > 0], minlength=1).argmax())
 
 
@@ -93,7 +95,12 @@ def _hand_astray(pose: Pose, side: str, numbers: Array, areas: Array, taken: lis
         centre = box.corner + np.array(box.size) / 2
         compact = min(box.size) > 0.8 * HAND_WIDTH * cm and max(box.size) < HAND_LENGTH * cm
         in_reach = length(centre - pose[f"{side}_elbow"]) < 2.2 * HAND_LENGTH * cm
-        if number not in taken and compact and in_reach and length(centre - pose.between("shoulder")) > 13 * cm:
+        if (
+            number not in taken
+            and compact
+            and in_reach
+            and length(centre - pose.between("shoulder")) > 13 * cm
+        ):
             gaps[int(number)] = float(length(centre - pose[f"{side}_wrist"]))
     return min(gaps, key=gaps.__getitem__)
 

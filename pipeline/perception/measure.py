@@ -18,6 +18,7 @@ from pipeline.perception.body import (
     SHOULDER,
     SHOULDER_LINE,
     SHOULDER_TIP,
+    WAIST,
     WRIST,
     Body,
     Limb,
@@ -44,6 +45,8 @@ CLINGS = {
     Label.DRESS: 0.55, Label.SKIRT: 0.45, Label.OUTERWEAR: 0.2,
 }  # fmt: skip
 """How much of an outline's excess over the standard body is taken to be the person, not the clothes."""
+FOLDED = 0.06
+"""Metres by which a wrist at the chest is nearer than its elbow when the arms are crossed."""
 CLINGING = np.array([CLINGS.get(label, 0.0) for label in Label])
 
 
@@ -216,7 +219,8 @@ def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> L
     unseen = pose.visibility[wrist] < 0.5 or pose.depth[wrist] > 0.05 or bare_from < WRIST - 14
     hand_behind = overlaps[1] and unseen and shows[arm.stations > WRIST + 1].mean() < 0.1
     elbow_behind = overlaps[0] and pose.visibility[elbow] < 0.45 and bare_from > ELBOW
-    return replace(arm, hidden=bool(hand_behind or elbow_behind), bare_from=bare_from)
+    folded = overlaps[1] and level[1] < WAIST + 4 and pose.depth[wrist] < pose.depth[elbow] - FOLDED
+    return replace(arm, hidden=bool((hand_behind or elbow_behind) and not folded), bare_from=bare_from)
 
 
 def _head(pose: Pose, cm: float) -> Array:

@@ -108,7 +108,9 @@ def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array,
     sleeved = max(covered.values()) > 50 * body.cm**2
     for side, arm in arms.items() if sleeved else ():
         if covered[side] < (upper & arm).sum():
-            coat = coat | (upper & (zones.zone == ARM[side]) & ~grown(zones.trunk, -2 * body.cm) | (upper & arm))
+            coat = coat | (
+                upper & (zones.zone == ARM[side]) & ~grown(zones.trunk, -2 * body.cm) | (upper & arm)
+            )
     return coat, bool(sleeved)
 
 

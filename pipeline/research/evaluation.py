@@ -14,6 +14,7 @@ from pipeline.research.data import cases, rows, skipping_refusals
 from pipeline.research.distances import Comparison, Judge
 from pipeline.research.fidelity import Fidelity
 from pipeline.research.folders import compare_folders, compare_viton
+from pipeline.research.pairs import measure_pairs, variants
 from pipeline.research.report import Figures, Table
 from pipeline.research.scores import garment_scores, parser_scores, point_misses
 from pipeline.research.sheets import FRONTS, TUCKS, save_pages, with_inputs
@@ -113,10 +114,20 @@ class Evaluation:
 
         return measure(self.data, HairAdvisor(sight=self.room.sight), self.out, self.seed)
 
-    def pairs(self) -> Figures:
-        from pipeline.research.pairs import measure
+    def pairs(self) -> Table:
+        return measure_pairs(self.data, self.room, self.judge.dino, self.out, self.seed)
 
-        return measure(self.data, self.room, self.out, self.seed)
+    def networks(self) -> Table:
+        """The five swap figures with each network switched off in turn."""
+        room, score = self.room, Fidelity(self.data / "studio", self.judge.dino)
+        read = {}
+        for case in cases(self.data, "swaps"):
+            with skipping_refusals():
+                read[case.name] = room.person(case / "person.jpg"), [room.garment(case / "garment.jpg")]
+        return {
+            name: score({case: other.dress(*inputs).image for case, inputs in read.items()})
+            for name, other in variants(room).items()
+        }
 
     @cached_property
     def _wardrobe(self) -> Wardrobe:

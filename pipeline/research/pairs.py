@@ -57,7 +57,7 @@ def variants(room: FittingRoom) -> dict[str, FittingRoom]:
     return rooms
 
 
-def measure(data: Path, room: FittingRoom, dino: Dino, out: Path, seed: int) -> Table:
+def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: Path, seed: int) -> Table:
     """Rows for the studio's pairs, for the street photos, and for the two ends of the skin tones."""
     rooms, table = variants(room), {}
     skins = []
