@@ -11,10 +11,10 @@ from pipeline.masks import blurred, grown
 from pipeline.perception.decoder import CELLS
 from pipeline.perception.reader import GRID, KINDS, SIDE
 from pipeline.points import NAMES, Category, Part
+from pipeline.research.data import Row
 from pipeline.sprites import blend
 from training import augment, scenes
 from training.cache import Sample
-from training.data import Row
 from training.losses import IGNORE
 from training.scenes import SIZE, Random
 

@@ -48,7 +48,7 @@ def samples(sources: Sources) -> list[Path]:
     """Street photos are listed once more for each `SKIN_SHARE` of them that is made-up skin."""
     args = sources.args
     maker = Restorations(sources.rows("garments"))
-    # The London sitters agreed to be measured, not learned from.
+    # The London sitters agreed to research use only, and this network paints people.
     portraits = [row for row in sources.rows("portraits") if not row.name.startswith("london")]
 
     def street(index: int, rng: np.random.Generator) -> Sample:

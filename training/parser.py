@@ -10,10 +10,10 @@ from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.decoder import CELLS
 from pipeline.perception.labels import Label
 from pipeline.perception.parser import Parser
+from pipeline.research.data import Row, rows
 from pipeline.sprites import blend
 from training import augment
 from training.cache import Batch, Sample, fill_cache, with_features
-from training.data import Row, rows
 from training.loop import Schedule, command_line, export, fresh, train
 from training.losses import segmentation_loss
 

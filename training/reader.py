@@ -7,9 +7,9 @@ from torch.nn import functional as F
 from pipeline.arrays import choose_device
 from pipeline.perception.backbone import Backbone
 from pipeline.perception.reader import Reader, cell_centres, garment_chance, locate
+from pipeline.research.data import rows
 from training.cache import Batch, fill_cache, with_features
 from training.category import fit_probe
-from training.data import rows
 from training.garments import Garments
 from training.loop import Schedule, command_line, export, fresh, train
 from training.losses import IGNORE, segmentation_loss

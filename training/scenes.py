@@ -11,13 +11,13 @@ from pipeline.fill import fill_holes
 from pipeline.masks import blurred, grown
 from pipeline.perception.reader import SIDE
 from pipeline.points import Category
+from pipeline.research.data import Row
 from pipeline.sprites import blend
 from studio.flats.cuts import pick, random_cut
 from studio.flats.pattern import Material
 from studio.flats.prints import PRINTS, swatch
 from studio.flats.render import Finish, Flat, render
 from training import augment
-from training.data import Row
 
 Random = np.random.Generator
 SIZE = (SIDE, SIDE)

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import cast
 
+from pipeline import __version__
 from pipeline.catalogue.collection import Collection, Entry, outfit_for
 from pipeline.catalogue.crew import Crew, Held
 from pipeline.catalogue.ledger import LOOK, Ledger, State
@@ -107,5 +108,10 @@ class Shoot:
         return category
 
     def _recipe(self, photos: list[Source], *settings: object) -> str:
-        made_from = [[(photo.digest, photo.category) for photo in photos], self._crew.models, settings]
+        made_from = [
+            [(photo.digest, photo.category) for photo in photos],
+            self._crew.models,
+            __version__,
+            settings,
+        ]
         return digest_of(json.dumps(made_from, sort_keys=True).encode())

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from pipeline.outfit.look import make_look, write_look
-    from pipeline.photos import save_picture
+    from pipeline.photos import check_format, save_picture
     from pipeline.room import FittingRoom
     from pipeline.stages import stages
 
@@ -42,7 +42,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"{args.output.name}: the result would overwrite this photo. Choose another name for -o."
         )
-    make_look(args.look, args.style, None)  # A wrong style is refused before the models load.
+    make_look(args.look, args.style, None)  # What can be refused without the models is, before they load.
+    check_format(args.output)
     room = FittingRoom(args.device)
     person = room.person(args.person)
     result = room.dress(

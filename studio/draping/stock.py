@@ -20,7 +20,7 @@ from pipeline.perception.rails import SEAT_ROWS
 from pipeline.perception.scale import is_strapless
 from pipeline.perception.sight import Sight
 from pipeline.points import SIDES, Category
-from training.data import Row
+from pipeline.research.data import Row
 
 LONGEST_SIDE = 640
 SHELF: dict[Category, int] = {"top": 260, "trousers": 160, "skirt": 96, "dress": 160, "outerwear": 160}
