@@ -9,7 +9,7 @@ from pipeline.arrays import Array, Size, resize, size_of
 from pipeline.fill import fill_holes, spread
 from pipeline.generator import SHEEN
 from pipeline.geometry import Box, polygon, ramp
-from pipeline.masks import blurred, distance_to, grown, opened
+from pipeline.masks import blurred, distance_to, grown, islands, opened
 from pipeline.outfit.picture import SHADOW_DEPTH, SHADOW_DROP, SHADOW_WIDTH
 from pipeline.outfit.removal import FEATHER, INTO_SKIN
 from pipeline.outfit.shading import roundness
@@ -22,7 +22,9 @@ from pipeline.perception.skin import paint_skin
 from pipeline.perception.zones import Zones
 from pipeline.research.occlusion import old_clothes, wobble
 from pipeline.sprites import blend, box_around
+from training.augment import plain_backdrop
 
+TONE_ERROR = 0.06
 PLAIN = {"colour": 0.045, "grain": 0.075, "range": 1.2}
 """A garment that varies less than this, in natural logarithms, shows only its shading."""
 
@@ -57,8 +59,35 @@ def redressed(figure: Figure, body: Body, zones: Zones, rng: np.random.Generator
     share = np.maximum(blurred(share, max(0.7, FEATHER * cm)), old)
     guess, fabric = blend(before.canvas, under, share), any_of(labels, *CLOTHES)
     guess = _shaded(guess, 1 - _shadow(fabric, cm) * (labels == Label.SKIN))
+    guess = _toned(guess, photo, share * (labels == Label.SKIN), rng)
     guess = blend(guess, photo, ramp(blurred(fabric, 0.7), 0.1, 0.9))
     return Degraded(guess, photo, (share > 0.5) & ~fabric, fabric, np.zeros_like(fabric))
+
+
+def _toned(guess: Array, photo: Array, painted: Array, rng: np.random.Generator) -> Array:
+    """Each patch of painted skin a little off its true mean colour, either way.
+
+    Otherwise the generator learns how the street's light falls, and lightens everyone's chest.
+    """
+    numbers, areas = islands(painted > 0.3)
+    sums = [
+        np.array([np.bincount(numbers.ravel(), plane.ravel()) for plane in cv2.split(picture)]).T
+        for picture in (guess, photo)
+    ]
+    off = rng.normal(0, TONE_ERROR, (len(areas), 1)) + rng.normal(0, 0.25 * TONE_ERROR, (len(areas), 3))
+    gains = ((sums[1] + 1) / (sums[0] + 1) * np.exp(off)).clip(0.4, 2.5).astype(np.float32)
+    gains[0] = 1
+    return blend(
+        guess,
+        cv2.multiply(guess, gains[cv2.dilate(numbers.astype(np.uint16), None)], dtype=cv2.CV_8U),
+        blurred(painted, 0.6),
+    )
+
+
+def on_a_backdrop(figure: Figure, rng: np.random.Generator) -> Figure:
+    """The person as if photographed in a studio."""
+    alpha = ramp(blurred(figure.labels > 0, 0.9), 0.4, 0.95)
+    return replace(figure, canvas=blend(plain_backdrop(rng, size_of(figure.labels)), figure.canvas, alpha))
 
 
 def _with_scraps(photo: Array, old: Array, cm: float, rng: np.random.Generator) -> Array:

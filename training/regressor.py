@@ -16,9 +16,9 @@ from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
 WEIGHTS = {"l1": 1.0, "l2": 0.03, "structure": 0.5}
-STEPS, BATCH, RATE, REAL_WEIGHT = 1000, 32, 3e-3, 6
+STEPS, BATCH, RATE, REAL_WEIGHT = 1200, 32, 3e-3, 4
 MIRRORED = [NAMES.index(mirrored_name(name)) for name in NAMES]
-OTHER_SIDE = [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8, 12]
+OTHER_SIDE = [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8]
 
 
 def load(paths: list[Path], device: torch.device) -> Batch:
@@ -36,7 +36,7 @@ def mirrored(sample: Batch) -> Batch:
         | {name: sample[name][MIRRORED] * flip for name in ("flat", "guess", "moves")}
         | {
             "silhouette": sample["silhouette"].flip(2),
-            "joints": sample["joints"][OTHER_SIDE] * flip,
+            "joints": torch.cat([sample["joints"][OTHER_SIDE] * flip, -sample["joints"][-1:]]),
             "axes": sample["axes"][MIRRORED] * torch.outer(flip, flip),
             "known": sample["known"][MIRRORED],
         }

@@ -26,7 +26,7 @@ from training.degrade import Degraded
 CROP = 144
 SCALES = (3.0, 6.0)
 """Pixels to a centimetre."""
-FACE_WIDTH = 15.0
+FACE_WIDTH, ON_BACKDROPS = 15.0, 0.4
 PLANES = {
     "picture": 3,
     "fabric": 1,
@@ -47,6 +47,7 @@ class Restorations:
     garments: list[Row]
 
     def street(self, figure: Figure, rng: np.random.Generator) -> Sample:
+        figure = degrade.on_a_backdrop(figure, rng) if rng.random() < ON_BACKDROPS else figure
         labels, body = figure.labels, measure_body(figure.pose, figure.labels)
         degraded = degrade.redressed(figure, body, map_zones(body, labels), rng)
         kept = any_of(labels, Label.TROUSERS, Label.SKIRT, Label.OUTERWEAR) & (rng.random() < 0.4)
@@ -147,9 +148,7 @@ def load_crops(paths: list[Path], device: torch.device) -> Batch:
         crop = planes[top : top + CROP, left : left + CROP]
         crops.append({"planes": crop.flip(1) if torch.rand(()) < 0.5 else crop})
     batch = named_planes(stacked(crops, device)["planes"])
-    exposure = torch.exp(
-        0.03 * torch.randn(len(paths), 3, 1, 1) + 0.15 * torch.randn(len(paths), 1, 1, 1) - 0.05
-    )
+    exposure = torch.exp(0.03 * torch.randn(len(paths), 3, 1, 1) + 0.15 * torch.randn(len(paths), 1, 1, 1))
     return batch | {name: (batch[name] * exposure.to(device)).clamp_(max=1) for name in ("picture", "truth")}
 
 

@@ -8,31 +8,43 @@ from pipeline.outfit.drape import Drape
 from pipeline.outfit.regressor import HEM, frames, in_order
 from pipeline.perception.body import Body
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.points import FRONT, NAMES, NECK, SIDES, Points
+from pipeline.points import FRONT, NAMES, NECK, SIDES, Points, both, facing_name
 from training.sources import Pair
 
 FURTHEST, MOST_SIDEWAYS, SEARCH, INSIDE_END = 16.0, 8.0, 5.0, 2.5
 """Centimetres: the longest true move, the longest across the body, how far an outline is looked for, and how
 far up from a hem or cuff."""
+WITHIN = (*NECK, *FRONT, *both("armpit", "arm_inner"))
+"""The points that are not on the outline."""
 ENDS = ("hem", "cuff", "leg")
 
 
 def true_moves(pair: Pair, guess: Drape, body: Body, labels: Array) -> tuple[Array, Array]:
     """`(49, 2)` centimetres, and whether each is sure enough to learn from, across and along the body."""
     truth = pair.points if pair.corner is None else _in_place(guess, pair.corner)
-    shared = {
-        name: truth[name] - point
-        for name, point in guess.points.items()
-        if name in truth and name not in FRONT
-    }
+    shared = {name: truth[name] - point for name, point in guess.points.items() if name in truth}
+    for name in shared.keys() & FRONT:  # How far a coat opens is chosen, so only the middle of it is true.
+        pair_of = (name, facing_name(name))
+        shared[name] = np.mean([truth[one] - guess.points[one] for one in pair_of], axis=0) * (
+            bool(pair.landings),
+            0,
+        )
     axes = frames(guess.points, body)
     moves = np.einsum("nk,nak->na", in_order(shared, np.zeros(2), body.cm), axes)
     present = np.array([name in shared for name in NAMES]) & (np.abs(moves[:, 0]) < MOST_SIDEWAYS)
     moves *= (present * np.minimum(1, FURTHEST / (length(moves) + 1e-6)))[:, None]
     moves[np.isin(NAMES, HEM) & bool(pair.wear.tuck and any(pair.wear.tuck)), 1] = 0
-    known = np.repeat((present & (bool(pair.landings) | np.isin(NAMES, NECK)))[:, None], 2, axis=1)
+    known = np.repeat(
+        (
+            present
+            & (bool(pair.landings) | np.isin(NAMES, (*NECK, "torso_centre", "hem_centre", "waist_centre")))
+        )[:, None],
+        2,
+        axis=1,
+    )
+    known[np.isin(NAMES, HEM), 1] &= bool(pair.landings)
     for index, name in enumerate(NAMES if not pair.landings else ()):
-        on_edge = name in guess.points and name not in (*NECK, *FRONT) and name.startswith(tuple(SIDES))
+        on_edge = name in guess.points and name not in WITHIN and name.startswith(tuple(SIDES))
         found = _to_outline(name, guess.points[name], axes[index] * body.cm, labels) if on_edge else None
         if found is not None:
             known[index] = found != 0

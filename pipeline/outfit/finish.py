@@ -63,6 +63,9 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
     change = Change(torch.ones_like(redrawn), torch.zeros_like(before))
     if networks.generator:
         gain, colour = networks.generator(guess)
+        gain /= ((gain * guess.fabric).sum() + 1) / (
+            guess.fabric.sum() + 1
+        )  # The fabric's colour stays true.
         free = _near(guess.painted + guess.fabric, REACH * cm * size[0] / box.size[0]) * ~guarded
         change = Change(gain.masked_fill_(_shrunk(draft.lit, size, device) > 0, 1), colour.mul_(free))
     return changed(draft.picture, draft.fabric, *enlarged(change, guess.picture, redrawn, box.size))

@@ -15,13 +15,14 @@ from pipeline.perception.garment import Garment
 from pipeline.points import CATEGORIES, FRONT, LEGS, NAMES, NECK, SLEEVES, Part, Points, both, facing_name
 from pipeline.unet import halving
 
-MOST_MOVE, SPAN = 2.5, 20.0
-"""Centimetres: the furthest that a point is moved, and the unit of the inputs."""
-SILHOUETTE, WIDTH, NEAR = 32, 64, 10
+MOST_MOVE, TOGETHER, SPAN = 4.0, 3.5, 20.0
+"""Centimetres: the furthest move on an axis, how near points must be to share one, and the inputs' unit."""
+SILHOUETTE, WIDTH, NEAR = 32, 64, 11
 STYLES = len(CATEGORIES) + 2
 JOINTS = 13
 HEM = ("hem_centre", *both("hem"))
 OPPOSITE = [NAMES.index(facing_name(name)) for name in NAMES]
+FRONTS = torch.tensor([[name in FRONT and other == facing_name(name) for other in NAMES] for name in NAMES])
 
 
 class Question(NamedTuple):
@@ -32,6 +33,7 @@ class Question(NamedTuple):
     flat: Tensor
     """`(49, 2)`: its points as it lies."""
     joints: Tensor
+    """`(JOINTS, 2)` centimetres: the limbs' joints, then the body's `turn` and `away`."""
     style: Tensor
     """The category and Z."""
     guess: Tensor
@@ -74,7 +76,19 @@ class Regressor(nn.Module):
         whole = self.summary(torch.cat([seen, question.joints.flatten(1) / SPAN, question.style], dim=1))
         features = self.blocks(whole[:, None] + self.names + self.own(_surroundings(question)))
         steps = MOST_MOVE * torch.tanh(self.head(features).float())
-        return (steps[..., None] * question.axes).sum(2)
+        return _together((steps[..., None] * question.axes).sum(2), question)
+
+
+def _together(moves: Tensor, question: Question) -> Tensor:
+    """Points that are close move as one, so a strap keeps its width; so do the two fronts of a coat."""
+    with torch.autocast(moves.device.type, enabled=False):
+        gaps = (question.guess[:, None] - question.guess[:, :, None]).square().sum(3) / TOGETHER**2
+        ties = (
+            torch.maximum(torch.exp(-gaps.clamp(max=30)), FRONTS.to(gaps))
+            * question.axes.any(3).any(2)[:, None]
+        )
+        shared = ties @ moves / (ties.sum(2, keepdim=True) + 1e-6)
+    return ((shared[:, :, None] * question.axes).sum(3, keepdim=True) * question.axes).sum(2)
 
 
 def _surroundings(question: Question) -> Tensor:
@@ -82,9 +96,9 @@ def _surroundings(question: Question) -> Tensor:
     widths = [
         (points - points[:, OPPOSITE]).norm(dim=2, keepdim=True) for points in (question.flat, question.guess)
     ]
-    turn = question.joints[:, -1:, :1].expand(-1, len(NAMES), -1)
+    turn = question.joints[:, -1:].expand(-1, len(NAMES), -1)
     places = torch.cat([question.guess, question.flat, *widths], dim=2) / SPAN
-    return torch.cat([places, (widths[0] - widths[1]) / 4, turn / 2, question.axes[:, :, 0]], dim=2)
+    return torch.cat([places, (widths[0] - widths[1]) / 4, turn / 5, question.axes[:, :, 0]], dim=2)
 
 
 @torch.no_grad()
@@ -103,12 +117,11 @@ def ask(garment: Garment, guess: Drape, body: Body, wear: Wear) -> list[Array]:
     origin, own = body.trunk.place(SHOULDER), garment.outline.points
     joints = [limb.centre(np.array([0, ELBOW, WRIST])) for limb in body.arms.values()]
     joints += [limb.centre(np.array([HIP, KNEE, ANKLE])) for limb in body.legs.values()]
-    joints += [body.trunk.place(SHOULDER, body.turn)[None]]
     tucked = float(np.mean(wear.tuck or 0))
     parts = (
         _silhouette(garment.outline.parts),
         in_order(own, np.mean(list(own.values()), axis=0), garment.cm),
-        (np.vstack(joints) - origin) / body.cm,
+        np.vstack([(np.vstack(joints) - origin) / body.cm, (body.turn / body.cm, 100 * body.away)]),
         np.array(
             [
                 *(garment.category == name for name in CATEGORIES),
@@ -152,7 +165,7 @@ def frames(points: Points, body: Body) -> Array:
 
 
 def _freedom(points: Points, tucked: float) -> Array:
-    """`(49, 2)`. Lengths are the garment's own; a coat's opening and a tuck's edge are the wearer's."""
-    present = np.array([name in points and name not in (*FRONT, "neck_back") for name in NAMES])
+    """`(49, 2)`. Lengths are the garment's own; a tuck's edge is the wearer's."""
+    present = np.array([name in points and name != "neck_back" for name in NAMES])
     along = [1 - tucked if name in HEM else name in (*NECK, *both("shoulder")) for name in NAMES]
     return present[:, None] * np.column_stack([np.ones(len(NAMES)), along])

@@ -109,6 +109,8 @@ class Body:
     """The trunk's width over a standard adult's, as the camera sees it."""
     turn: float
     """Pixels by which the front's centre line lies to the wearer's left of the spine."""
+    away: float
+    """Metres by which the left shoulder is further from the camera than the right."""
     trunk: Trunk
     shoulders: dict[str, Array]
     """For each side `(4, 2)`: the top of the shoulder, from the neck to the tip."""

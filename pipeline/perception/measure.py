@@ -76,6 +76,7 @@ def measure_body(pose: Pose, labels: Array) -> Body:
         unit=max(span, 0.8 * SHOULDER_SPAN * cm),
         girth=float(chest),
         turn=float(np.clip(away / 0.15, -1, 1) * np.sqrt(1 - facing**2) * 0.52 * TRUNK_DEPTH * cm),
+        away=float(away),
         trunk=trunk,
         shoulders={side: _shoulder(pose, side, trunk, labels, cm) for side in SIDES},
         arms={side: _as_seen(pose, side, arm, trunk, labels) for side, arm in arms.items()},
