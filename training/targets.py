@@ -23,27 +23,18 @@ def true_moves(pair: Pair, guess: Drape, body: Body, labels: Array) -> tuple[Arr
     """`(49, 2)` centimetres, and whether each is sure enough to learn from, across and along the body."""
     truth = pair.points if pair.corner is None else _in_place(guess, pair.corner)
     shared = {name: truth[name] - point for name, point in guess.points.items() if name in truth}
+    exact = bool(pair.landings)
     for name in shared.keys() & FRONT:  # How far a coat opens is chosen, so only the middle of it is true.
-        pair_of = (name, facing_name(name))
-        shared[name] = np.mean([truth[one] - guess.points[one] for one in pair_of], axis=0) * (
-            bool(pair.landings),
-            0,
-        )
+        middle = np.mean([truth[one] - guess.points[one] for one in (name, facing_name(name))], axis=0)
+        shared[name] = middle * (exact, 0)
     axes = frames(guess.points, body)
     moves = np.einsum("nk,nak->na", in_order(shared, np.zeros(2), body.cm), axes)
     present = np.array([name in shared for name in NAMES]) & (np.abs(moves[:, 0]) < MOST_SIDEWAYS)
     moves *= (present * np.minimum(1, FURTHEST / (length(moves) + 1e-6)))[:, None]
     moves[np.isin(NAMES, HEM) & bool(pair.wear.tuck and any(pair.wear.tuck)), 1] = 0
-    known = np.repeat(
-        (
-            present
-            & (bool(pair.landings) | np.isin(NAMES, (*NECK, "torso_centre", "hem_centre", "waist_centre")))
-        )[:, None],
-        2,
-        axis=1,
-    )
-    known[np.isin(NAMES, HEM), 1] &= bool(pair.landings)
-    for index, name in enumerate(NAMES if not pair.landings else ()):
+    sure = np.isin(NAMES, (*NECK, "torso_centre", "hem_centre", "waist_centre")), np.isin(NAMES, NECK)
+    known = present[:, None] & (exact | np.column_stack(sure))
+    for index, name in enumerate(() if exact else NAMES):
         on_edge = name in guess.points and name not in WITHIN and name.startswith(tuple(SIDES))
         found = _to_outline(name, guess.points[name], axes[index] * body.cm, labels) if on_edge else None
         if found is not None:

@@ -12,12 +12,15 @@ from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.removal import Removal, removal
 from pipeline.perception.body import CROTCH, WRIST
+from pipeline.perception.labels import CLOTHES, any_of
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
 from pipeline.perception.zones import ARM, Zone, shorts_shape
 from pipeline.points import BOTTOMS, SIDES
 from pipeline.sprites import Sprite, blend
 
 BASE_SHORTS_HEM = CROTCH + 14
+HIDDEN_ARM = 0.22
+"""The share of a bare arm's width that clothes hide if it is behind the body."""
 
 
 @dataclass(frozen=True)
@@ -104,16 +107,11 @@ def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Arr
     sprite.cover(painted)
     made[painted] = Kind.SKIN
     # Below its old sleeve, the photo already shows how much of an arm is in front.
-    in_front = own & (zones.station < person.body.arms[side].bare_from + 4)
-    below = (
-        own
-        & zones.trunk
-        & zones.arms[side]
-        & ~in_front
-        & (zones.station < person.body.arms[side].bare_from + 12)
-    )
-    if (below & zones.limbs[side]).sum() < 0.5 * below.sum():
-        in_front &= ~zones.trunk
+    bare_from = person.body.arms[side].bare_from
+    in_front = own & (zones.station < bare_from + 4)
+    below = own & zones.arms[side] & ~in_front & (zones.station < bare_from + 12)
+    if (below & any_of(person.figure.labels, *CLOTHES)).sum() > HIDDEN_ARM * below.sum():
+        in_front[:] = False
     if hand is not None and cover.needs_hand(side):
         in_front |= hand | (own & (zones.station > int(WRIST) - 8))
     return arm | (grown(painted, -1) & gone & in_front)

@@ -23,6 +23,8 @@ TRUST = 3.0
 """The head start, in logits, of the geometric layout."""
 DOUBT = (0.42, 0.25)
 """As the chance of a pixel's guessed class falls between these, it is repainted."""
+GAP, SLIVER = 0.62, 0.3
+"""Of the 4 centimetres round a pixel: the share of one class about a gap, and of its own about a sliver."""
 DOT = 1.5
 GAP_SHADE = 0.72
 """Fabric that fills a gap lies deep in a fold."""
@@ -57,7 +59,10 @@ def relaid(
 
     `guessed` is `layout` at the size of the `logits`.
     """
-    chances = boxed(logits.masked_fill(~_allowed(guessed), -20).softmax(1), 3)
+    allowed = _allowed(guessed)
+    chances = logits.masked_fill(~allowed & (guessed < 0.05), -20).softmax(1)
+    contested = boxed(allowed.any(1, keepdim=True).float(), 3).mul_(4).clamp_(max=1)
+    open_to_change = open_to_change * resampled(contested, (layout.shape[3], layout.shape[2]))
     rows, columns = torch.nonzero(open_to_change[0, 0], as_tuple=True)
     places = torch.stack([(columns + 0.5) / layout.shape[3], (rows + 0.5) / layout.shape[2]], dim=1) * 2 - 1
     small = resampled(picture, (logits.shape[3], logits.shape[2]))
@@ -80,12 +85,14 @@ def relaid(
 
 
 def _allowed(guessed: Tensor) -> Tensor:
-    """A class can only grow a little from where it is; fabric only into gaps, and skin never over clothes."""
+    """The classes that may take each pixel: only gaps and slivers are open, and skin never takes clothes.
+
+    A smooth edge is left alone: at this size the generator would draw it more raggedly than the guess.
+    """
     near = boxed(guessed, 7)
-    allowed = guessed > 0.05
-    allowed[:, Kind.BACKGROUND] |= near[:, Kind.BACKGROUND] > 0.02
-    allowed[:, Kind.SKIN] |= (near[:, Kind.SKIN] > 0.15) & (guessed[:, Kind.OTHER] < 0.5)
-    allowed[:, Kind.FABRIC] |= near[:, Kind.FABRIC] > 0.55
+    sliver = (near * guessed).sum(1, keepdim=True) < SLIVER
+    allowed = ((near > GAP) | (sliver & (near > 0.25))) & (guessed < 0.7)
+    allowed[:, Kind.SKIN] &= guessed[:, Kind.OTHER] < 0.5
     return allowed
 
 

@@ -59,9 +59,13 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
     on_arms = zones.limbs["left"] | zones.limbs["right"]
     own = real & ~face & ~on_arms
     legs = [
-        painter.part(zones.legs[side], 6.0, own, _leg_strokes(body, side)) for side in body.legs_back_to_front
+        painter.part(painter.within(zones.legs[side], labels), 6.0, own, _leg_strokes(body, side))
+        for side in body.legs_back_to_front
     ]
-    arms = {side: _arm(painter, arm, zones.limbs[side], real, SIDES[side]) for side, arm in body.arms.items()}
+    arms = {
+        side: _arm(painter, arm, zones.limbs[side], real, labels, SIDES[side])
+        for side, arm in body.arms.items()
+    }
     caps = [limb_mask(arm, body.arm_root(side), 10, size_of(labels)) for side, arm in body.arms.items()]
     jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.75, 0.95])), size_of(labels))
     torso = blurred(zones.trunk | jaw | caps[0] | caps[1], 1.5 * body.cm) > 0.5
@@ -131,6 +135,14 @@ class _Painter:
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
         return Sprite(box, painted, ramp(blurred(mask[box.slices], max(1.5, 0.2 * self.cm)), 0.2, 0.8))
 
+    def within(self, limb: Array, labels: Array) -> Array:
+        """A limb held inside the person's outline, so that it narrows smoothly to meet its own real part."""
+        where, held = box_around(limb, 3 * self.cm).slices, limb.copy()
+        inside = limb[where] & grown(labels[where] > 0, -0.15 * self.cm)
+        if inside.sum() > 0.8 * limb.sum():
+            held[where] = blurred(inside, self.cm) > 0.52
+        return held
+
     def _roundness(self, depth: Array, radius: float) -> Array:
         """From each pixel's centimetres to the edge."""
         depth = blurred(depth.clip(max=30), 0.5 * PAINTED_AT)
@@ -195,10 +207,12 @@ def _leg_strokes(body: Body, side: str) -> list[Stroke]:
     ]
 
 
-def _arm(painter: _Painter, arm: Limb, shown: Array, real: Array, sign: int) -> tuple[Sprite, Array | None]:
+def _arm(
+    painter: _Painter, arm: Limb, shown: Array, real: Array, labels: Array, sign: int
+) -> tuple[Sprite, Array | None]:
     """An arm that fades into the shoulder, and the mask of its hand if the photo shows none."""
     size, cm = size_of(real), painter.cm
-    mask, made_up = limb_mask(arm, 5, WRIST + 1, size), None
+    mask, made_up = painter.within(limb_mask(arm, 5, WRIST + 1, size), labels), None
     strokes: list[Stroke] = [
         (np.array([arm.edge(ELBOW, -0.7 * sign), arm.edge(ELBOW + 1, 0.1 * sign)]), 1.5, -0.1),
         (arm.edge(np.linspace(10, ELBOW - 3, 4), -0.9 * sign), 3.0, -0.17),
