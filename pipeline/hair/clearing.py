@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.fill import fill_holes, spread
+from pipeline.generator import mend
 from pipeline.geometry import ramp
 from pipeline.hair.bare import Bare
 from pipeline.hair.earrings import under_ear
@@ -22,6 +23,8 @@ from pipeline.sprites import blend
 
 BACKGROUND, CLOTHES = (1.0, 1.8), (0.9, 1.9)
 """Centimetres from the hair within which each is all repainted, and beyond which none is."""
+MENDED = 0.35
+"""Centimetres: the finest change that the generator makes."""
 CROWN = -0.3
 """Face widths below the ears."""
 WISP = 0.04
@@ -67,6 +70,7 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
         cloth = _cloth(head, bare, known, wanted)
         guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
     guess = blend(guess, skin, blurred(bare.skin, 0.8))
+    guess = _mended(head, bare, guess, repaint, sight)
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
     patch = premultiplied(guess, to_bytes(repaint))
     return Cleared(
@@ -75,6 +79,19 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
         to_bytes(blurred(grown(person, -1), 0.8)),
         to_bytes(ramp(distance_to(fixed), 0, 1 + 0.3 * cm)),
     )
+
+
+def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, sight: Sight) -> Array:
+    """With the generator's broad changes to seams and shading.
+
+    It works coarsely, and would take the grain of a fabric, or a drawn eyebrow, ear or jaw, for a flaw.
+    """
+    labels = np.select([bare.worn, bare.skin, bare.clothes], [Label.ACCESSORY, Label.SKIN, Label.TOP])
+    drawn = grown(np.logical_or.reduce([bare.head, *bare.ears.values()]), 0.5 * head.cm)
+    placed, holes = blend(head.canvas, guess, repaint), (repaint > 0.5) & ~drawn
+    mended = mend(sight.generator, placed, holes, labels.astype(np.uint8), head.cm)
+    change = blurred(cv2.subtract(mended, placed, dtype=cv2.CV_32F), MENDED * head.cm)
+    return cv2.add(guess, change, dtype=cv2.CV_8U)
 
 
 def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:

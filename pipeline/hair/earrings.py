@@ -62,6 +62,7 @@ def _earring(picture: Array, labels: Array, zone: Array, lobe: Array, cm: float)
     sized = np.take((areas > AREAS[0] * cm**2) & (areas < AREAS[1] * cm**2), numbers)
     unlike_hair = np.bincount(numbers.ravel(), usual[Label.HAIR].ravel(), len(areas)) < HAIRLIKE * areas
     shining = brightest > float(np.percentile(brightest[hair], 99)) + GLINT
+    shining &= np.take(areas < AREAS[1] * cm**2 / 4, numbers)  # A wider shine is a lock of fair hair.
     metal = touching(sized, glinting & shining) | (
         np.take(unlike_hair, numbers) & touching(sized, rare & glinting)
     )

@@ -50,7 +50,7 @@ def repatched(guess: Array, known: Array, wanted: Array, side: float, distant: b
     if len(sources) < FEWEST_SOURCES or not len(targets):
         return guess
     small = _cells(picture, cell).astype(np.float32)
-    haze = _membrane(small, sure) if distant else small
+    haze = _membrane(small, sure, unsure) if distant else small
     start = blend(small, haze, ramp(distance_to(sure), 2, 6))
     chosen, offsets = _match(start, sure, unsure, sources, targets)
     drawn = _pasted(picture, chosen * cell, targets * cell, offsets, SIDE * cell, sharpness=5)
@@ -69,12 +69,16 @@ def _corners(sure: Array, hole: Array) -> tuple[Array, Array]:
     return np.argwhere(whole), STRIDE * np.argwhere(overlaps)
 
 
-def _membrane(values: Array, known: Array) -> Array:
-    """`spread`, relaxed towards Laplace's equation: alone, it changes fast enough to outline the hole."""
-    relaxed = spread(values, known)
+def _membrane(values: Array, known: Array, hole: Array) -> Array:
+    """`spread`, relaxed towards Laplace's equation: alone, it changes fast enough to outline the hole.
+
+    Nothing flows through the person, who is neither known nor hole.
+    """
+    inside = cv2.merge([grown(known | hole, 1).astype(np.float32)] * 3)
+    scale, relaxed = inside / np.maximum(cv2.blur(inside, LAYERED), 1e-3), spread(values, known) * inside
     for _ in range(RELAXATIONS):
-        relaxed = cv2.copyTo(values, known.view(np.uint8), cv2.blur(relaxed, LAYERED))
-    return relaxed
+        relaxed = cv2.copyTo(values, known.view(np.uint8), cv2.multiply(cv2.blur(relaxed, LAYERED), scale))
+    return np.where(inside > 0, relaxed, values)
 
 
 def _mismatch(small: Array, drawn: Array, sure: Array, hole: Array) -> Array:
