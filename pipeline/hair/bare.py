@@ -46,7 +46,7 @@ class Bare:
     gone: Array
     """The hair, and any scalp that stands out beyond the skull that the cuts are made for."""
     floating: Array
-    """Stray strands, apart from the rest."""
+    """Stray strands on the background."""
     from_gone: Array
     """float32 centimetres."""
     head: Array
@@ -81,15 +81,9 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     worn |= _beard(head)
     hair = own_hair(head, FAINT_HAIR)
     strands, floating = find_strands(head, hair, skull)
-    gone = (hair | strands | _beyond_skull(head, skull, below)) & ~features & ~worn
-    beside = grown(gone, cm)
-    body = any_of(labels, Label.SKIN, Label.TOP, Label.NECKWEAR) & ~gone
-    body &= opened(body, 0.3 * cm) | ~beside
-    skin, clothes = body & (labels == Label.SKIN), body & (labels != Label.SKIN)
-    background = (labels == Label.BACKGROUND) & ~gone
-    depth = body_depth(mesh, body & ~face, background)
-    outlying = skin & (depth < -0.2 * cm) & ~skull & (below > 0.3)
-    skin &= ~outlying | touching(outlying, ~grown(gone, 1.5 * cm))
+    gone = (hair | _beyond_skull(head, skull, below)) & ~features & ~worn
+    beside, background = grown(gone, cm), (labels == Label.BACKGROUND) & ~gone
+    skin, clothes, depth = _seen_body(head, gone, background, face, ~skull & (below > 0.3))
     mirror = find_mirror(mesh, background, skin, clothes)
     ears = _hidden_ears(head, skull, skin | worn, gone)
     trunk = beside & ~body & (depth > 0) & ~skull
@@ -99,6 +93,7 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     )
     skin, clothes = _tidied(skin, clothes | dressed, beside, skull, skull | (depth > 0), cm)
     gone |= beside & ~worn & (((skin | clothes) != (labels > 0)) | (clothes & (labels == Label.SKIN)))
+    gone |= strands & ~features & ~worn
     return Bare(
         gone,
         floating,
@@ -113,6 +108,17 @@ def make_bare(head: Head, outline: Outline) -> Bare:
         below,
         mirror,
     )
+
+
+def _seen_body(
+    head: Head, gone: Array, background: Array, face: Array, lower: Array
+) -> tuple[Array, Array, Array]:
+    """Skin and clothes without the scraps of hair that were taken for them, and the body's depth."""
+    body = any_of(head.labels, Label.SKIN, Label.TOP, Label.NECKWEAR) & ~gone
+    body &= opened(body, 0.3 * head.cm) | ~grown(gone, head.cm)
+    skin, depth = body & (head.labels == Label.SKIN), body_depth(head.mesh, body & ~face, background)
+    outlying = skin & lower & (depth < -0.2 * head.cm)
+    return skin & (~outlying | touching(outlying, ~grown(gone, 1.5 * head.cm))), body & ~skin, depth
 
 
 def _beyond_skull(head: Head, skull: Array, below: Array) -> Array:

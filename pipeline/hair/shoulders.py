@@ -31,7 +31,7 @@ DOUBT = 0.07
 """The same cost for each hidden cell inside it: more hair hangs behind a shoulder than before it."""
 EDGE = 4
 """Cells beside an edge that is seen count this many times."""
-SNAP = 0.14
+SNAP = 0.2
 """A visible edge this near the fitted outline draws it over."""
 
 

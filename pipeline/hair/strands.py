@@ -15,38 +15,47 @@ REACH = {Label.BACKGROUND: 6.5, Label.SKIN: 5.0, Label.TOP: 3.5}
 BESIDE, TRACE = 2.8, 0.01
 """Further onto a person than this, a line may be a necklace, unless the parser gives hair this chance."""
 THICKEST = 0.6
-MOST_BUSY = 0.2
+NECK = np.array([(-0.45, 0.3, 0), (0.45, 0.3, 0), (0.6, 2.2, -0.3), (-0.6, 2.2, -0.3)])
+"""Right, down and back from between the ears, in face widths."""
+MOST_BUSY = 0.3
 """Lines that cover more than this share of the background near them are its own."""
 FAINTEST, ABOVE_TEXTURE = 7, 2.8
 """A strand stands out by this many 8-bit levels, and by this many times what is usual under it."""
 
 
-def find_strands(head: Head, hair: Array, face: Array) -> tuple[Array, Array]:
-    """Thin lines over something plain: those that join the hair, and those that float."""
+def find_strands(head: Head, hair: Array, skull: Array) -> tuple[Array, Array]:
+    """Thin lines over something plain: those on the person, and those on the background."""
     if not hair[::3, ::3].any():
         return np.zeros_like(hair), np.zeros_like(hair)
     grey, cm = cv2.cvtColor(head.canvas, cv2.COLOR_RGB2GRAY), head.cm
     plain = cv2.medianBlur(grey, 2 * round(THICKEST * cm) + 1)
     contrast = cv2.absdiff(grey, plain)
     hairlike = (grey < plain) == (np.median(grey[::3, ::3][hair[::3, ::3]]) < plain)
-    away, found, near = distance_to(hair) / cm, np.zeros_like(hair), {}
-    below_brows = np.arange(len(hair))[:, None] > head.mesh[BROWS][..., 1].min() - 0.2 * cm
-    free = ~(grown(face, 0.4 * cm) & below_brows) & ~hair
-    for label, reach in REACH.items():
-        near[label] = ~grown((head.labels != label) & ~hair, 0.3 * cm) & (away < reach) & free
-        if near[label].any():
-            usual = np.percentile(contrast[near[label]], 65 if label == Label.SKIN else 85) + 0.5
-            found |= near[label] & hairlike & (contrast > max(FAINTEST, ABOVE_TEXTURE * usual))
-    found &= (away < BESIDE) | (head.hair > TRACE) | near[Label.BACKGROUND]
-    found |= near[Label.TOP] & _stains(head, hair, away)
-    edges = (
-        cv2.morphologyEx(plain, cv2.MORPH_GRADIENT, np.ones((2 * round(0.4 * cm) + 1,) * 2)) > 2 * FAINTEST
+    away = distance_to(hair) / cm
+    behind, skin, clothes = (
+        ~grown((head.labels != label) & ~hair, 0.3 * cm) & (away < reach) & ~hair
+        for label, reach in REACH.items()
     )
-    behind = near[Label.BACKGROUND] & ~edges
+    skin &= _forehead_and_neck(head, skull)
+    behind &= cv2.morphologyEx(plain, cv2.MORPH_GRADIENT, np.ones((round(0.8 * cm) | 1,) * 2)) < 3 * FAINTEST
+    lines = hairlike & (_unusual(contrast, skin, 65) | _unusual(contrast, clothes, 85))
+    lines = (lines & ((away < BESIDE) | (head.hair > TRACE))) | (clothes & _stains(head, hair, away))
+    lines = lines | (hairlike & _unusual(contrast, behind, 85))
+    lines &= touching(grown(lines, 0.35 * cm), (away < 0.4) | (head.hair > 3 * TRACE))
     busy = blurred(behind & (contrast > FAINTEST / 2), 1.5 * cm) > MOST_BUSY * blurred(behind, 1.5 * cm)
-    return found & touching(
-        grown(found, 0.35 * cm), (away < 0.4) | (head.hair > 3 * TRACE)
-    ), behind & ~busy & (contrast > FAINTEST)
+    return lines & ~behind, behind & (lines | (~busy & (contrast > FAINTEST)))
+
+
+def _forehead_and_neck(head: Head, skull: Array) -> Array:
+    """The rest of the face, the ears and the hands have lines of their own."""
+    above_brows = np.arange(len(skull))[:, None] < head.mesh[BROWS][..., 1].min() - 0.2 * head.cm
+    return (skull & above_brows) | (head.mesh.region(NECK, head.size) & ~grown(skull, 0.4 * head.cm))
+
+
+def _unusual(contrast: Array, region: Array, rank: float) -> Array:
+    """Where contrast is well above that percentile of the region's."""
+    usual = float(np.percentile(contrast[region], rank)) + 0.5 if region.any() else 0
+    return region & (contrast > max(FAINTEST, ABOVE_TEXTURE * usual))
 
 
 def _stains(head: Head, hair: Array, away: Array) -> Array:
