@@ -12,7 +12,7 @@ from pipeline.geometry import transformed
 from pipeline.hair.alignment import align, fit_to
 from pipeline.hair.choices import COLOURS, FILTERS, LENGTHS, colour_named
 from pipeline.hair.gallery import INDEX, built_in_folder, open_gallery, studio
-from pipeline.hair.mesh import CHIN, TOP, TRAGI, Mesh
+from pipeline.hair.mesh import CHIN, EYES, TOP, TRAGI, Mesh
 from pipeline.hair.search import Wishes, face_distance, search
 from pipeline.hair.shape import SPREAD, USUAL, USUAL_RISE, Outline, find_outline, shape_of
 from pipeline.hair.suiting import why_it_suits
@@ -76,7 +76,8 @@ def test_a_turn_moves_the_face_but_not_the_skull():
     assert transformed(crown, align(MODEL, turned)) == pytest.approx(
         transformed(crown, align(MODEL, ahead)), abs=8
     )
-    assert fit_to(MODEL, turned).forward(MODEL.mesh[TRAGI]) == pytest.approx(turned.mesh[TRAGI], abs=1)
+    face = [*EYES[:, 2], CHIN]
+    assert fit_to(MODEL, turned).forward(MODEL.mesh[face]) == pytest.approx(turned.mesh[face], abs=1)
 
 
 @given(vectors, st.integers(1, 20), st.lists(st.floats(0.1, 9), min_size=6, max_size=6))

@@ -86,7 +86,7 @@ def make_bare(head: Head, outline: Outline) -> Bare:
     skin, clothes, depth = _seen_body(head, gone, background, face, ~skull & (below > 0.3))
     mirror = find_mirror(mesh, background, skin, clothes)
     ears = _hidden_ears(head, skull, skin | worn, gone)
-    trunk = beside & ~body & (depth > 0) & ~skull
+    trunk = beside & ~skin & ~clothes & (depth > 0) & ~skull
     dressed = trunk & hidden_clothes(head.mesh, skin & ~skull, clothes, depth, mirror)
     skin |= (
         (skull & beside & ~clothes) | (trunk & ~dressed) | np.logical_or.reduce([features, *ears.values()])

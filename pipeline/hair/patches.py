@@ -75,7 +75,8 @@ def _membrane(values: Array, known: Array, hole: Array) -> Array:
     Nothing flows through the person, who is neither known nor hole.
     """
     inside = cv2.merge([grown(known | hole, 1).astype(np.float32)] * 3)
-    scale, relaxed = inside / np.maximum(cv2.blur(inside, LAYERED), 1e-3), spread(values, known) * inside
+    scale = inside / np.maximum(cv2.blur(inside, LAYERED), 1e-3)
+    relaxed: Array = spread(values, known) * inside
     for _ in range(RELAXATIONS):
         relaxed = cv2.copyTo(values, known.view(np.uint8), cv2.multiply(cv2.blur(relaxed, LAYERED), scale))
     return np.where(inside > 0, relaxed, values)
@@ -97,7 +98,7 @@ def _unseamed(drawn: Array, valid: Array, side: float) -> Array:
     grey = cv2.cvtColor(drawn, cv2.COLOR_RGB2GRAY)
     detail = blurred(np.abs(grey - blurred(grey, side / 50)), side / 4)
     step = blurred(np.abs(grey - blurred(grey, side / 6)), side / 8)
-    evened = blurred(drawn, side / 4) + drawn - blurred(drawn, 1.2)
+    evened: Array = blurred(drawn, side / 4) + drawn - blurred(drawn, 1.2)
     return blend(drawn, evened, ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
 
 

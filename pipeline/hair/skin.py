@@ -111,7 +111,7 @@ def _smooth_skin(head: Head, bare: Bare, usable: Array, cheeks: Array) -> tuple[
     neck_shade = 1 - NECK_RIM * depth * np.exp(distance_to(~person) / -CELLS)
     warmth = _warmth(cheeks)
     centre, width = head.mesh.centre[:2] * CELLS / head.cm, FACE_WIDTH * CELLS
-    cheek = mix(*cheeks, ramp((x[0, :, None] - centre[0]) / width, -0.4, 0.4)).astype(np.float32)
+    cheek = mix(cheeks[0], cheeks[1], ramp((x[0, :, None] - centre[0]) / width, -0.4, 0.4)).astype(np.float32)
     face = _continued(picture, known & skull, head_shade[..., None] ** warmth, cheek)
     body = _continued(picture, known & (from_head > 0.4), neck_shade[..., None] ** warmth, 0.92 * cheek)
     shadow = np.minimum(1, (1 - JAW_SHADOW * depth) * (face @ LUMA) / (body @ LUMA + 1))
