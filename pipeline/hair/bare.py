@@ -127,8 +127,9 @@ def _beyond_skull(head: Head, skull: Array, below: Array) -> Array:
 
 
 def feature_mask(head: Head) -> Array:
-    parts = [head.mesh.mask(part, head.size) for part in (EYES, NOSE, MOUTH)]
-    return grown(np.logical_or.reduce(parts), 0.22 * head.cm + 1)
+    """Eyes, nose and mouth with a margin, less any fringe in that margin or on the nose's bridge."""
+    eyes, nose, mouth, tip = (head.mesh.mask(part, head.size) for part in (EYES, NOSE, MOUTH, NOSE[2:-1]))
+    return grown(eyes | mouth | tip, 1) | (grown(eyes | nose | mouth, 0.22 * head.cm + 1) & (head.hair < 0.7))
 
 
 def own_hair(head: Head, chance: float = 0.5) -> Array:
