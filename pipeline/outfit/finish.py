@@ -19,6 +19,8 @@ from pipeline.perception.zones import Zone
 
 REACH = 1.4
 """Centimetres past made-up pixels and new fabric within which colours may be mended."""
+BLANK = 2 / 255
+"""Background with less detail than this needs no mending."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,12 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
     size = working_size(box, cm)
     guess, layout = small_guess(draft, person, size)
     before, guarded = guess.picture, _guarded(person, box, size, device)
-    redrawn = torch.zeros_like(guess.fabric)
+    redrawn, plate = (
+        torch.zeros_like(guess.fabric),
+        to_tensor(cv2.resize(person.plate[box.slices], size), device)[None],
+    )
     if networks.layout:
         planes = layout_planes(layout, guess.painted + guess.fabric, draft.points, person.body, box)
-        plate = to_tensor(cv2.resize(person.plate[box.slices], size), device)[None]
         layout, picture, redrawn = relaid(
             networks.layout(planes), planes[:, : len(Kind)], layout, before, plate, guess.painted * ~guarded
         )
@@ -63,12 +67,33 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
     change = Change(torch.ones_like(redrawn), torch.zeros_like(before))
     if networks.generator:
         gain, colour = networks.generator(guess)
-        gain /= ((gain * guess.fabric).sum() + 1) / (
-            guess.fabric.sum() + 1
-        )  # The fabric's colour stays true.
         free = _near(guess.painted + guess.fabric, REACH * cm * size[0] / box.size[0]) * ~guarded
-        change = Change(gain.masked_fill_(_shrunk(draft.lit, size, device) > 0, 1), colour.mul_(free))
+        change = Change(
+            _even(gain, guess.fabric).masked_fill_(_shrunk(draft.lit, size, device) > 0, 1),
+            _calm(colour, guess, plate, box.size[0] / size[0]).mul_(free),
+        )
     return changed(draft.picture, draft.fabric, *enlarged(change, guess.picture, redrawn, box.size))
+
+
+def _even(gain: Tensor, fabric: Tensor) -> Tensor:
+    """With a mean of 1, so that colour stays true, and none at the edges, where it would draw a rim."""
+    inside = boxed(fabric, 5).sub_(0.7).div_(0.3).clamp_(0, 1)
+    return gain.sub_((gain * inside).sum() / (inside.sum() + 1e-3)).mul_(inside).add_(1)
+
+
+def _calm(colour: Tensor, guess: Guess, plate: Tensor, zoom: float) -> Tensor:
+    """A change without blotches of hue on skin, or haze on a blank backdrop.
+
+    If it is to be enlarged, it also leaves the outline alone, which the guess draws more sharply.
+    """
+    skin, background = guess.layout[:, [Kind.SKIN]], guess.layout[:, [Kind.BACKGROUND]]
+    hue = (colour - colour.mean(1, keepdim=True)).mul_(skin)
+    colour = colour - hue + skin * hue.sum((2, 3), keepdim=True) / (skin.sum() + 1)
+    grey = plate[:, [1]]
+    busy = boxed((grey - boxed(grey, 5)).abs_().mul_(background), 5).div_(BLANK).clamp_(max=1)
+    near = boxed(background, 3)
+    outline = (near * (1 - near)).mul_(5 * float(ramp(zoom, 1.1, 1.6))).clamp_(max=1)
+    return colour.mul_((1 - background * (1 - busy)) * (1 - outline))
 
 
 def _guarded(person: Person, box: Box, size: Size, device: torch.device) -> Tensor:

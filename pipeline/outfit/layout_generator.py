@@ -90,7 +90,7 @@ def _allowed(guessed: Tensor) -> Tensor:
     A smooth edge is left alone: at this size the generator would draw it more raggedly than the guess.
     """
     near = boxed(guessed, 7)
-    sliver = (near * guessed).sum(1, keepdim=True) < SLIVER
+    sliver = ((near * guessed).sum(1, keepdim=True) < SLIVER) & (guessed[:, [Kind.BACKGROUND]] < 0.3)
     allowed = ((near > GAP) | (sliver & (near > 0.25))) & (guessed < 0.7)
     allowed[:, Kind.SKIN] &= guessed[:, Kind.OTHER] < 0.5
     return allowed

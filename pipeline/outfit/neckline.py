@@ -67,5 +67,7 @@ def _bare_side(hang: Hang, own: Points, side: str) -> Points:
     shoulder: Array = body.trunk.edge(side, hang.top + 1, hang.fitting.ease - 0.8 * body.cm)
     if hang.sleeved:
         shoulder = body.arms[side].edge(hang.top - 7, sign)
-    neck = body.trunk.place(hang.top, sign * _across_chest(own, "neck") * body.trunk.width(side, ARMPIT))
-    return {f"{side}_neck": neck, f"{side}_shoulder": shoulder}
+    middle = (own["left_armpit"] + own["right_armpit"])[0] / 2
+    share = (own[f"{side}_neck"][0] - middle) / max(abs(own[f"{side}_armpit"][0] - middle), 1)
+    neck = body.trunk.place(hang.top, share * body.trunk.width(side, ARMPIT))
+    return {f"{side}_shoulder": shoulder} | ({f"{side}_neck": neck} if abs(share) < 0.85 else {})

@@ -12,6 +12,7 @@ from pipeline.geometry import Box, across
 from pipeline.outfit.drape import Drape, Wear
 from pipeline.perception.body import ANKLE, ELBOW, HIP, KNEE, SHOULDER, WRIST, Body
 from pipeline.perception.garment import Garment
+from pipeline.perception.zones import CHEST
 from pipeline.points import CATEGORIES, FRONT, LEGS, NAMES, NECK, SLEEVES, Part, Points, both, facing_name
 from pipeline.unet import halving
 
@@ -130,7 +131,7 @@ def ask(garment: Garment, guess: Drape, body: Body, wear: Wear) -> list[Array]:
             ]
         ),
         in_order(guess.points, origin, body.cm),
-        frames(guess.points, body) * _freedom(guess.points, tucked)[..., None],
+        frames(guess.points, body) * _freedom(guess.points, body, tucked)[..., None],
     )
     return [part.astype(np.float32) for part in parts]
 
@@ -164,8 +165,18 @@ def frames(points: Points, body: Body) -> Array:
     return np.stack([sideways, -across(sideways)], axis=1)
 
 
-def _freedom(points: Points, tucked: float) -> Array:
-    """`(49, 2)`. Lengths are the garment's own; a tuck's edge is the wearer's."""
-    present = np.array([name in points and name != "neck_back" for name in NAMES])
-    along = [1 - tucked if name in HEM else name in (*NECK, *both("shoulder")) for name in NAMES]
-    return present[:, None] * np.column_stack([np.ones(len(NAMES)), along])
+def _freedom(points: Points, body: Body, tucked: float) -> Array:
+    """`(49, 2)`. Lengths and straps are the garment's own, and a tucked hem is the waistband's."""
+    yoke = np.isin(NAMES, (*NECK, *both("shoulder")))
+    free = np.column_stack([np.ones(len(NAMES)), yoke | np.isin(NAMES, HEM)])
+    free[np.isin(NAMES, HEM), 1] *= 1 - tucked
+    free[np.isin(NAMES, both("hem")), 0] *= 1 - tucked
+    free[[name not in points or name == "neck_back" for name in NAMES]] = 0
+    if "left_cuff_outer" not in points:
+        free[yoke & (np.array(NAMES) != "neck_front")] = 0
+    if (
+        "neck_front" in points
+        and body.trunk.locate(points["neck_front"][None])[0][0] > CHEST[0] - 2 * MOST_MOVE
+    ):
+        free[NAMES.index("neck_front"), 1] = 0  # Any lower, and the base layer would show.
+    return free

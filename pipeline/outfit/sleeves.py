@@ -12,6 +12,7 @@ from pipeline.outfit.strip import Marks, strip
 from pipeline.perception.body import ELBOW, SHOULDER_TIP, WRIST, Limb
 from pipeline.perception.garment import Garment
 from pipeline.perception.rails import KNOTS
+from pipeline.perception.scale import is_strapless
 from pipeline.points import SIDES
 
 LONG = 44.0
@@ -105,7 +106,7 @@ def _reach(garment: Garment, start: float) -> float:
     dropped = max(
         0.0, distance(points["left_shoulder"], points["right_shoulder"]) / 2 / garment.cm - SHOULDER_TIP - 1.5
     )
-    reach = max(start, -2) - 2.5 + own + dropped
+    reach = max(start, -2) - 2.5 + own + dropped * (not is_strapless(garment.outline))
     return WRIST + 0.5 if reach > LONG else float(max(reach, start + 7))
 
 

@@ -56,14 +56,14 @@ def _bodice(outline: Outline, panels: dict[str, Panel]) -> list[Vote]:
     sleeves = [arc_lengths(panel.rails[0])[-1] for name, panel in panels.items() if "sleeve" in name]
     chest, height = distance(right[0], left[0]), distance(neck, (right[-1] + left[-1]) / 2)
     votes: list[Vote] = [(chest, USUAL_CHEST[outline.category] - 5 * (not sleeves), 1.0)]
+    shoulders = distance(points["left_shoulder"], points["right_shoulder"])
     if is_strapless(outline):
-        return votes
+        return [(shoulders, 46, 1.0)] if sleeves else votes
     cropped = np.clip(height / chest / (SQUAREST if sleeves else SQUAREST_SLEEVELESS), 0.6, 1)
     votes.append(
         (height, USUAL_LENGTH[outline.category] * cropped, 0.6 if outline.category == "dress" else 1.4)
     )
     votes.append((distance(neck, (right[0] + left[0]) / 2), 22, 0.6))
-    shoulders = distance(points["left_shoulder"], points["right_shoulder"])
     if sleeves:
         votes.append((shoulders, 37, 0.6))
     if sleeves and max(sleeves) > 1.05 * chest:
