@@ -10,7 +10,6 @@ from typing import Any
 
 from pipeline.arrays import choose_device
 from pipeline.errors import InputError
-from pipeline.outfit.clearing import clear
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.look import LookSource, Offsets, make_look
@@ -104,9 +103,7 @@ class FittingRoom:
         self, person: Person, plan: Plan, categories: tuple[Category, ...], look: dict[str, Any]
     ) -> Result:
         drapes = fit_outfit(person, plan, self.networks)
-        cover = Cover(person, plan, drapes)
-        cleared = clear(cover)
-        picture = paint(cover, cleared, self.networks, self.device)
+        picture = paint(Cover(person, plan, drapes), self.networks, self.device)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
 
 

@@ -18,7 +18,6 @@ from pipeline.errors import InputError
 from pipeline.generator import KIND_OF_LABEL, Kind, working_size
 from pipeline.geometry import length
 from pipeline.masks import grown
-from pipeline.outfit.clearing import clear
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.finish import Draft, small_guess
@@ -90,7 +89,7 @@ def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Gener
         wears[name] = replace(wear, offsets=dict(zip(NAMES, map(tuple, offsets), strict=True)))
     plan = replace(plan, wears=plan.wears | wears)
     cover = Cover(person, plan, fit_outfit(person, plan, Networks()))
-    draft, owners = composite(cover, clear(cover), CPU)
+    draft, _, owners = composite(cover, CPU)
     parts = {"layout": _layout(view, cover, draft)}
     for number, (name, pair) in enumerate(pairs.items()):
         parts[str(number)] = asked[name] | _warp(view, pair, cover, draft, owners)

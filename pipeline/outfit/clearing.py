@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.generator import KIND_OF_LABEL, Kind
+from pipeline.geometry import Box
 from pipeline.masks import grown
 from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
@@ -16,7 +17,7 @@ from pipeline.perception.labels import CLOTHES, any_of
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
 from pipeline.perception.zones import ARM, Zone, shorts_shape
 from pipeline.points import BOTTOMS, SIDES
-from pipeline.sprites import Sprite, blend
+from pipeline.sprites import Sprite
 
 BASE_SHORTS_HEM = CROTCH + 14
 HIDDEN_ARM = 0.22
@@ -48,7 +49,8 @@ def clear(cover: Cover) -> Cleared:
     gone = removed.share > 0.5
     arms = {side: _arm(cover, side, under, made, gone) for side in SIDES}
     kinds = cv2.copyTo(made, gone.view(np.uint8), cv2.LUT(person.figure.labels, KIND_OF_LABEL))
-    picture = blend(person.figure.canvas, under, removed.share)
+    picture, box = person.figure.canvas.copy(), Box.of_mask(removed.share > 0)
+    Sprite(box, under[box.slices], removed.share[box.slices]).paste(picture)
     return Cleared(picture, gone, (kinds > 0) | arms["left"] | arms["right"], arms, kinds)
 
 

@@ -1,5 +1,6 @@
 """Composites the layers, each with its contact shadow. What none touches stays exactly as it was."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -12,12 +13,12 @@ from pipeline.arrays import Array, size_of, to_picture, to_tensor
 from pipeline.generator import CONTEXT, Kind
 from pipeline.geometry import Box, mix, ramp
 from pipeline.masks import blurred
-from pipeline.outfit.clearing import Cleared
+from pipeline.outfit.clearing import Cleared, clear
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.finish import Draft, finish
 from pipeline.outfit.layout import Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
-from pipeline.outfit.warper import warp
+from pipeline.outfit.warper import Warped, warp
 from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
@@ -40,26 +41,30 @@ class Picture:
     skin: Array
 
 
-def paint(cover: Cover, cleared: Cleared, networks: Networks, device: torch.device) -> Picture:
-    person, canvas = cover.person, cleared.picture.copy()
-    draft, owners = composite(cover, cleared, device)
+def paint(cover: Cover, networks: Networks, device: torch.device) -> Picture:
+    person = cover.person
+    draft, cleared, owners = composite(cover, device)
+    canvas = cleared.picture
     canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
-    return Picture(
-        canvas,
-        owners,
-        cleared.gone,
-        cleared.arms["left"] | cleared.arms["right"],
-        (cleared.kinds == Kind.SKIN) & (owners == BODY),
+    skin = (cleared.kinds == Kind.SKIN) & (owners == BODY)
+    return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"], skin)
+
+
+def composite(cover: Cover, device: torch.device) -> tuple[Draft, Cleared, Array]:
+    """The first guess at the part of the picture that changes, what it lies on, and each pixel's owner."""
+    size, sheets = (
+        size_of(cover.person.face),
+        [sheet for drape in cover.drapes.values() for sheet in drape.sheets.values()],
     )
-
-
-def composite(cover: Cover, cleared: Cleared, device: torch.device) -> tuple[Draft, Array]:
-    """The first guess at the part of the picture that changes, and the owners of the whole."""
+    with ThreadPoolExecutor(1) as aside:
+        clearing = aside.submit(clear, cover)
+        warped = {id(sheet): warp(sheet, size, cover.person.light, device) for sheet in sheets}
+    cleared = clearing.result()
     painter = _Painter(cover.person, cleared, device)
     for layer in lay_out(cover, cleared):
         if isinstance(layer, Fabric):
-            painter.fabric(layer)
+            painter.fabric(layer, warped[id(layer.sheet)])
         else:
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()
@@ -74,7 +79,7 @@ def composite(cover: Cover, cleared: Cleared, device: torch.device) -> tuple[Dra
         any_of(owners[where], *(1 + CATEGORIES.index(category) for category in cover.plan.own)),
         np.array([point for drape in cover.drapes.values() for point in drape.points.values()]),
     )
-    return draft, owners
+    return draft, cleared, owners
 
 
 class _Painter:
@@ -85,11 +90,11 @@ class _Painter:
         self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
         self.fabric_cover = torch.zeros_like(self.base[0])
 
-    def fabric(self, layer: Fabric) -> None:
-        for piece in warp(layer.sheet, self.size, self.person.light, self.device):
+    def fabric(self, layer: Fabric, pieces: list[Warped]) -> None:
+        for piece in pieces:
             where, alpha = piece.box.slices, piece.alpha
             if layer.only is not None:
-                alpha *= torch.from_numpy(layer.only[where]).to(self.device)
+                alpha = alpha * torch.from_numpy(layer.only[where]).to(self.device)
             casting = alpha
             if layer.sewn_above is not None:
                 below = (np.arange(piece.box.top, piece.box.bottom) - layer.sewn_above) / self.person.body.cm

@@ -14,6 +14,7 @@ from pipeline.perception.person import HALO
 from pipeline.perception.worn import HEM_SHADOW, USUAL_HEM
 from pipeline.perception.zones import ARM, LEG, Zone
 from pipeline.points import SIDES
+from pipeline.sprites import box_around
 
 INTO_SKIN = (1.3, 3.2)
 """Centimetres from old clothes over which skin fades from painted to real, so their shadow goes too."""
@@ -88,18 +89,29 @@ def _skin_under_base_layer(cover: Cover) -> Array:
 def _faded(cover: Cover, core: Array, old: Array) -> Array:
     """Widen into the background, and gently into skin that will be painted over. Hands keep their outline."""
     person, zones, cm = cover.person, cover.person.zones, cover.person.body.cm
-    labels, gap = person.figure.labels, distance_to(core)
-    repainted = (zones.zone < Zone.LEFT_ARM) & (zones.zone != Zone.HEAD) & (zones.snug | (zones.level > 0))
+    whole, where = np.zeros(core.shape, np.float32), box_around(core, (HEM_SHADOW + 3) * cm).slices
+    if not core.any():
+        return whole
+    labels, zone, behind, gap = (
+        person.figure.labels[where],
+        zones.zone[where],
+        ~person.front[where],
+        distance_to(core[where]),
+    )
+    repainted = (zone < Zone.LEFT_ARM) & (zone != Zone.HEAD) & (zones.snug[where] | (zones.level[where] > 0))
     if not cover.own_sleeves:
-        repainted |= grown(old & zones.sleeved, (INTO_SKIN[1] + 1) * cm) & (zones.station < int(WRIST) + 3)
-    margin = ((gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))) & ~person.front
-    skin = (labels == Label.SKIN) & repainted & (gap < INTO_SKIN[1] * cm) & ~person.front
-    share = (core | margin).astype(np.float32)
-    share[skin] = ramp(gap[skin], INTO_SKIN[1] * cm, INTO_SKIN[0] * cm)
-    lower = person.attire.lower
-    if lower is not None and cover.plan.keeps(lower) and not person.attire.tucked:
-        shadowed = lower.mask & (gap < (HEM_SHADOW + 2) * cm) & ~person.front
-        share[shadowed] = ramp(gap[shadowed], (HEM_SHADOW + 2) * cm, HEM_SHADOW * cm)
-    share = np.maximum(blurred(share, max(0.7, FEATHER * cm)), core)
-    share[person.face] = 0
-    return share
+        sleeves = grown(old[where] & zones.sleeved[where], (INTO_SKIN[1] + 1) * cm)
+        repainted |= sleeves & (zones.station[where] < int(WRIST) + 3)
+    margin = ((gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))) & behind
+    share = (core[where] | margin).astype(np.float32)
+    fades = [((labels == Label.SKIN) & repainted, INTO_SKIN)]
+    if not person.attire.tucked:
+        fades += [
+            (lower.mask[where], (HEM_SHADOW, HEM_SHADOW + 2))
+            for lower in cover.plan.staying(person.attire.lower)
+        ]
+    for mask, (full, none) in fades:
+        fading = mask & behind & (gap < none * cm)
+        share[fading] = ramp(gap[fading], none * cm, full * cm)
+    whole[where] = np.maximum(blurred(share, max(0.7, FEATHER * cm)), core[where]) * ~person.face[where]
+    return whole
