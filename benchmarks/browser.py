@@ -8,11 +8,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.serving import CHROMIUM, CHROMIUM_FLAGS, PATIENCE_SECONDS, running_app
-from benchmarks.speed import USUAL, Stopwatch, yardstick
+from benchmarks.speed import USUAL, Stopwatch, resized, yardstick
 from pipeline.examples import find_examples
 
 HUGE = (6000, 8000)
@@ -46,11 +45,6 @@ def upload(page: Page, tab: str, kind: str, photo: Path) -> None:
     until(page, f'#{tab}[aria-busy="false"]')
     if page.locator(f"#{tab}-message.error").is_visible():
         raise RuntimeError(page.locator(f"#{tab}-message").inner_text())
-
-
-def resized(source: Path, size: tuple[int, int], path: Path) -> Path:
-    ImageOps.pad(Image.open(source).convert("RGB"), size, color="white").save(path, quality=92)
-    return path
 
 
 def time_start(browser: Browser, folder: Path, watch: Stopwatch) -> None:

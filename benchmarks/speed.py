@@ -1,4 +1,4 @@
-"""Time the try-on at 768x1024, in Y: one ResNet-50 pass over 512x384 pixels, timed in the same run."""
+"""Time try-on and hair at 768x1024, in Y: one ResNet-50 pass over 512x384 pixels, timed in the same run."""
 
 import argparse
 import resource
@@ -8,18 +8,33 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
 import torch
 import torchvision
 from PIL import Image, ImageOps
 
+from pipeline.errors import InputError
 from pipeline.examples import find_examples
+from pipeline.hair.advisor import HairAdvisor
+from pipeline.outfit.cover import Cover
+from pipeline.outfit.finish import finish
+from pipeline.outfit.fit import fit_outfit
+from pipeline.outfit.picture import composite
+from pipeline.result import Result
 from pipeline.room import FittingRoom
 
 USUAL, LARGE = (768, 1024), (3024, 4032)
-BUDGETS = {"one more garment": 1.2, "three garments": 2.4, "an edit": 0.6, "files to picture": 6.0}
+BUDGETS = {
+    "one more garment": 1.2,
+    "three garments": 2.4,
+    "an edit": 0.6,
+    "files to picture": 6.0,
+    "portrait to six hairstyles": 5.0,
+}
+BATCH = 12
 
 
 class Stopwatch:
@@ -28,9 +43,11 @@ class Stopwatch:
 
     @contextmanager
     def __call__(self, name: str) -> Iterator[None]:
-        start = time.perf_counter()
+        laps, start = self.laps[name], time.perf_counter()
         yield
-        self.laps[name].append(time.perf_counter() - start)
+        if torch.cuda.is_initialized():
+            torch.cuda.synchronize()
+        laps.append(time.perf_counter() - start)
 
 
 @torch.no_grad()
@@ -42,53 +59,94 @@ def yardstick() -> float:
     return statistics.median(watch.laps["Y"][2:])
 
 
-def run(room: FittingRoom, cases: list[tuple[Path, Path]], size: tuple[int, int], folder: Path) -> Stopwatch:
-    watch = Stopwatch()
+def resized(source: Path, size: tuple[int, int], path: Path) -> Path:
+    ImageOps.pad(Image.open(source).convert("RGB"), size, color="white").save(path, quality=92)
+    return path
+
+
+def time_tryon(room: FittingRoom, cases: Iterator[tuple[Path, Path]], watch: Stopwatch) -> None:
     wardrobe = {example.category: example.path for example in find_examples().garments}
     skirt, coat = room.garment(wardrobe["skirt"]), room.garment(wardrobe["outerwear"])
-    files = folder / "person.jpg", folder / "garment.jpg"
-    for case in cases:
-        for source, file in zip(case, files, strict=True):
-            ImageOps.pad(Image.open(source).convert("RGB"), size, color="white").save(file, quality=92)
+    for photo, cloth in cases:
         with watch("files to picture"):
-            with watch("  of which the person"):
-                person = room.person(files[0])
-            with watch("  of which the garment"):
-                top = room.garment(files[1], "top")
+            with watch("  the person"):
+                person = room.person(photo)
+            with watch("  the garment"):
+                top = room.garment(cloth, "top")
             room.dress(person, [top])
         with watch("one more garment"):
-            room.dress(person, [top])
+            result = room.dress(person, [top])
+        _time_stages(room, result, watch)
         with watch("an edit"):
             room.dress(person, [top], ["front-tuck"], {"top": {"left_hem": (0.05, -0.1)}})
-        if person.body.trunk.place(72.0)[1] < len(person.face):
-            with watch("three garments"):
-                room.dress(person, [skirt, top, coat])
-    return watch
+        with suppress(InputError), watch("three garments"):  # The legs may be out of frame.
+            room.dress(person, [skirt, top, coat])
+    with watch(f"a batch of {BATCH}"):
+        room.dress_many([(person, [top])] * BATCH)
+
+
+def _time_stages(room: FittingRoom, result: Result, watch: Stopwatch) -> None:
+    with watch("  drape, R_c and W"):
+        drapes = fit_outfit(result.person, result.plan, room.networks)
+    with watch("  clear, warp, composite"):
+        draft = composite(Cover(result.person, result.plan, drapes), room.device)[0]
+    with watch("  G_L and G_I"):
+        finish(draft, result.person, room.networks)
+
+
+def time_hair(advisor: HairAdvisor, photos: Iterator[Path], watch: Stopwatch) -> None:
+    for photo in photos:
+        with suppress(InputError), watch("portrait to six hairstyles"):
+            with watch("  the portrait"):
+                portrait = advisor.portrait(photo)
+            with watch("  six pictures"):
+                [suggestion.image for suggestion in advisor.advise(portrait, top=6).suggestions]
+
+
+def against_cpu(room: FittingRoom, photo: Path, cloth: Path) -> float:
+    """The mean difference from the CPU's picture, in 8-bit levels."""
+    first, second = (np.array(one.dress(photo, [cloth]).image, float) for one in (room, FittingRoom("cpu")))
+    return float(np.abs(first - second).mean())
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=Path, help="folders that each hold person.jpg and garment.jpg")
+    parser.add_argument("--portraits", type=Path, help="a folder of portraits")
+    parser.add_argument("--count", type=int, default=12)
+    parser.add_argument("--large", action="store_true", help="12-megapixel photos instead")
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--pairs", type=Path, help="folders that each hold person.jpg and garment.jpg (default: the examples)"
-    )
-    parser.add_argument("--count", type=int, default=12)
-    parser.add_argument("--large", action="store_true", help="12-megapixel photos instead")
-    args = parser.parse_args()
-    examples = find_examples()
+    args, examples, watch = _options(), find_examples(), Stopwatch()
     tops = [example.path for example in examples.garments if example.category == "top"]
     cases = [(person.path, top) for person, top in zip(examples.people * len(tops), tops, strict=False)]
     if args.pairs:
         cases = [(folder / "person.jpg", folder / "garment.jpg") for folder in sorted(args.pairs.iterdir())]
+    faces = sorted(args.portraits.iterdir()) if args.portraits else [one.path for one in examples.portraits]
+    room, size, before = FittingRoom(args.device), LARGE if args.large else USUAL, yardstick()
     with tempfile.TemporaryDirectory() as folder:
-        watch = run(FittingRoom("cpu"), cases[: args.count], LARGE if args.large else USUAL, Path(folder))
+        first, second = Path(folder, "first.jpg"), Path(folder, "second.jpg")
+        sized = (
+            (resized(photo, size, first), resized(cloth, size, second))
+            for photo, cloth in cases[: args.count]
+        )
+        time_tryon(room, sized, watch)
+        between, spread = yardstick(), faces[:: max(1, len(faces) // args.count)][: args.count]
+        time_hair(HairAdvisor(sight=room.sight), (resized(face, size, first) for face in spread), watch)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-    y = yardstick()
-    print(f"Y = {1000 * y:.0f} ms; peak memory {peak:.2f} GB")
+    ys = sorted([before, between, yardstick()])
+    print(f"Y = {1000 * ys[1]:.0f} ms ({1000 * ys[0]:.0f} to {1000 * ys[2]:.0f}); peak memory {peak:.2f} GB")
     for name, laps in watch.laps.items():
         budget = f"  (budget {BUDGETS[name] * (3 if args.large else 1):.1f})" if name in BUDGETS else ""
-        print(
-            f"{name:24}{1000 * statistics.median(laps):7.0f} ms{statistics.median(laps) / y:7.2f} Y{budget}"
-        )
+        if laps:
+            print(
+                f"{name:28}{1000 * statistics.median(laps):7.0f} ms{statistics.median(laps) / ys[1]:7.2f} Y{budget}"
+            )
+    if args.device == "cuda":
+        print(f"Differs from the CPU's picture by {against_cpu(room, *cases[0]):.2f} levels")
 
 
 if __name__ == "__main__":

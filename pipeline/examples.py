@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import InputError
+from pipeline.folders import shipped
 from pipeline.points import CATEGORIES, Category
-from pipeline.weights import shipped
 
 SETTING = "FITTING_ROOM_EXAMPLES"
 KINDS = ("people", "garments", "portraits")

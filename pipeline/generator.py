@@ -12,10 +12,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pipeline.arrays import Array, Size, boxed, resampled, to_picture, to_tensor
+from pipeline.arrays import Array, Size
 from pipeline.geometry import Box
 from pipeline.perception.labels import Label
 from pipeline.sprites import box_around
+from pipeline.tensors import boxed, resampled, to_picture, to_tensor
 from pipeline.unet import UNet
 
 SHEEN = 0.07

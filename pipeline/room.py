@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from inspect import signature
 from itertools import islice
 from os import PathLike
 from typing import Any
 
-from pipeline.arrays import choose_device
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.look import LookSource, Offsets, make_look
@@ -23,6 +21,7 @@ from pipeline.perception.sight import Sight
 from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result, whole_photo
+from pipeline.tensors import choose_device
 from pipeline.weights import model_versions
 
 AT_ONCE = 3
@@ -40,7 +39,7 @@ class FittingRoom:
 
     def person(self, photo: Photo) -> Person:
         """Analyse a person once, for any number of outfits."""
-        with _naming(name_of(photo, "The person's photo")):
+        with naming(name_of(photo, "The person's photo")):
             return read_person(read_photo(photo)[0], self.sight)
 
     def garment(self, photo: Photo, category: str | None = None) -> Garment:
@@ -53,7 +52,7 @@ class FittingRoom:
 
     def _garments(self, photo: Photo, category: str | None) -> Iterator[Garment]:
         wanted = _category(category)
-        with _naming(name_of(photo, "The garment's photo")):
+        with naming(name_of(photo, "The garment's photo")):
             yield from read_garments(*read_photo(photo), wanted, self.sight)
 
     def dress(
@@ -121,11 +120,3 @@ def _category(name: str | None) -> Category | None:
     if name is not None and name not in CATEGORIES:
         raise InputError(f"There is no category {name!r}. Choose from {', '.join(CATEGORIES)}.")
     return name
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None

@@ -6,13 +6,14 @@ import torch
 from mediapipe.python.solutions.pose_connections import POSE_CONNECTIONS
 from PIL import Image
 
-from pipeline.arrays import Array, size_of, to_picture
+from pipeline.arrays import Array, size_of
 from pipeline.geometry import SUBPIXEL_BITS, fixed_point
 from pipeline.outfit.picture import BODY
 from pipeline.outfit.warper import warp
 from pipeline.perception.labels import coloured
 from pipeline.result import Result
 from pipeline.sprites import Sprite
+from pipeline.tensors import to_picture
 
 GREY = 200
 INK = (255, 255, 255)

@@ -11,20 +11,15 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from pipeline.arrays import fast_dtype
 from pipeline.errors import ModelError
+from pipeline.folders import shipped
+from pipeline.tensors import fast_dtype
 
 BACKBONE = "facebook/dinov2-small"
 BACKBONE_REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 OWN = ("parser", "reader", "category", "regressor", "flow", "layout", "generator")
 SETTING = "FITTING_ROOM_WEIGHTS"
 Network = TypeVar("Network", bound=nn.Module)
-
-
-def shipped(folder: str) -> Path:
-    """`weights` or `examples`: inside the package in a wheel, beside it in a checkout."""
-    installed = Path(__file__).parent / "shipped"
-    return (installed if installed.is_dir() else Path(__file__).parents[1]) / folder
 
 
 def backbone_weights() -> dict[str, Tensor]:

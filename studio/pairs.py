@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from pipeline.arrays import Array, choose_device
+from pipeline.arrays import Array
 from pipeline.errors import InputError
 from pipeline.perception.sight import Sight
 from pipeline.research.data import rows
+from pipeline.tensors import choose_device
 from studio.draping.camera import aim, shoot
 from studio.draping.form import Form, measure, random_figure
 from studio.draping.light import sky_over

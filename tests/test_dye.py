@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from pipeline.folders import shipped
 from pipeline.hair.choices import COLOURS
 from pipeline.hair.dye import LUMINANCE, dyed
-from pipeline.weights import shipped
 
 FOLDER = shipped("examples") / "hairstyles" / "cuts"
 INDEX = json.loads((FOLDER / "cuts.json").read_text(encoding="utf-8"))

@@ -11,7 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import ModelCard, constants
 
-from pipeline.weights import SETTING, model_versions, shipped
+from pipeline.folders import shipped
+from pipeline.weights import SETTING, model_versions
 from training.publish import main
 
 TOKEN, COMMIT = "stand-in", "c0" * 20

@@ -8,9 +8,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from pipeline.arrays import Array, fast_dtype, resize, to_tensor
+from pipeline.arrays import Array, resize
 from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.decoder import CELLS
+from pipeline.tensors import fast_dtype, to_tensor
 
 Sample = dict[str, Array]
 Batch = dict[str, Tensor]

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import boxed
 from pipeline.outfit.flow import GRID, Flow
+from pipeline.tensors import boxed
 from training.augment import window
 from training.cache import Batch, stacked
 from training.loop import Schedule, export, fresh, train

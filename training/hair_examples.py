@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.arrays import Array, choose_device
+from pipeline.arrays import Array
 from pipeline.errors import InputError
 from pipeline.hair.attributes import CELLS, VIEW, estimate_attributes, upright_view
 from pipeline.hair.bare import own_hair
@@ -23,7 +23,8 @@ from pipeline.hair.shape import find_outline, shape_of
 from pipeline.hair.style import Style, read_rgba
 from pipeline.hair.suiting import why_it_suits
 from pipeline.perception.sight import Sight
-from training.data import rows
+from pipeline.research.data import rows
+from pipeline.tensors import choose_device
 
 FEWEST, MOST = 2, 4
 """Examples of one cut."""

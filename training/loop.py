@@ -13,7 +13,7 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from pipeline.arrays import choose_device, mixed_precision
+from pipeline.tensors import choose_device, mixed_precision
 from pipeline.weights import Network
 from training.cache import Batch, load_batch, save_whole
 from training.optimiser import Optimiser

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from scipy.interpolate import griddata
 
-from pipeline.arrays import Array, to_picture
+from pipeline.arrays import Array
 from pipeline.errors import InputError
 from pipeline.generator import KIND_OF_LABEL, Kind, working_size
 from pipeline.geometry import length
@@ -30,6 +30,7 @@ from pipeline.outfit.regressor import Question, ask
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.points import CATEGORIES, NAMES
 from pipeline.research.occlusion import occluded, placed, plan_as_worn
+from pipeline.tensors import to_picture
 from training.cache import Batch, Sample, fill_cache
 from training.sources import Pair, Sources, View
 from training.targets import true_moves

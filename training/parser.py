@@ -5,13 +5,14 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, choose_device, size_of
+from pipeline.arrays import Array, size_of
 from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.decoder import CELLS
 from pipeline.perception.labels import Label
 from pipeline.perception.parser import Parser
 from pipeline.research.data import Row, rows
 from pipeline.sprites import blend
+from pipeline.tensors import choose_device
 from training import augment
 from training.cache import Batch, Sample, fill_cache, with_features
 from training.loop import Schedule, command_line, export, fresh, train

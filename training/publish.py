@@ -8,7 +8,8 @@ from huggingface_hub import CommitOperationAdd, HfApi, ModelCardData
 from safetensors import SafetensorError, safe_open
 
 from pipeline.errors import InputError
-from pipeline.weights import BACKBONE, OWN, SETTING, shipped
+from pipeline.folders import shipped
+from pipeline.weights import BACKBONE, OWN, SETTING
 
 ROOT = Path(__file__).parents[1]
 LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?![a-z]+:|#)(?:\.\./)?([^)]+)\)")

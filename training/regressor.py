@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline.arrays import to_tensor
 from pipeline.outfit.regressor import MOST_MOVE, Question, Regressor
 from pipeline.points import NAMES, mirrored_name
+from pipeline.tensors import to_tensor
 from training.cache import Batch, stacked
 from training.loop import Schedule, export, fresh, train
 from training.pairs import garment_in, samples

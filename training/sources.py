@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pipeline.arrays import Array, choose_device, size_of
+from pipeline.arrays import Array, size_of
 from pipeline.errors import InputError
 from pipeline.geometry import Box
 from pipeline.outfit.drape import Wear
@@ -29,6 +29,7 @@ from pipeline.points import Points
 from pipeline.research.data import Row, rows
 from pipeline.research.occlusion import as_worn
 from pipeline.research.viton import paired
+from pipeline.tensors import choose_device
 from training.loop import command_line
 
 Value = TypeVar("Value")

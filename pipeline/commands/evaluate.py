@@ -49,10 +49,10 @@ def run(args: argparse.Namespace) -> None:
         raise ModelError(
             f'Evaluation needs {error.name}. In a clone, run pip install ".[research]".'
         ) from error
-    from pipeline.arrays import choose_device
     from pipeline.research.distances import Judge
     from pipeline.research.excerpt import copy_excerpt
     from pipeline.research.report import write_report
+    from pipeline.tensors import choose_device
 
     judge, figures = Judge(choose_device(args.device), args.fid), {}
     about = _about(args, parts) | {"device": judge.device.type, "feature_networks": judge.names}

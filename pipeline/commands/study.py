@@ -67,11 +67,12 @@ def _outfits(args: argparse.Namespace) -> None:
 def _hair(args: argparse.Namespace) -> None:
     from numpy.random import default_rng
 
+    from pipeline.folders import shipped
     from pipeline.hair.advisor import HairAdvisor
     from pipeline.research.study.hairstyles import hair_sets
     from pipeline.research.study.kit import write_kit
     from pipeline.research.viton import photos_in
-    from pipeline.weights import model_versions, shipped
+    from pipeline.weights import model_versions
 
     folder = args.portraits or shipped("examples") / "portraits"
     if not (portraits := list(photos_in(folder).values())):

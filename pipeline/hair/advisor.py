@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, choose_device
-from pipeline.errors import InputError
+from pipeline.arrays import Array
+from pipeline.errors import InputError, naming
 from pipeline.hair.attributes import estimate_attributes
 from pipeline.hair.choices import FILTERS, FURTHEST_SHIFT, LARGEST_SCALE, SMALLEST_SCALE, Colour, colour_named
 from pipeline.hair.composite import draw
@@ -25,7 +25,7 @@ from pipeline.hair.shape import find_outline
 from pipeline.hair.style import Style
 from pipeline.perception.sight import Sight
 from pipeline.photos import Photo, name_of, read_photo
-from pipeline.room import _naming
+from pipeline.tensors import choose_device
 
 UNCHOSEN = (
     "No stylist chose the built-in examples: each pairs a measured face with the cut nearest to the hair "
@@ -89,7 +89,7 @@ class HairAdvisor:
 
     def portrait(self, photo: Photo) -> Portrait:
         """Analyse a portrait once, for any number of styles."""
-        with _naming(name_of(photo, "The portrait")):
+        with naming(name_of(photo, "The portrait")):
             pixels = read_photo(photo)[0]
             return read_portrait(pixels, self.head(pixels), self.sight)
 
@@ -141,7 +141,7 @@ class HairAdvisor:
 
     def style_from(self, photo: Photo) -> Style:
         """The style that someone wears in a photo."""
-        with _naming(name_of(photo, "The style's photo")):
+        with naming(name_of(photo, "The style's photo")):
             pixels = read_photo(photo)[0]
             head = self.head(pixels)
             cutout, _, wearer = cut_out(pixels, head, find_outline(head.mesh, head.labels))

@@ -12,12 +12,12 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from pipeline.arrays import Array
 from pipeline.errors import InputError
+from pipeline.folders import shipped
 from pipeline.hair.choices import Fringe, Hardness, Length, Texture, Volume, WornBy
 from pipeline.hair.mesh import TOP, Mesh
 from pipeline.hair.shape import UP_THE_FOREHEAD, Outline
 from pipeline.hair.style import Style
 from pipeline.outfit.styles import Model, Stored, checked
-from pipeline.weights import shipped
 
 INDEX = "gallery.json"
 LARGEST_FILE = 5_000_000

@@ -10,7 +10,7 @@ from pipeline.arrays import Array, Size, resize, size_of
 from pipeline.errors import InputError
 from pipeline.geometry import Box, distance
 from pipeline.hair.mesh import CHIN, EYES, FaceFinder, Mesh
-from pipeline.perception.figure import _in_patches, find_figure
+from pipeline.perception.figure import find_figure, in_patches
 from pipeline.perception.labels import CLOTHES, Label
 from pipeline.perception.sight import Sight
 
@@ -140,7 +140,7 @@ def _places(photo: Array, faces: list[Box], sight: Sight) -> Iterator[Box]:
 
 def _labelled(canvas: Array, sight: Sight) -> tuple[Array, Array]:
     """Labels, with all clothes as `TOP`, and the chance of hair."""
-    logits = sight.parse(_in_patches(canvas, PATCHES))
+    logits = sight.parse(in_patches(canvas, PATCHES))
     chances = np.exp((logits - logits.max(0)).clip(-20))
     chances /= chances.sum(0)
     clothes = [*CLOTHES, Label.TIGHTS, Label.SHOES, Label.BAG, Label.BELT]

@@ -47,10 +47,11 @@ class Style:
 
     def layers(self, scale: float = 1.0) -> tuple[Layer, ...]:
         """The hair in front of the body and that behind it, with detail enough to be drawn at `scale`."""
-        return _layers(self, min(1.0, 2 ** (np.ceil(2 * np.log2(scale) - 0.3) / 2)))
+        # An upload's pixels stay out of the cache, which would keep them after they are deleted.
+        prepare = _cached_layers if isinstance(self.pictures, tuple) else _layers
+        return prepare(self, min(1.0, 2 ** (np.ceil(2 * np.log2(scale) - 0.3) / 2)))
 
 
-@lru_cache(CACHED_STYLES)
 def _layers(style: Style, scale: float) -> tuple[Layer, ...]:
     if isinstance(style.pictures, tuple):
         pictures = [read_rgba(path) for path in style.pictures]
@@ -59,6 +60,9 @@ def _layers(style: Style, scale: float) -> tuple[Layer, ...]:
     if len(pictures) == 1:
         pictures = as_layers(pictures[0], style.wearer.mesh)
     return tuple(_trimmed(picture, scale) for picture in pictures)
+
+
+_cached_layers = lru_cache(CACHED_STYLES)(_layers)
 
 
 def read_rgba(path: Path) -> Array:

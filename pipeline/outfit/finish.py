@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline.arrays import Array, Size, boxed, resampled, to_tensor
+from pipeline.arrays import Array, Size
 from pipeline.generator import Change, Guess, Kind, changed, enlarged, one_hot, working_size
 from pipeline.geometry import Box, ramp
 from pipeline.masks import distance_to
@@ -16,6 +16,7 @@ from pipeline.outfit.networks import Networks
 from pipeline.outfit.plots import skeleton
 from pipeline.perception.person import Person
 from pipeline.perception.zones import Zone
+from pipeline.tensors import boxed, resampled, to_tensor
 
 REACH = 1.4
 """Centimetres past made-up pixels and new fabric within which colours may be mended."""

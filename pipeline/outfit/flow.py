@@ -11,12 +11,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size, resize, to_tensor
+from pipeline.arrays import Array, Size, resize
 from pipeline.geometry import Box, polygon, ramp, sampled
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.plots import nearness, skeleton
 from pipeline.perception.body import ANKLE, HIP, Body
 from pipeline.perception.zones import trunk_outline
+from pipeline.tensors import to_tensor
 from pipeline.unet import UNet
 
 GRID, MARGIN, PINNED, MOST_FLOW = 2.0, 6.0, 3.0, 2.0

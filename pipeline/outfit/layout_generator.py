@@ -9,11 +9,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, boxed, resampled, to_tensor
+from pipeline.arrays import Array
 from pipeline.generator import Kind
 from pipeline.geometry import Box
 from pipeline.outfit.plots import nearness, skeleton
 from pipeline.perception.body import Body
+from pipeline.tensors import boxed, resampled, to_tensor
 from pipeline.unet import UNet
 
 SCALE = 1.6

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, size_of, to_picture, to_tensor
+from pipeline.arrays import Array, size_of
 from pipeline.generator import CONTEXT, Kind
 from pipeline.geometry import Box, mix, ramp
 from pipeline.masks import blurred
@@ -23,6 +23,7 @@ from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
 from pipeline.sprites import box_around
+from pipeline.tensors import to_picture, to_tensor
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
 """The share of light lost right under an edge; its spread and drop in centimetres."""

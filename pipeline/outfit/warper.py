@@ -8,11 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size, resize, size_of, to_tensor
+from pipeline.arrays import Array, Size, resize, size_of
 from pipeline.generator import SHEEN
 from pipeline.geometry import SUBPIXEL_BITS, Box, fixed_point
 from pipeline.outfit.drape import CELL, Sheet
 from pipeline.perception.light import Light
+from pipeline.tensors import to_tensor
 
 STRIDE = 2
 """The flow is worked out at every other pixel."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import fast_dtype
+from pipeline.tensors import fast_dtype
 from pipeline.weights import backbone_weights
 
 PATCH = 14

@@ -58,7 +58,7 @@ def find_figure(photo: Array, sight: Sight) -> Figure:
 
 
 def label_picture(picture: Array, sight: Sight) -> Array:
-    return label_pixels(picture, sight.parse(_in_patches(picture, PARSE_PATCHES)))
+    return label_pixels(picture, sight.parse(in_patches(picture, PARSE_PATCHES)))
 
 
 def check_facing(figure: Figure) -> None:
@@ -77,7 +77,7 @@ def check_facing(figure: Figure) -> None:
         raise InputError("too little of the body is in the photo. Use one that reaches the waist or further.")
 
 
-def _in_patches(picture: Array, count: int) -> Array:
+def in_patches(picture: Array, count: int) -> Array:
     width, height = size_of(picture)
     columns = int(np.clip(round(np.sqrt(count * width / height)), 6, count // 6))
     return resize(picture, (columns * PATCH, round(count / columns) * PATCH))
@@ -85,7 +85,7 @@ def _in_patches(picture: Array, count: int) -> Array:
 
 def _most_prominent(photo: Array, sight: Sight) -> tuple[Array, Array]:
     """Small masks of the largest person, favouring the middle of the photo, and of everyone else."""
-    logits = sight.parse(_in_patches(photo, SEARCH_PATCHES))
+    logits = sight.parse(in_patches(photo, SEARCH_PATCHES))
     people = resize(logits[1:].max(0) - logits[0], size_of(shrink_to(photo, 256))) > -0.5
     numbers, areas = islands(grown(people, 1))
     if not people.any():

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from pipeline.arrays import Array, mixed_precision, resize, to_tensor
+from pipeline.arrays import Array, resize
 from pipeline.generator import Generator
 from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.category import probe
@@ -13,6 +13,7 @@ from pipeline.perception.decoder import CELLS
 from pipeline.perception.parser import Parser
 from pipeline.perception.pose import PoseFinder
 from pipeline.perception.reader import Reader, Reading
+from pipeline.tensors import mixed_precision, to_tensor
 from pipeline.weights import ready
 
 

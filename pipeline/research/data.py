@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.arrays import Array
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.photos import Photo, name_of, read_photo
 
 CATEGORY_OF_KIND = {
@@ -82,10 +82,8 @@ def cases(data: Path, kind: str) -> list[Path]:
 
 def pixels(photo: Photo) -> Array:
     """Upright sRGB, or an error that names the file."""
-    try:
+    with naming(name_of(photo, "A picture")):
         return read_photo(photo)[0]
-    except InputError as error:
-        raise InputError(f"{name_of(photo, 'A picture')}: {error}") from None
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from torchmetrics.functional.image import structural_similarity_index_measure
 from torchmetrics.image.fid import FrechetInceptionDistance
 from torchmetrics.image.kid import KernelInceptionDistance
 
-from pipeline.arrays import Array, shrink_to, size_of, to_tensor
+from pipeline.arrays import Array, shrink_to, size_of
 from pipeline.research.features import Dino, Inception, averaged
+from pipeline.tensors import to_tensor
 
 Features = dict[str, Tensor]
 """Of one picture, by network."""

@@ -8,9 +8,10 @@ from torchvision.transforms.functional import normalize
 from transformers import Dinov2Model
 from transformers.utils.logging import disable_progress_bar
 
-from pipeline.arrays import Array, Size, to_tensor
+from pipeline.arrays import Array, Size
 from pipeline.errors import ModelError
 from pipeline.perception.backbone import MEAN, PATCH, STD
+from pipeline.tensors import to_tensor
 from pipeline.weights import BACKBONE, BACKBONE_REVISION
 
 GRID = (15, 20)

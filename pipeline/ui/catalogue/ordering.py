@@ -8,12 +8,12 @@ from PIL import Image
 from pipeline.arrays import shrink_to
 from pipeline.errors import InputError
 from pipeline.examples import SUFFIXES, find_examples
+from pipeline.folders import shipped
 from pipeline.photos import encode_picture, read_photo
 from pipeline.ui.catalogue.orders import Kind, Part, Run
 from pipeline.ui.catalogue.packer import Packer
 from pipeline.ui.previews import THUMBNAIL, preview
 from pipeline.ui.uploads import GONE, Upload, new_id
-from pipeline.weights import shipped
 
 MOST_FILES: dict[Kind, int] = {"table": 1, "garments": 48, "people": 6, "rules": 1}
 MOST_BYTES, LARGEST_TEXT = 120_000_000, 1_000_000

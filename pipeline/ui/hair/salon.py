@@ -1,6 +1,5 @@
 """The portraits that can be chosen: the examples, which all visitors share, and uploads."""
 
-import weakref
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -13,7 +12,7 @@ from pipeline.examples import Examples
 from pipeline.geometry import Box
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.portrait import Portrait
-from pipeline.hair.style import Style, _layers
+from pipeline.hair.style import Style
 from pipeline.photos import Photo
 from pipeline.ui.listing import by_id, hex_colour
 from pipeline.ui.previews import TALLEST, THUMBNAIL, preview
@@ -75,9 +74,7 @@ class Salon:
 
     def read_cut(self, photo: Upload) -> OwnCut:
         id, name = new_id(), photo.label or "Your photo"
-        cut = OwnCut(id, name, "", replace(self.advisor.style_from(photo), id=id, name=name))
-        weakref.finalize(cut, _layers.cache_clear)  # That cache would keep the photo's hair after deletion.
-        return cut
+        return OwnCut(id, name, "", replace(self.advisor.style_from(photo), id=id, name=name))
 
     def _example_sitter(self, id: str) -> Sitter:
         example, photo = opened(self.portraits, id)
