@@ -21,6 +21,7 @@ OUTFITS = [
     ("woman-slim", "green-polo"),
     ("man-athletic", "sand-chinos"),
 ]
+from pipeline.weights import OWN
 
 
 def hems(result, shares=(-0.75, -0.25, 0, 0.25, 0.75)):
@@ -127,7 +128,7 @@ def test_the_outline_follows_a_point_and_the_rest_stays(dress, index, point, off
     )
     assert after.points[1 - index] == before.points[1 - index]
     clear = before.masks[1 - index] & ~grown(before.masks[index] | mask, 25)
-    assert np.array_equal(np.array(after.image)[clear], np.array(before.image)[clear])
+    assert np.abs(np.array(after.image).astype(int) - before.image)[clear].max() <= 3  # It is shaded anew.
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -158,7 +159,7 @@ def test_a_look_gives_the_same_picture(dress, tmp_path):
     first = dress("woman-slim", "breton-top blue-jeans", ["half-tuck"], {"top": {"right_hem": (0, 0.1)}})
     write_look(first.look, tmp_path / "look.json")
     assert dress("woman-slim", "breton-top blue-jeans", look=tmp_path / "look.json").image == first.image
-    assert set(first.look["models"]) == {"backbone", "parser", "reader", "category"}
+    assert set(first.look["models"]) == {"backbone", *OWN}
 
 
 def test_a_version_1_look_still_opens(dress):

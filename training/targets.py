@@ -5,7 +5,7 @@ import numpy as np
 from pipeline.arrays import Array
 from pipeline.geometry import length, sampled
 from pipeline.outfit.drape import Drape
-from pipeline.outfit.regressor import HEM, frames, in_order
+from pipeline.outfit.regressor import frames, in_order
 from pipeline.perception.body import Body
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.points import FRONT, NAMES, NECK, SIDES, Points, both, facing_name
@@ -16,6 +16,7 @@ FURTHEST, MOST_SIDEWAYS, SEARCH, INSIDE_END = 16.0, 8.0, 5.0, 2.5
 far up from a hem or cuff."""
 WITHIN = (*NECK, *FRONT, *both("armpit", "arm_inner"))
 """The points that are not on the outline."""
+HEM = ("hem_centre", *both("hem"))
 ENDS = ("hem", "cuff", "leg")
 
 

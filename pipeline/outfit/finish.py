@@ -33,8 +33,8 @@ class Draft:
     fabric: Tensor
     kinds: Array
     painted: Array
-    lit: Array
-    """Fabric that is already in the photo's light: the person's own."""
+    unlit: list[Array]
+    """Where each new garment shows. The person's own are already in the photo's light."""
     points: Array
 
 
@@ -70,16 +70,19 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
         gain, colour = networks.generator(guess)
         free = _near(guess.painted + guess.fabric, REACH * cm * size[0] / box.size[0]) * ~guarded
         change = Change(
-            _even(gain, guess.fabric).masked_fill_(_shrunk(draft.lit, size, device) > 0, 1),
+            _even(gain, [_shrunk(mask, size, device) for mask in draft.unlit]),
             _calm(colour, guess, plate, box.size[0] / size[0]).mul_(free),
         )
     return changed(draft.picture, draft.fabric, *enlarged(change, guess.picture, redrawn, box.size))
 
 
-def _even(gain: Tensor, fabric: Tensor) -> Tensor:
-    """With a mean of 1, so that colour stays true, and none at the edges, where it would draw a rim."""
-    inside = boxed(fabric, 5).sub_(0.7).div_(0.3).clamp_(0, 1)
-    return gain.sub_((gain * inside).sum() / (inside.sum() + 1e-3)).mul_(inside).add_(1)
+def _even(gain: Tensor, garments: list[Tensor]) -> Tensor:
+    """With a mean of 1 on each garment, to keep its colour true, and none at its edge, which would show."""
+    even = torch.ones_like(gain)
+    for garment in garments:
+        inside = boxed(garment, 5).sub_(0.7).div_(0.3).clamp_(0, 1)
+        even.addcmul_(gain - (gain * inside).sum() / (inside.sum() + 1e-3), inside)
+    return even
 
 
 def _calm(colour: Tensor, guess: Guess, plate: Tensor, zoom: float) -> Tensor:

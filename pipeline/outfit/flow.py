@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from pipeline.arrays import Array, Size, resize
-from pipeline.geometry import Box, polygon, ramp, sampled
+from pipeline.geometry import Box, polygon, ramp, sampled, thin_plate
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.plots import nearness, skeleton
 from pipeline.perception.body import ANKLE, HIP, Body
@@ -56,16 +56,22 @@ class Field:
 def flowed(network: Flow, drape: Drape, body: Body, own_cm: float) -> Drape:
     field = Field.over(drape, body.cm)
     planes = to_tensor(flow_planes(drape, body, own_cm, field), network.unet.head.weight.device)
-    flow = cv2.merge(list(network(planes[None])[0].cpu().numpy() * body.cm))
+    flow = cv2.GaussianBlur(cv2.merge(list(network(planes[None])[0].cpu().numpy() * body.cm)), (0, 0), 1.2)
+    # A spline takes the flow back to zero at the points: a dip round each would leave a spike in the outline.
+    points = field.box.to_cut(np.array(list(drape.points.values())), field.size)
+    cells = np.dstack(np.meshgrid(*map(np.arange, field.size)))
+    flow -= thin_plate(points, _at(flow, points[None])[0], cells, 1e-3).astype(np.float32)
     sheets = {}
     for name, sheet in drape.sheets.items():
-        places = field.box.to_cut(sheet.target, field.size).astype(np.float32)
-        shift = cv2.remap(
-            flow, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )
+        shift = _at(flow, field.box.to_cut(sheet.target, field.size))
         loose = ramp(sheet.keep, 0, STIFF_EDGE * body.cm)[..., None] if name == "torso" else 1
         sheets[name] = replace(sheet, target=sheet.target + loose * shift)
     return replace(drape, sheets=sheets)
+
+
+def _at(flow: Array, places: Array) -> Array:
+    x, y = cv2.split(places.astype(np.float32))
+    return cv2.remap(flow, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def flow_planes(drape: Drape, body: Body, own_cm: float, field: Field) -> Array:

@@ -1,7 +1,7 @@
 """Composites the layers, each with its contact shadow. What none touches stays exactly as it was."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import cv2
 import numpy as np
@@ -19,7 +19,6 @@ from pipeline.outfit.finish import Draft, finish
 from pipeline.outfit.layout import Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.warper import Warped, warp
-from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
 from pipeline.sprites import box_around
@@ -69,7 +68,7 @@ def composite(cover: Cover, device: torch.device) -> tuple[Draft, Cleared, Array
         else:
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()
-    box = box_around(cleared.gone | ((owners != PHOTO) & (owners != BODY)), CONTEXT * cover.person.body.cm)
+    box = _frame(cover, cleared.gone | ((owners != PHOTO) & (owners != BODY)))
     rows, columns = where = box.slices
     draft = Draft(
         box,
@@ -77,10 +76,20 @@ def composite(cover: Cover, device: torch.device) -> tuple[Draft, Cleared, Array
         painter.fabric_cover[None, None, rows, columns],
         cleared.kinds[where],
         cleared.gone[where],
-        any_of(owners[where], *(1 + CATEGORIES.index(category) for category in cover.plan.own)),
+        [owners[where] == 1 + CATEGORIES.index(name) for name in cover.drapes if name not in cover.plan.own],
         np.array([point for drape in cover.drapes.values() for point in drape.points.values()]),
     )
     return draft, cleared, owners
+
+
+def _frame(cover: Cover, changed: Array) -> Box:
+    """Round what changed. Most edits leave it as it is, and with it the shading of the other garments."""
+    cm, found = cover.person.body.cm, Box.of_mask(changed)
+    rest = [point for drape in cover.drapes.values() for point in (drape.unedited or drape).points.values()]
+    usual = Box.of_points(np.array(rest)).grown(2 * CONTEXT * cm, 2 * CONTEXT * cm)
+    edges, step = np.array([astuple(usual), astuple(found.grown(2 * cm, 2 * cm))]), round(CONTEXT * cm) + 1
+    low, high = edges[:, :2].min(0) // step, -(-edges[:, 2:].max(0) // step)
+    return Box(*(step * np.append(low, high)).tolist()).within(size_of(changed))
 
 
 class _Painter:

@@ -18,11 +18,12 @@ from pipeline.unet import halving
 
 MOST_MOVE, TOGETHER, SPAN = 4.0, 3.5, 20.0
 """Centimetres: the furthest move on an axis, how near points must be to share one, and the inputs' unit."""
-SILHOUETTE, WIDTH, NEAR = 32, 64, 11
-STYLES = len(CATEGORIES) + 2
+SILHOUETTE, WIDTH, NEAR = 32, 64, 12
+STYLES = len(CATEGORIES) + 1
 JOINTS = 13
-HEM = ("hem_centre", *both("hem"))
 OPPOSITE = [NAMES.index(facing_name(name)) for name in NAMES]
+TUCKABLE = torch.tensor([name in ("torso_centre", "hem_centre", *both("side", "hem")) for name in NAMES])
+"""Only these points are told of a tuck, so that it leaves the print on the chest where it is."""
 FRONTS = torch.tensor([[name in FRONT and other == facing_name(name) for other in NAMES] for name in NAMES])
 
 
@@ -36,7 +37,7 @@ class Question(NamedTuple):
     joints: Tensor
     """`(JOINTS, 2)` centimetres: the limbs' joints, then the body's `turn` and `away`."""
     style: Tensor
-    """The category and Z."""
+    """The category, then Z: how open it is, and how tucked."""
     guess: Tensor
     """`(49, 2)` centimetres from the middle of the shoulders."""
     axes: Tensor
@@ -72,9 +73,10 @@ class Regressor(nn.Module):
 
     def forward(self, question: Question) -> Tensor:
         """Each point's move, `(B, 49, 2)` centimetres."""
-        style = question.style[..., None, None].expand(-1, -1, SILHOUETTE, SILHOUETTE)
-        seen = self.resnet(torch.cat([question.silhouette, style], dim=1))
-        whole = self.summary(torch.cat([seen, question.joints.flatten(1) / SPAN, question.style], dim=1))
+        style = question.style[:, :STYLES]
+        planes = style[..., None, None].expand(-1, -1, SILHOUETTE, SILHOUETTE)
+        seen = self.resnet(torch.cat([question.silhouette, planes], dim=1))
+        whole = self.summary(torch.cat([seen, question.joints.flatten(1) / SPAN, style], dim=1))
         features = self.blocks(whole[:, None] + self.names + self.own(_surroundings(question)))
         steps = MOST_MOVE * torch.tanh(self.head(features).float())
         return _together((steps[..., None] * question.axes).sum(2), question)
@@ -98,8 +100,9 @@ def _surroundings(question: Question) -> Tensor:
         (points - points[:, OPPOSITE]).norm(dim=2, keepdim=True) for points in (question.flat, question.guess)
     ]
     turn = question.joints[:, -1:].expand(-1, len(NAMES), -1)
+    tuck = question.style[:, None, -1:] * TUCKABLE.to(turn)[:, None]
     places = torch.cat([question.guess, question.flat, *widths], dim=2) / SPAN
-    return torch.cat([places, (widths[0] - widths[1]) / 4, turn / 5, question.axes[:, :, 0]], dim=2)
+    return torch.cat([places, (widths[0] - widths[1]) / 4, turn / 5, question.axes[:, :, 0], tuck], dim=2)
 
 
 @torch.no_grad()
@@ -118,18 +121,12 @@ def ask(garment: Garment, guess: Drape, body: Body, wear: Wear) -> list[Array]:
     origin, own = body.trunk.place(SHOULDER), garment.outline.points
     joints = [limb.centre(np.array([0, ELBOW, WRIST])) for limb in body.arms.values()]
     joints += [limb.centre(np.array([HIP, KNEE, ANKLE])) for limb in body.legs.values()]
-    tucked = float(np.mean(wear.tuck or 0))
+    tucked, opened = float(np.mean(wear.tuck or 0)), (wear.open or 0) * (garment.category == "outerwear")
     parts = (
         _silhouette(garment.outline.parts),
         in_order(own, np.mean(list(own.values()), axis=0), garment.cm),
         np.vstack([(np.vstack(joints) - origin) / body.cm, (body.turn / body.cm, 100 * body.away)]),
-        np.array(
-            [
-                *(garment.category == name for name in CATEGORIES),
-                tucked,
-                (wear.open or 0) * (garment.category == "outerwear"),
-            ]
-        ),
+        np.array([*(garment.category == name for name in CATEGORIES), opened, tucked]),
         in_order(guess.points, origin, body.cm),
         frames(guess.points, body) * _freedom(guess.points, body, tucked)[..., None],
     )
@@ -168,8 +165,7 @@ def frames(points: Points, body: Body) -> Array:
 def _freedom(points: Points, body: Body, tucked: float) -> Array:
     """`(49, 2)`. Lengths and straps are the garment's own, and a tucked hem is the waistband's."""
     yoke = np.isin(NAMES, (*NECK, *both("shoulder")))
-    free = np.column_stack([np.ones(len(NAMES)), yoke | np.isin(NAMES, HEM)])
-    free[np.isin(NAMES, HEM), 1] *= 1 - tucked
+    free = np.column_stack([np.ones(len(NAMES)), yoke])
     free[np.isin(NAMES, both("hem")), 0] *= 1 - tucked
     free[[name not in points or name == "neck_back" for name in NAMES]] = 0
     if "left_cuff_outer" not in points:

@@ -39,6 +39,8 @@ def removal(cover: Cover) -> Removal:
     hands = [hand for side, hand in person.skin.hands.items() if hand is not None and cover.needs_hand(side)]
     for mask in hands:
         core |= mask & (person.figure.labels != Label.SKIN)
+    if cover.lower:
+        core |= _legs_astray(cover, old)
     if shod:
         core |= person.skin.feet
     core &= ~person.front
@@ -78,6 +80,17 @@ def _smothered(cover: Cover) -> Array:
     for worn in cover.plan.staying(person.attire.coat, person.attire.lower):
         covered &= ~worn.mask
     return covered
+
+
+def _legs_astray(cover: Cover, old: Array) -> Array:
+    """Where a leg that the old clothes hid is thought to lie beside them: it must be painted whole."""
+    zones, labels = cover.person.zones, cover.person.figure.labels
+    astray = np.zeros_like(old)
+    for leg in zones.legs.values():
+        levels, seen = zones.level[leg], labels[leg]
+        hidden, bare = (np.bincount(levels[mask], minlength=256) for mask in (old[leg], seen == Label.SKIN))
+        astray[leg] |= np.take((hidden > 0) & (bare == 0), levels) & (seen == Label.BACKGROUND)
+    return astray
 
 
 def _skin_under_base_layer(cover: Cover) -> Array:

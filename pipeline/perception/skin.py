@@ -138,9 +138,10 @@ class _Painter:
     def within(self, limb: Array, labels: Array) -> Array:
         """A limb held inside the person's outline, so that it narrows smoothly to meet its own real part."""
         where, held = box_around(limb, 3 * self.cm).slices, limb.copy()
+        if not limb.any():
+            return limb
         inside = limb[where] & grown(labels[where] > 0, -0.15 * self.cm)
-        if inside.sum() > 0.8 * limb.sum():
-            held[where] = blurred(inside, self.cm) > 0.52
+        held[where] = blurred(inside | grown(limb[where], -0.7 * self.cm), self.cm) > 0.52
         return held
 
     def _roundness(self, depth: Array, radius: float) -> Array:

@@ -79,7 +79,7 @@ def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: Path, seed: in
                 tiles += [(case.name, Image.fromarray(picture).resize(TILE)) for picture in shown]
         save_pages(tiles[:54], out / source.replace("street", "redressed"), 6, 3)
         table |= {f"{source}, {name}": _means(rows) for name, rows in scores.items()}
-    skins.sort(key=lambda row: row["lightness"])
+    skins.sort(key=lambda row: row["face_lightness"])
     count = max(1, round(ENDS * len(skins)))
     return table | (
         {"darkest skin": _means(skins[:count]), "lightest skin": _means(skins[-count:])} if skins else {}
@@ -131,14 +131,19 @@ def _skin(real: Figure, result: Result) -> list[Figures]:
     """The mean Lab colour of made-up skin against that of the real skin that it stands for."""
     picture, cm = result.picture, result.person.body.cm
     bare = grown((real.labels == Label.SKIN) & picture.skin & picture.repainted, -0.6 * cm)
-    if bare.sum() < LEAST_SKIN * cm**2:
+    face = result.person.face & (real.labels == Label.SKIN)
+    if bare.sum() < LEAST_SKIN * cm**2 or not face.any():
         return []
-    made, true = (
-        cv2.cvtColor(canvas[bare][None] / np.float32(255), cv2.COLOR_RGB2Lab)[0].mean(0)
-        for canvas in (picture.canvas, real.canvas)
+    made, true, own = (
+        cv2.cvtColor(pixels[None] / np.float32(255), cv2.COLOR_RGB2Lab)[0].mean(0)
+        for pixels in (picture.canvas[bare], real.canvas[bare], real.canvas[face])
     )
     return [
-        {"lightness": true[0], "lighter_by": made[0] - true[0], "delta_e": float(np.linalg.norm(made - true))}
+        {
+            "face_lightness": own[0],
+            "lighter_by": made[0] - true[0],
+            "delta_e": float(np.linalg.norm(made - true)),
+        }
     ]
 
 
