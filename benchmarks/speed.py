@@ -141,10 +141,8 @@ def main() -> None:
     print(f"Y = {1000 * ys[1]:.0f} ms ({1000 * ys[0]:.0f} to {1000 * ys[2]:.0f}); peak memory {peak:.2f} GB")
     for name, laps in watch.laps.items():
         budget = f"  (budget {BUDGETS[name] * (3 if args.large else 1):.1f})" if name in BUDGETS else ""
-        if laps:
-            print(
-                f"{name:28}{1000 * statistics.median(laps):7.0f} ms{statistics.median(laps) / ys[1]:7.2f} Y{budget}"
-            )
+        seconds = statistics.median(laps) if laps else float("nan")
+        print(f"{name:28}{1000 * seconds:7.0f} ms{seconds / ys[1]:7.2f} Y{budget}")
     if args.device == "cuda":
         print(f"Differs from the CPU's picture by {against_cpu(room, *cases[0]):.2f} levels")
 

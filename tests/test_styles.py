@@ -14,6 +14,7 @@ from pipeline.outfit.look import make_look, read_look, write_look
 from pipeline.outfit.styles import built_in_styles, style_from
 from pipeline.outfit.warper import cell_areas
 from pipeline.variations import between, every_style
+from pipeline.weights import OWN
 
 OUTFITS = [
     ("man-slim", "red-check-shirt blue-jeans"),
@@ -21,7 +22,6 @@ OUTFITS = [
     ("woman-slim", "green-polo"),
     ("man-athletic", "sand-chinos"),
 ]
-from pipeline.weights import OWN
 
 
 def hems(result, shares=(-0.75, -0.25, 0, 0.25, 0.75)):
