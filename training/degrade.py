@@ -79,7 +79,7 @@ def _toned(guess: Array, photo: Array, painted: Array, rng: np.random.Generator)
     gains[0] = 1
     return blend(
         guess,
-        cv2.multiply(guess, gains[cv2.dilate(numbers.astype(np.uint16), None)], dtype=cv2.CV_8U),
+        cv2.multiply(guess, gains[cv2.dilate(numbers.astype(np.uint16), np.ones((3, 3)))], dtype=cv2.CV_8U),
         blurred(painted, 0.6),
     )
 

@@ -44,7 +44,8 @@ def moved(drape: Drape, moves: Points, cm: float) -> Drape:
 
 def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape | None:
     """None if the fabric would fold. What one sheet has settled binds the next, so seams stay shut."""
-    settled, sheets = dict(moves), {}
+    settled = dict(moves)
+    sheets: dict[str, Sheet] = {}
     for name, whole in drape.sheets.items():
         sheet = replace(
             whole, pins={pin: at for pin, at in whole.pins.items() if pin in moves or pin not in whole.slack}

@@ -59,8 +59,8 @@ def variants(room: FittingRoom) -> dict[str, FittingRoom]:
 
 def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: Path, seed: int) -> Table:
     """Rows for the studio's pairs, for the street photos, and for the two ends of the skin tones."""
-    rooms, table = variants(room), {}
-    skins = []
+    rooms, skins = variants(room), []
+    table: Table = {}
     for source, found in (("pairs", _studio(data, room)), ("street", _street(data, room))):
         scores: dict[str, list[Figures]] = defaultdict(list)
         tiles = []
