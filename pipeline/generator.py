@@ -23,7 +23,7 @@ SHEEN = 0.07
 """Folds show even on black fabric, as if it were this much brighter."""
 MOST_GAIN = 0.6
 """The natural logarithm of the most that fabric is brightened or darkened."""
-MOST_PIXELS, FINEST = 110_000, 6.0
+MOST_PIXELS, FINEST = 110_000, 4.2
 """The size of the small copy, and the most pixels to a centimetre in it."""
 CONTEXT = 5.0
 """Centimetres round the changes that it sees."""

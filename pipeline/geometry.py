@@ -88,8 +88,10 @@ def thin_plate(sources: Array, values: Array, at: Array, stiffness: float = 1e-4
     system[:count] = basis(sources)
     system[count:, :count] = system[:count, count:].T
     system += np.diag([stiffness] * count + [-1e-9] * 3)
-    weights = np.linalg.solve(system, np.vstack([values, np.zeros((3, values.shape[1]))]))
-    return (basis((at.reshape(-1, 2) - centre) / spread) @ weights).reshape(*at.shape[:-1], -1)
+    # NumPy's BLAS would wake its threads for these small sums, and they then fight torch's for the cores.
+    weights = cv2.solve(system, np.vstack([values, np.zeros((3, values.shape[1]))]))[1]
+    terms = basis((at.reshape(-1, 2) - centre) / spread)
+    return np.einsum("nk,vk->nv", terms, weights.T.copy()).reshape(*at.shape[:-1], -1)
 
 
 def transformed(points: Array, matrix: Array) -> Array:

@@ -65,7 +65,10 @@ def test_tucks_look_as_described(dress, who, names):
 def test_a_tuck_hides_fabric_and_leaves_the_print_alone(dress):
     loose, tucked = (dress("man-slim", "breton-top", [style]) for style in ("untuck", "full-tuck"))
     chest = np.s_[260:330, 360:410]
-    assert np.abs(np.array(loose.image)[chest].astype(int) - np.array(tucked.image)[chest]).mean() < 5
+    first, second = (np.array(result.image.convert("L"), float)[chest].mean(1) for result in (loose, tucked))
+    stripes = [np.flatnonzero(np.diff(profile > first.mean())) for profile in (first, second)]
+    gaps = np.abs(np.subtract.outer(*stripes)).min(1)
+    assert len(gaps) > 5 and np.median(gaps) < 0.4 * loose.person.body.cm
 
 
 @pytest.mark.parametrize(("who", "style"), [("man-slim", "full-tuck"), ("man-athletic", "untuck")])

@@ -43,7 +43,7 @@ def clear(cover: Cover) -> Cleared:
     for kind, sprites in _beneath(cover, removed):
         for sprite in sprites:
             sprite.paste(under)
-            made[sprite.box.slices][sprite.alpha > 0.5] = kind
+            np.copyto(made[sprite.box.slices], np.uint8(kind), where=sprite.alpha > 0.5)
     cv2.copyTo(person.plate, cover.over_shoulders.view(np.uint8), under)
     made[cover.over_shoulders] = Kind.BACKGROUND
     gone = removed.share > 0.5
@@ -107,7 +107,7 @@ def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Arr
     sprite, painted = person.skin.arms[side].within(shown), np.zeros_like(gone)
     sprite.paste(under)
     sprite.cover(painted)
-    made[painted] = Kind.SKIN
+    np.copyto(made, np.uint8(Kind.SKIN), where=painted)
     # Below its old sleeve, the photo already shows how much of an arm is in front.
     bare_from = person.body.arms[side].bare_from
     in_front = own & (zones.station < bare_from + 4)

@@ -1,6 +1,5 @@
 """Composites the layers, each with its contact shadow. What none touches stays exactly as it was."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 
 import cv2
@@ -18,7 +17,7 @@ from pipeline.outfit.cover import Cover
 from pipeline.outfit.finish import Draft, finish
 from pipeline.outfit.layout import Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
-from pipeline.outfit.warper import Warped, warp
+from pipeline.outfit.warper import warp
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
 from pipeline.sprites import box_around
@@ -53,18 +52,11 @@ def paint(cover: Cover, networks: Networks, device: torch.device) -> Picture:
 
 def composite(cover: Cover, device: torch.device) -> tuple[Draft, Cleared, Array]:
     """The first guess at the part of the picture that changes, what it lies on, and each pixel's owner."""
-    size, sheets = (
-        size_of(cover.person.face),
-        [sheet for drape in cover.drapes.values() for sheet in drape.sheets.values()],
-    )
-    with ThreadPoolExecutor(1) as aside:
-        clearing = aside.submit(clear, cover)
-        warped = {id(sheet): warp(sheet, size, cover.person.light, device) for sheet in sheets}
-    cleared = clearing.result()
+    cleared = clear(cover)
     painter = _Painter(cover.person, cleared, device)
     for layer in lay_out(cover, cleared):
         if isinstance(layer, Fabric):
-            painter.fabric(layer, warped[id(layer.sheet)])
+            painter.fabric(layer)
         else:
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()
@@ -100,11 +92,11 @@ class _Painter:
         self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
         self.fabric_cover = torch.zeros_like(self.base[0])
 
-    def fabric(self, layer: Fabric, pieces: list[Warped]) -> None:
-        for piece in pieces:
+    def fabric(self, layer: Fabric) -> None:
+        for piece in warp(layer.sheet, self.size, self.person.light, self.device):
             where, alpha = piece.box.slices, piece.alpha
             if layer.only is not None:
-                alpha = alpha * torch.from_numpy(layer.only[where]).to(self.device)
+                alpha *= torch.from_numpy(layer.only[where]).to(self.device)
             casting = alpha
             if layer.sewn_above is not None:
                 below = (np.arange(piece.box.top, piece.box.bottom) - layer.sewn_above) / self.person.body.cm

@@ -13,7 +13,7 @@ from pipeline.generator import SHEEN
 from pipeline.geometry import SUBPIXEL_BITS, Box, fixed_point
 from pipeline.outfit.drape import CELL, Sheet
 from pipeline.perception.light import Light
-from pipeline.tensors import to_tensor
+from pipeline.tensors import looked_up, to_tensor
 
 STRIDE = 2
 """The flow is worked out at every other pixel."""
@@ -83,7 +83,7 @@ def _warp_rows(sheet: Sheet, rows: slice, texture: Tensor, size: Size, light: Li
         F.interpolate(planes[None], scale_factor=STRIDE, mode="bilinear")[0, :, :height, :width]
         for planes in (fields[..., :2].permute(2, 0, 1).contiguous(), surface)
     )
-    fabric = F.grid_sample(texture[None], flow.permute(1, 2, 0)[None], align_corners=False)[0]
+    fabric = looked_up(texture, flow)
     colours = fabric[:3].add_(SHEEN).mul_(shade).sub_(SHEEN)
     if not sheet.lit:
         colours.mul_(fabric.new_tensor(light.white - light.black)[:, None, None]).add_(light.black)
