@@ -23,6 +23,7 @@ from pipeline.outfit.cover import Cover
 from pipeline.outfit.finish import finish
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.picture import composite
+from pipeline.outfit.workings import Workings
 from pipeline.result import Result
 from pipeline.room import FittingRoom
 
@@ -79,8 +80,14 @@ def time_tryon(room: FittingRoom, cases: Iterator[tuple[Path, Path]], watch: Sto
         _time_stages(room, result, watch)
         with watch("an edit"):
             room.dress(person, [top], ["front-tuck"], {"top": {"left_hem": (0.05, -0.1)}})
-        with suppress(InputError), watch("three garments"):  # The legs may be out of frame.
-            room.dress(person, [skirt, top, coat])
+        with suppress(InputError):  # The legs may be out of frame.
+            workings = Workings()
+            with watch("three garments"):
+                room.dress(person, [skirt, top, coat], workings=workings)
+            with watch("  an edit, with workings"):
+                room.dress(
+                    person, [skirt, top, coat], [], {"top": {"left_hem": (0.05, -0.1)}}, None, workings
+                )
     with watch(f"a batch of {BATCH}"):
         room.dress_many([(person, [top])] * BATCH)
 

@@ -14,6 +14,7 @@ from pipeline.outfit.look import LookSource, Offsets, make_look
 from pipeline.outfit.networks import load_networks
 from pipeline.outfit.picture import paint
 from pipeline.outfit.plan import Plan, plan_outfit
+from pipeline.outfit.workings import Workings
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person, read_person
 from pipeline.perception.shop import read_garments
@@ -62,8 +63,12 @@ class FittingRoom:
         styles: Sequence[str] = (),
         offsets: Offsets | None = None,
         look: LookSource | None = None,
+        workings: Workings | None = None,
     ) -> Result:
-        """Dress a person. `styles` and `offsets` go on top of a saved `look`."""
+        """Dress a person. `styles` and `offsets` go on top of a saved `look`.
+
+        Pass the same `workings` to each edit of an outfit, and only what changed is redone.
+        """
         chosen = make_look(look, styles, offsets)
         person = person if isinstance(person, Person) else self.person(person)
         new = [garment if isinstance(garment, Garment) else self.garment(garment) for garment in garments]
@@ -73,7 +78,7 @@ class FittingRoom:
             name for name in CATEGORIES if name not in passed and (name in plan.garments or name in plan.kept)
         ]
         saved = chosen.model_copy(update={"models": self.models})
-        result = self.render(person, plan, (*passed, *own), saved.model_dump(mode="json"))
+        result = self.render(person, plan, (*passed, *own), saved.model_dump(mode="json"), workings)
         for category in passed:
             drape = result.drapes[category]
             if missing := [name for name in (offsets or {}).get(category, ()) if name not in drape.points]:
@@ -84,13 +89,8 @@ class FittingRoom:
 
     def dress_many(self, jobs: Iterable[Mapping[str, Any] | Sequence[Any]]) -> list[Result]:
         """Each job is the arguments of `dress`, by name or in order. A photo in several is analysed once."""
-        bound = [
-            signature(self.dress).bind(**job)
-            if isinstance(job, Mapping)
-            else signature(self.dress).bind(*job)
-            for job in jobs
-        ]
-        calls = [call.arguments for call in bound]
+        bind = signature(self.dress).bind
+        calls = [(bind(**job) if isinstance(job, Mapping) else bind(*job)).arguments for job in jobs]
         with ThreadPoolExecutor(AT_ONCE) as pool:
             people = _each_once(pool, self.person, [call["person"] for call in calls])
             garments = _each_once(pool, self.garment, [photo for call in calls for photo in call["garments"]])
@@ -99,10 +99,16 @@ class FittingRoom:
             return list(pool.map(lambda call: self.dress(**call), calls))
 
     def render(
-        self, person: Person, plan: Plan, categories: tuple[Category, ...], look: dict[str, Any]
+        self,
+        person: Person,
+        plan: Plan,
+        categories: tuple[Category, ...],
+        look: dict[str, Any],
+        workings: Workings | None = None,
     ) -> Result:
-        drapes = fit_outfit(person, plan, self.networks)
-        picture = paint(Cover(person, plan, drapes), self.networks, self.device)
+        workings = workings or Workings()
+        drapes = fit_outfit(person, plan, self.networks, workings)
+        picture = paint(Cover(person, plan, drapes), self.networks, self.device, workings)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
 
 

@@ -13,6 +13,7 @@ from pipeline.outfit.drape import CELL
 from pipeline.outfit.look import make_look, read_look, write_look
 from pipeline.outfit.styles import built_in_styles, style_from
 from pipeline.outfit.warper import cell_areas
+from pipeline.outfit.workings import Workings
 from pipeline.variations import between, every_style
 from pipeline.weights import OWN
 
@@ -239,3 +240,20 @@ def test_every_style_and_a_film_between_two(room, person, garment):
     frames = list(between(room, results["Untucked"], results["Tucked in"], 5))
     assert frames[0].image == results["Untucked"].image and frames[-1].image == results["Tucked in"].image
     assert (np.diff([hems(frame)[2] for frame in frames]) < 0).all()
+
+
+def test_workings_never_change_a_picture(room, person, garment):
+    workings, rng = Workings(), np.random.default_rng(0)
+    outfits = ["breton-top blue-jeans denim-jacket", "coral-tank tartan-skirt", "mustard-jumper"]
+    for step in range(24):
+        who, garments = (
+            person(("man-slim", "woman-curvy")[step // 12]),
+            list(map(garment, outfits[step // 4 % 3].split())),
+        )
+        moved = garments[rng.integers(len(garments))].category
+        point = rng.choice(list(room.dress(who, garments, workings=workings).drapes[moved].points))
+        edit = [rng.choice(["untuck", "front-tuck"])], {moved: {str(point): tuple(rng.normal(0, 0.35, 2))}}
+        assert (
+            room.dress(who, garments, *edit, workings=workings).image
+            == room.dress(who, garments, *edit).image
+        )

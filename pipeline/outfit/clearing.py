@@ -54,6 +54,16 @@ def clear(cover: Cover) -> Cleared:
     return Cleared(picture, gone, (kinds > 0) | arms["left"] | arms["right"], arms, kinds)
 
 
+def what_clears(cover: Cover) -> tuple[object, ...]:
+    """All that `clear` reads of the outfit. Most edits leave it as it is."""
+    plan, coat = cover.plan, cover.drapes.get("outerwear")
+    kept = [piece for pieces in plan.kept.values() for piece in pieces]
+    ends = tuple(end(side) for end in (cover.cuff, cover.trouser_hem) for side in SIDES)
+    hems = np.array([coat.points[f"{side}_hem"] for side in SIDES] if coat else [])
+    pulled = tuple(decency.is_pulled_off(plan.wears[category]) for category in plan.garments)
+    return cover.person, *plan.garments.values(), *kept, ends, hems, pulled, cover.over_shoulders
+
+
 def _beneath(cover: Cover, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
     """Back to front: skin, the base layer over it, then the clothes that stay."""
     person, attire, garments = cover.person, cover.person.attire, cover.plan.garments

@@ -1,6 +1,7 @@
 """Drapes every garment of an outfit, innermost first, each over the ones before (section 3.3)."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from pipeline.outfit.regressor import regress
 from pipeline.outfit.skirt import drape_skirt
 from pipeline.outfit.sleeves import with_sleeve
 from pipeline.outfit.trousers import drape_trousers
+from pipeline.outfit.workings import Workings
 from pipeline.perception.body import ARMPIT, HIP, LEVELS
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
@@ -31,24 +33,43 @@ WIDEST_UNDER = 7.0
 """How far a garment is pushed out, at most, by the person's own skirt or trousers."""
 
 
-def fit_outfit(person: Person, plan: Plan, networks: Networks) -> dict[Category, Drape]:
-    body, fitting = person.body, _bare_fitting(person, plan)
+def fit_outfit(
+    person: Person, plan: Plan, networks: Networks, workings: Workings | None = None
+) -> dict[Category, Drape]:
+    body, fitting, workings = person.body, _bare_fitting(person, plan), workings or Workings()
     drapes = {}
     for category, garment in plan.garments.items():
         wear = plan.wears[category]
         fitting = replace(fitting, ease=EASE[category] * body.cm)
         if category in plan.own:
-            drape = drape_in_place(garment, person.attire, fitting, wear)
+            rest = drape_in_place(garment, person.attire, fitting, wear)
+            drapes[category] = edited(rest, wear.offsets, body)
         else:
-            drape = _drape(garment, fitting, wear, person.light.side)
-            if networks.regressor:
-                drape = moved(drape, regress(networks.regressor, garment, drape, body, wear), body.cm)
-        drapes[category] = edited(drape, wear.offsets, body)
-        if networks.flow and category not in plan.own:
-            drapes[category] = flowed(networks.flow, drapes[category], body, garment.cm)
-        widths = {side: np.maximum(fitting.widths[side], drape.widths[side]) for side in SIDES}
-        fitting = replace(fitting, widths=widths, waistline=_waistline(drape, drapes[category], fitting))
+            under = (fitting.waistline, *fitting.widths.values(), *fitting.room.values())
+            inputs = (person, garment, networks, wear.tuck, wear.open, wear.pushed, wear.lower, *under)
+            rest = workings.of(
+                f"{category} at rest", inputs, partial(_at_rest, person, garment, fitting, wear, networks)
+            )
+            drapes[category] = workings.of(
+                category, (rest, wear.offsets), partial(_worn, rest, wear, person, garment, networks)
+            )
+        widths = {side: np.maximum(fitting.widths[side], rest.widths[side]) for side in SIDES}
+        fitting = replace(fitting, widths=widths, waistline=_waistline(rest, drapes[category], fitting))
     return drapes
+
+
+def _at_rest(person: Person, garment: Garment, fitting: Fitting, wear: Wear, networks: Networks) -> Drape:
+    guess, body = _drape(garment, fitting, wear, person.light.side), person.body
+    return (
+        moved(guess, regress(networks.regressor, garment, guess, body, wear), body.cm)
+        if networks.regressor
+        else guess
+    )
+
+
+def _worn(rest: Drape, wear: Wear, person: Person, garment: Garment, networks: Networks) -> Drape:
+    drape = edited(rest, wear.offsets, person.body)
+    return flowed(networks.flow, drape, person.body, garment.cm) if networks.flow else drape
 
 
 def _bare_fitting(person: Person, plan: Plan) -> Fitting:

@@ -1,6 +1,7 @@
 """Composites the layers, each with its contact shadow. What none touches stays exactly as it was."""
 
 from dataclasses import astuple, dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,12 +13,13 @@ from pipeline.arrays import Array, size_of
 from pipeline.generator import CONTEXT, Kind
 from pipeline.geometry import Box, mix, ramp
 from pipeline.masks import blurred
-from pipeline.outfit.clearing import Cleared, clear
+from pipeline.outfit.clearing import Cleared, clear, what_clears
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.finish import Draft, finish
 from pipeline.outfit.layout import Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
-from pipeline.outfit.warper import warp
+from pipeline.outfit.warper import Warped, warp
+from pipeline.outfit.workings import Workings
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
 from pipeline.sprites import box_around
@@ -40,23 +42,30 @@ class Picture:
     skin: Array
 
 
-def paint(cover: Cover, networks: Networks, device: torch.device) -> Picture:
+def paint(cover: Cover, networks: Networks, device: torch.device, workings: Workings) -> Picture:
     person = cover.person
-    draft, cleared, owners = composite(cover, device)
-    canvas = cleared.picture
+    draft, cleared, owners = composite(cover, device, workings)
+    canvas = cleared.picture.copy()
     canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
     skin = (cleared.kinds == Kind.SKIN) & (owners == BODY)
     return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"], skin)
 
 
-def composite(cover: Cover, device: torch.device) -> tuple[Draft, Cleared, Array]:
+def composite(
+    cover: Cover, device: torch.device, workings: Workings | None = None
+) -> tuple[Draft, Cleared, Array]:
     """The first guess at the part of the picture that changes, what it lies on, and each pixel's owner."""
-    cleared = clear(cover)
-    painter = _Painter(cover.person, cleared, device)
+    person, workings = cover.person, workings or Workings()
+    cleared = workings.of("cleared", what_clears(cover), partial(clear, cover))
+    painter = _Painter(person, cleared, device)
     for layer in lay_out(cover, cleared):
         if isinstance(layer, Fabric):
-            painter.fabric(layer)
+            name = next(
+                name for name, sheet in cover.drapes[layer.category].sheets.items() if sheet is layer.sheet
+            )
+            warping = partial(warp, layer.sheet, painter.size, person.light, device)
+            painter.fabric(layer, workings.of(f"{layer.category} {name}", (layer.sheet,), warping))
         else:
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()
@@ -92,11 +101,11 @@ class _Painter:
         self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
         self.fabric_cover = torch.zeros_like(self.base[0])
 
-    def fabric(self, layer: Fabric) -> None:
-        for piece in warp(layer.sheet, self.size, self.person.light, self.device):
+    def fabric(self, layer: Fabric, pieces: list[Warped]) -> None:
+        for piece in pieces:
             where, alpha = piece.box.slices, piece.alpha
             if layer.only is not None:
-                alpha *= torch.from_numpy(layer.only[where]).to(self.device)
+                alpha = alpha * torch.from_numpy(layer.only[where]).to(self.device)
             casting = alpha
             if layer.sewn_above is not None:
                 below = (np.arange(piece.box.top, piece.box.bottom) - layer.sewn_above) / self.person.body.cm

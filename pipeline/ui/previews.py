@@ -2,6 +2,8 @@
 
 import base64
 
+import cv2
+import numpy as np
 from PIL import Image
 
 from pipeline.photos import encode_picture
@@ -18,6 +20,8 @@ def no_taller(image: Image.Image, height: int) -> Image.Image:
     if image.height <= height:
         return image
     size = (max(1, round(image.width * height / image.height)), height)
+    if image.mode == "RGB" and image.height < 1.5 * height:  # Too slight to alias, and many times quicker.
+        return Image.fromarray(cv2.resize(np.asarray(image), size))
     return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from pipeline.outfit.workings import Workings
 from pipeline.ui.catalogue.orders import Order
 from pipeline.ui.hair.sittings import Sitting
 from pipeline.ui.tryon.outfits import Fitting
@@ -14,6 +15,8 @@ from pipeline.ui.uploads import Item
 
 IDLE_SECONDS, PHOTO_SECONDS = 30 * 60, 55 * 60
 MOST_VISITS, MOST_BYTES = 500, 700_000_000
+WARM_VISITS = 2
+"""Only the latest keep their workings, of some 30 MB each."""
 SHELF_ITEMS, SHELF_BYTES = 16, 450_000_000
 
 
@@ -96,6 +99,8 @@ class Visits:
             visits, now = self._visits, self._clock()
             for key in [key for key, visit in visits.items() if visit.expired(now)]:
                 self.forget(key)
+            for visit in list(visits.values())[:-WARM_VISITS]:
+                visit.fitting.workings = Workings()
             browsers_first = sorted(visits, key=lambda key: visits[key].first_upload is not None)
             for key in browsers_first[: max(0, len(visits) - MOST_VISITS)]:
                 self.forget(key)

@@ -52,8 +52,10 @@ class Dresser(Clerk):
 
     def dress(self, outfit: Outfit, full_size: bool = False) -> Result:
         wearer = self.wearer(outfit.person)
-        person = wearer.whole if full_size else wearer.framed
-        return self.closet.room.dress(person, self.garments(outfit), look=outfit.look.model_dump())
+        person, workings = (wearer.whole, None) if full_size else (wearer.framed, self.fitting.workings)
+        return self.closet.room.dress(
+            person, self.garments(outfit), look=outfit.look.model_dump(), workings=workings
+        )
 
     def show(self, outfit: Outfit, result: Result | None = None) -> None:
         """Put an outfit's picture in the answer. If it cannot be worn, nothing changes."""

@@ -9,6 +9,7 @@ from pydantic import Field
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Stored, checked
+from pipeline.outfit.workings import Workings
 from pipeline.points import CATEGORIES, Category
 from pipeline.ui.tryon.controls import Controls
 
@@ -36,6 +37,7 @@ class Fitting:
     controls: dict[Category, Controls] = field(default_factory=dict)
     past: list[Outfit] = field(default_factory=list)
     future: list[Outfit] = field(default_factory=list)
+    workings: Workings = field(default_factory=Workings)
 
     def advance(self, outfit: Outfit) -> None:
         if outfit != self.outfit:
@@ -43,6 +45,7 @@ class Fitting:
             self.outfit = outfit
 
     def drop_steps_with(self, id: str) -> None:
+        self.workings = Workings()
         self.past, self.future = (
             [step for step in steps if id not in step.ids] for steps in (self.past, self.future)
         )
