@@ -15,7 +15,7 @@ from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
 WEIGHTS = {"appearance": 2.0, "outline": 30.0, "flow": 0.3, "smoothness": 0.6}
-STEPS, BATCH, RATE, REAL_WEIGHT = 1000, 8, 3e-3, 4
+STEPS, BATCH, RATE, REAL_WEIGHT = 1200, 8, 8e-4, 4
 CELLS = (40, 44)
 PICTURES = {
     "picture": 3,

@@ -20,6 +20,8 @@ from pipeline.tensors import boxed, resampled, to_tensor
 
 REACH = 1.4
 """Centimetres past made-up pixels and new fabric within which colours may be mended."""
+FOLD = 15
+"""The widest fold, in pixels of the small copy: about 4 centimetres."""
 BLANK = 2 / 255
 """Background with less detail than this needs no mending."""
 
@@ -33,8 +35,8 @@ class Draft:
     fabric: Tensor
     kinds: Array
     painted: Array
-    unlit: list[Array]
-    """Where each new garment shows. The person's own are already in the photo's light."""
+    unlit: Array
+    """Where the new garments show. The person's own are already in the photo's light."""
     points: Array
 
 
@@ -70,19 +72,20 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
         gain, colour = networks.generator(guess)
         free = _near(guess.painted + guess.fabric, REACH * cm * size[0] / box.size[0]) * ~guarded
         change = Change(
-            _even(gain, [_shrunk(mask, size, device) for mask in draft.unlit]),
+            _folds(gain, _shrunk(draft.unlit, size, device)),
             _calm(colour, guess, plate, box.size[0] / size[0]).mul_(free),
         )
     return changed(draft.picture, draft.fabric, *enlarged(change, guess.picture, redrawn, box.size))
 
 
-def _even(gain: Tensor, garments: list[Tensor]) -> Tensor:
-    """With a mean of 1 on each garment, to keep its colour true, and none at its edge, which would show."""
-    even = torch.ones_like(gain)
-    for garment in garments:
-        inside = boxed(garment, 5).sub_(0.7).div_(0.3).clamp_(0, 1)
-        even.addcmul_(gain - (gain * inside).sum() / (inside.sum() + 1e-3), inside)
-    return even
+def _folds(gain: Tensor, unlit: Tensor) -> Tensor:
+    """Its fine part, and none at an edge, where it would draw a rim.
+
+    The guess already has the body's broad shading. Doubling it looks less real, and shifts the colour.
+    """
+    inside = boxed(unlit, 5).sub_(0.7).div_(0.3).clamp_(0, 1)
+    total, weight = boxed(torch.cat([gain * inside, inside], dim=1), FOLD).split(1, dim=1)
+    return gain.sub_(total / (weight + 1e-4)).mul_(inside).add_(1)
 
 
 def _calm(colour: Tensor, guess: Guess, plate: Tensor, zoom: float) -> Tensor:

@@ -20,6 +20,7 @@ from pipeline.outfit.layout import Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.warper import Warped, warp
 from pipeline.outfit.workings import Workings
+from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
 from pipeline.sprites import box_around
@@ -77,7 +78,7 @@ def composite(
         painter.fabric_cover[None, None, rows, columns],
         cleared.kinds[where],
         cleared.gone[where],
-        [owners[where] == 1 + CATEGORIES.index(name) for name in cover.drapes if name not in cover.plan.own],
+        any_of(owners[where], *(1 + CATEGORIES.index(name) for name in cover.drapes.keys() - cover.plan.own)),
         np.array([point for drape in cover.drapes.values() for point in drape.points.values()]),
     )
     return draft, cleared, owners
