@@ -76,7 +76,6 @@ def read_outline(
         for name, place, chance in zip(NAMES, places, chances, strict=True)
         if chance > UNSURE or name not in MIDWAY
     }
-    every |= _level_armpits(every, dict(zip(NAMES, chances, strict=True)))
     if category is None:
         chance = garment_chance(second.parts)
         category = choose(
@@ -89,14 +88,17 @@ def read_outline(
     parts = _parts(logits.numpy(), mask, category)
     whole = np.zeros(photo.shape[:2], bool)
     whole[box.slices] = resize(_turned(mask, turns) * np.uint8(255), box.size) > 127
-    return Outline(category, picture, parts, _on_their_parts(every, category, parts)), whole
+    points = _on_their_parts(every, category, parts)
+    if "left_armpit" in points:
+        points |= _level_armpits(points)
+    return Outline(category, picture, parts, points), whole
 
 
-def _level_armpits(points: Points, chances: dict[str, float]) -> Points:
-    """If one armpit is far lower than the other, the surer of the two sets the height."""
-    neck, hem = ((points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "hem"))
-    doubted, sure = sorted(both("armpit"), key=chances.__getitem__)
-    down, span = direction(hem - neck), points[doubted] - points[sure]
+def _level_armpits(points: Points) -> Points:
+    """An armpit far above the other was mistaken for the foot of a strap, and is brought down."""
+    top, hem = ((points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("shoulder", "hem"))
+    doubted, sure = sorted(both("armpit"), key=lambda name: points[name][1])
+    down, span = direction(hem - top), points[doubted] - points[sure]
     return (
         {doubted: points[doubted] - down * (span @ down)}
         if abs(span @ down) > LOPSIDED * length(span)

@@ -46,7 +46,7 @@ def is_strapless(outline: Outline) -> bool:
         distance(points[f"left_{name}"], points[f"right_{name}"]) for name in ("armpit", "shoulder")
     )
     return distance(neck, armpit) < 0.27 * chest or distance(neck, hem) < BANDEAU * min(
-        shoulders, 1.4 * chest
+        shoulders, 1.6 * chest
     )
 
 
