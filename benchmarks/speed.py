@@ -16,6 +16,7 @@ import torch
 import torchvision
 from PIL import Image, ImageOps
 
+from pipeline.arrays import size_of
 from pipeline.errors import InputError
 from pipeline.examples import find_examples
 from pipeline.hair.advisor import HairAdvisor
@@ -88,8 +89,9 @@ def time_tryon(room: FittingRoom, cases: Iterator[tuple[Path, Path]], watch: Sto
                 room.dress(
                     person, [skirt, top, coat], [], {"top": {"left_hem": (0.05, -0.1)}}, None, workings
                 )
-    with watch(f"a batch of {BATCH}"):
-        room.dress_many([(person, [top])] * BATCH)
+    if size_of(person.photo) == USUAL:
+        with watch(f"a batch of {BATCH}"):
+            room.dress_many([(person, [top])] * BATCH)
 
 
 def _time_stages(room: FittingRoom, result: Result, watch: Stopwatch) -> None:
