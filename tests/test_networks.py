@@ -17,18 +17,19 @@ from pipeline.perception.labels import Label
 from pipeline.research.pairs import SYMBOLS, variants
 from training.regressor import point_losses
 
-OUTFIT = ("tartan-skirt", "sunset-t-shirt")
+WHO, OUTFIT = "woman-plus-size", ("tartan-skirt", "sunset-t-shirt")
+"""The layout generator acts only where the guess leaves gaps or slivers, as it does here."""
 
 
 @pytest.fixture(scope="module")
 def results(room, person, garment):
     garments = [garment(name) for name in OUTFIT]
-    return {name: other.dress(person("woman-slim"), garments) for name, other in variants(room).items()}
+    return {name: other.dress(person(WHO), garments) for name, other in variants(room).items()}
 
 
 @pytest.mark.parametrize("symbol", SYMBOLS.values())
 def test_each_network_acts_on_the_default_picture(results, dress, symbol):
-    default = np.array(dress("woman-slim", " ".join(OUTFIT)).image).astype(int)
+    default = np.array(dress(WHO, " ".join(OUTFIT)).image).astype(int)
     assert np.array_equal(default, results["all four"].image)
     assert (np.abs(default - results[f"without {symbol}"].image).max(2) > 6).sum() > 30
 
