@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 from pipeline.catalogue.sources import Finder, Source
 from pipeline.catalogue.table import category_named
 from pipeline.catalogue.text import column_name, decoded, folded, read_bytes, tidy
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.outfit.look import Look, make_look
 from pipeline.outfit.styles import Stored, checked
 
@@ -85,10 +85,8 @@ def read_rules(path: Path, columns: Collection[str], root: Path | None = None) -
     for number, fields in enumerate(checked(RuleFile, data, path.name).rule, 1):
         where = f"{path.name}, rule {number}"
         stored = checked(StoredRule, fields, where)
-        try:
+        with naming(where):
             rules.append(_rule(stored, f"rule {number}", columns, find))
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from None
     return rules
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.catalogue.text import folded, tidy
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES
 from pipeline.photos import PhotoFile, file_bytes
 from pipeline.points import Category
@@ -35,10 +35,8 @@ def digest_of(data: bytes) -> str:
 
 
 def _bytes_of(path: Path) -> bytes:
-    try:
+    with naming(path.name):
         return file_bytes(path)
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
 
 
 def people_in(folder: Path) -> dict[str, Path]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pipeline.catalogue.sheets import Sheet, sheets_in
 from pipeline.catalogue.text import column_name, folded, read_bytes, tidy
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.points import CATEGORIES, Category
 
 LARGEST_FILE = 20_000_000
@@ -33,7 +33,7 @@ class Row:
 
 
 def read_table(path: Path) -> list[Row]:
-    try:
+    with naming(path.name):
         header, names, sheet = _find_header(read_bytes(path, LARGEST_FILE, "table"))
         most = min(MOST_ROWS, MOST_CELLS // len(names))
         rows = list(islice(_rows(header, names, sheet), most + 1))
@@ -41,8 +41,6 @@ def read_table(path: Path) -> list[Row]:
             raise InputError("there are no rows under its header. Add one for each garment.")
         if len(rows) > most:
             raise InputError(f"it has over {most:,} rows, the most for a table of its width. Split it.")
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
     return rows
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image
 
-from pipeline.errors import InputError
+from pipeline.errors import naming
 from pipeline.examples import KINDS, Example, Examples
 from pipeline.hair import choices
 from pipeline.photos import MOST_BYTES, read_photo
@@ -35,8 +35,6 @@ def listing(examples: Examples) -> dict[str, Any]:
 
 
 def _entry(id: str, example: Example) -> dict[str, Any]:
-    try:
+    with naming(str(example.path)):
         thumbnail = preview(Image.fromarray(read_photo(example.path)[0]), THUMBNAIL)
-    except InputError as error:
-        raise InputError(f"{example.path}: {error}") from None
     return {"id": id, "label": example.label, "category": example.category, "thumbnail": thumbnail}

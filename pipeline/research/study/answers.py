@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pipeline.catalogue.sheets import sheets_in
 from pipeline.catalogue.text import column_name, read_bytes
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.research.study.key import Key, Question
 
 Answers = dict[int, tuple[str, ...]]
@@ -17,7 +17,7 @@ LAST_HEADER_ROW, LAST_ROW = 50, 10_000
 
 
 def read_answers(path: Path, key: Key) -> Answers:
-    try:
+    with naming(str(path)):
         answers: Answers = {}
         for line, cells in _lines(read_bytes(path, LARGEST_FILE, "answer sheet"), key):
             if any(given := [cells.get(column, "") for column in key.columns]):
@@ -31,8 +31,6 @@ def read_answers(path: Path, key: Key) -> Answers:
             raise InputError(
                 f"it holds no answers. Fill in {', '.join(key.columns)}, or leave this file out."
             )
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return answers
 
 

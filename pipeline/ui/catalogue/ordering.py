@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from PIL import Image
 
 from pipeline.arrays import shrink_to
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped
 from pipeline.photos import encode_picture, read_photo
@@ -27,7 +27,7 @@ EXAMPLE_PEOPLE = ("woman-slim", "man-athletic")
 def add_file(packer: Packer, kind: Kind) -> None:
     """In place of any of the same name, and of any other table or rule file."""
     upload = packer.upload()
-    try:
+    with naming(upload.name[:LONGEST_NAME]):
         new = _part(upload, kind)
         rivals = [
             part for part in packer.order.of_kind(kind) if MOST_FILES[kind] == 1 or part.label == new.label
@@ -37,8 +37,6 @@ def add_file(packer: Packer, kind: Kind) -> None:
             raise InputError(f"this page takes up to {MOST_FILES[kind]} photos of {kind}. Remove one first.")
         if sum(len(part.data) for part in parts) > MOST_BYTES:
             raise InputError(f"the files would be over {MOST_BYTES // 10**6} MB in all. Use smaller copies.")
-    except InputError as error:
-        raise InputError(f"{upload.name[:LONGEST_NAME]}: {error}") from None
     packer.visit.note_upload()
     packer.order.set_parts(parts)
 
