@@ -12,6 +12,7 @@ from pipeline.arrays import Array, size_of
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.picture import BODY, Picture
 from pipeline.outfit.plan import Plan
+from pipeline.outfit.shortening import warnings_of
 from pipeline.perception.person import Person, in_photo
 from pipeline.perception.tracing import trace_worn
 from pipeline.points import CATEGORIES, Category
@@ -21,13 +22,22 @@ from pipeline.points import CATEGORIES, Category
 class Result:
     image: Image.Image
     look: dict[str, Any]
-    """Styles and offsets as JSON data. `dress(..., look=)` takes it, or a file that holds it."""
+    """Styles, and offsets as they were made, as JSON data. `dress(..., look=)` takes it, or a file of it."""
     categories: tuple[Category, ...]
     """Those of the garments passed, then of the clothes kept on: the order of `points` and `masks`."""
     person: Person
     plan: Plan
     drapes: dict[Category, Drape]
     picture: Picture
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Sentences for the shopper, about what was not done as asked. Empty when all is well."""
+        return [
+            sentence
+            for category, drape in self.drapes.items()
+            for sentence in warnings_of(category, drape.shortened)
+        ]
 
     @cached_property
     def points(self) -> list[dict[str, tuple[float, float]]]:

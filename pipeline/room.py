@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from inspect import signature
 from itertools import islice
 from os import PathLike
@@ -77,15 +78,17 @@ class FittingRoom:
         own = [
             name for name in CATEGORIES if name not in passed and (name in plan.garments or name in plan.kept)
         ]
-        saved = chosen.model_copy(update={"models": self.models})
-        result = self.render(person, plan, (*passed, *own), saved.model_dump(mode="json"), workings)
+        result = self.render(person, plan, (*passed, *own), {}, workings)
         for category in passed:
             drape = result.drapes[category]
             if missing := [name for name in (offsets or {}).get(category, ()) if name not in drape.points]:
                 raise InputError(
                     f"This {category} has no point {missing[0]!r}. Choose from {', '.join(drape.points)}."
                 )
-        return result
+        saved = chosen.model_copy(update={"models": self.models})
+        for category, drape in result.drapes.items():
+            saved = saved.as_made(category, plan.styles[category], drape.shortened)
+        return replace(result, look=saved.model_dump(mode="json"))
 
     def dress_many(self, jobs: Iterable[Mapping[str, Any] | Sequence[Any]]) -> list[Result]:
         """Each job is the arguments of `dress`, by name or in order. A photo in several is analysed once."""

@@ -60,8 +60,7 @@ def what_clears(cover: Cover) -> tuple[object, ...]:
     kept = [piece for pieces in plan.kept.values() for piece in pieces]
     ends = tuple(end(side) for end in (cover.cuff, cover.trouser_hem) for side in SIDES)
     hems = np.array([coat.points[f"{side}_hem"] for side in SIDES] if coat else [])
-    pulled = tuple(decency.is_pulled_off(plan.wears[category]) for category in plan.garments)
-    return cover.person, *plan.garments.values(), *kept, ends, hems, pulled, cover.over_shoulders
+    return cover.person, *plan.garments.values(), *kept, ends, hems, cover.over_shoulders
 
 
 def _beneath(cover: Cover, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
@@ -78,7 +77,7 @@ def _own_lower(cover: Cover) -> Sprite:
     person, lower = cover.person, cover.person.attire.lower
     if lower is not None and cover.plan.keeps(lower):
         return lower.whole
-    if cover.lower and not decency.is_pulled_off(cover.plan.wears[cover.lower]):
+    if cover.lower:
         return Sprite.nothing()
     shorts = shorts_shape(
         person.body, person.zones.level, person.zones.legs, person.attire.waistline.mean(), BASE_SHORTS_HEM
@@ -92,7 +91,7 @@ def _own_upper(cover: Cover) -> Sprite:
         return upper.whole.within(
             zones.snug | ((zones.level >= int(USUAL_HEM)) & (zones.zone < Zone.LEFT_ARM))
         )
-    if cover.upper and not decency.is_pulled_off(cover.plan.wears[cover.upper]):
+    if cover.upper:
         return Sprite.nothing()
     return decency.base_layer(shirt_shape(person.body, zones, USUAL_HEM - 4), person.body.cm)
 

@@ -7,18 +7,10 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.masks import blurred, distance_to
-from pipeline.outfit.drape import Wear
 from pipeline.perception.garment import Garment
 from pipeline.sprites import Sprite, box_around
 
-PULLED_OFF = 0.7
-"""Shoulder widths."""
 CHARCOAL = np.array([52.0, 53.0, 60.0])
-
-
-def is_pulled_off(wear: Wear) -> bool:
-    """Whether an edit goes so far that the base layer should be a whole vest or pair of shorts."""
-    return any(np.hypot(*offset) > PULLED_OFF for offset in wear.offsets.values())
 
 
 def base_layer(shape: Array, cm: float, over: Garment | None = None) -> Sprite:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import across, direction, mix, ramp
+from pipeline.outfit.shortening import Shortened
 from pipeline.perception.body import HIP, LEVELS, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.panels import Panel
@@ -85,6 +86,8 @@ class Drape:
     pending: Points = field(default_factory=dict)
     """Moves that its styles ask for, to be made with the edits."""
     unedited: "Drape | None" = None
+    shortened: dict[str, Shortened] = field(default_factory=dict)
+    """The offsets that could not be made in full."""
 
 
 def steps(start: float, end: float, cells: int) -> Array:

@@ -1,13 +1,14 @@
 """Moves control points (section 3.4). The fabric follows smoothly, and never tears or folds over."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import distance, length, ramp, sampled, smoothed, thin_plate
+from pipeline.outfit.coverage import bares
 from pipeline.outfit.drape import CELL, Drape, Sheet
+from pipeline.outfit.shortening import Fault, Moves, shorten
 from pipeline.outfit.warper import cell_areas
 from pipeline.perception.body import Body
 from pipeline.points import Points
@@ -22,24 +23,54 @@ SEWN_ROWS = 9 * CELL
 BACK_OFF, LEAST_SHARE = 0.8, 0.02
 
 
-def edited(drape: Drape, offsets: Mapping[str, tuple[float, float]], body: Body) -> Drape:
-    """The drape with its pending moves made, and `offsets` in shoulder widths."""
-    own = {
-        name: drape.pending.get(name, 0) + np.array(offset) * body.unit for name, offset in offsets.items()
-    }
-    return replace(moved(drape, drape.pending | own, body.cm), pending={}, unedited=drape)
+def edited(drape: Drape, offsets: Moves, body: Body) -> Drape:
+    """The drape with its pending moves made, and as much of `offsets`, in shoulder widths, as can be."""
+    styled, pending = _as_far_as_it_goes(drape, drape.pending, body.cm)
+    tried: dict[tuple[object, ...], Drape | None] = {(): styled}
+
+    def following(moves: Moves) -> Drape | None:
+        key = tuple((name, offset) for name, offset in moves.items() if any(offset))
+        if key not in tried:
+            own = {name: pending.get(name, 0) + np.array(offset) * body.unit for name, offset in key}
+            tried[key] = _followed(drape, pending | own, body.cm)
+        return tried[key]
+
+    def fault_of(moves: Moves) -> Fault | None:
+        after = following(moves)
+        if after is None:
+            return Fault.FOLDS
+        if after is not styled and bares(drape.category, styled.points, after.points, body):
+            return Fault.BARES
+        return None
+
+    asked = {name: offset for name, offset in offsets.items() if name in drape.points}
+    shortened = shorten(asked, fault_of)
+    made = following(asked | {name: short.offset for name, short in shortened.items()})
+    return replace(made or styled, pending={}, unedited=drape, shortened=shortened)
 
 
 def moved(drape: Drape, moves: Points, cm: float) -> Drape:
     """Move points by pixels, or as far that way as the fabric can go. `cm` is the body's scale."""
-    moves = {name: move for name, move in moves.items() if name in drape.points and move.any()}
+    return _as_far_as_it_goes(drape, moves, cm)[0]
+
+
+def _as_far_as_it_goes(drape: Drape, moves: Points, cm: float) -> tuple[Drape, Points]:
+    """For moves that belong together, and so are shortened alike. Also returns those made."""
     share = 1.0
-    while moves and share > LEAST_SHARE:
-        for give_way in GIVE_WAY:
-            if attempt := _attempt(drape, {name: share * move for name, move in moves.items()}, give_way, cm):
-                return attempt
+    while share > LEAST_SHARE:
+        made = {name: share * move for name, move in moves.items()}
+        if followed := _followed(drape, made, cm):
+            return followed, made
         share *= BACK_OFF
-    return drape
+    return drape, {}
+
+
+def _followed(drape: Drape, moves: Points, cm: float) -> Drape | None:
+    """The drape with points moved by pixels, or None if the fabric would fold."""
+    moves = {name: move for name, move in moves.items() if name in drape.points and move.any()}
+    if not moves:
+        return drape
+    return next(filter(None, (_attempt(drape, moves, give_way, cm) for give_way in GIVE_WAY)), None)
 
 
 def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape | None:

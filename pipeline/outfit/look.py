@@ -7,10 +7,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import AfterValidator, Field
 
 from pipeline.errors import InputError
-from pipeline.outfit.styles import Offset, Stored, Style, built_in_styles, checked, read_stored
+from pipeline.outfit.shortening import Shortened
+from pipeline.outfit.styles import (
+    FURTHEST,
+    Offset,
+    Stored,
+    Style,
+    built_in_styles,
+    checked,
+    combine,
+    read_stored,
+)
 from pipeline.points import CATEGORIES, POINTS_OF, Category
 from pipeline.writing import write_whole
 
@@ -39,6 +50,18 @@ class Look(Stored):
         if name not in known:
             raise InputError(f"There is no style {name or entry!r}. Choose from {', '.join(known)}.")
         return category, known[name]
+
+    def as_made(
+        self, category: Category, styles: Sequence[Style], shortened: Mapping[str, Shortened]
+    ) -> "Look":
+        """With the offsets that, added to those of a garment's `styles`, give the moves really made."""
+        if not shortened:
+            return self
+        styled, own = combine(styles, {}).offsets, dict(self.offsets.get(category, {}))
+        for name, short in shortened.items():
+            x, y = np.subtract(short.offset, styled.get(name, (0, 0))).clip(-FURTHEST, FURTHEST).tolist()
+            own[name] = (x, y)
+        return self.model_copy(update={"offsets": self.offsets | {category: own}})
 
 
 def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets | None) -> Look:
