@@ -3,13 +3,13 @@
 import argparse
 import importlib
 import io
-import os
 import pkgutil
 import sys
 from typing import NoReturn
 
 from pipeline import commands
-from pipeline.errors import InputError, ModelError
+from pipeline.crashes import divert_native_logs
+from pipeline.errors import explanation
 
 
 class _Parser(argparse.ArgumentParser):
@@ -19,15 +19,16 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: list[str] | None = None) -> None:
     args = _parser().parse_args(arguments)
-    _silence_native_logs()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may be in any script, whatever the locale.
     try:
+        divert_native_logs()
+        _check_device(args)
         args.run(args)
-    except (InputError, ModelError) as error:
-        _fail(str(error))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}. Choose another path." if error.filename else str(error))
+    except Exception as error:
+        if (message := explanation(error)) is None:
+            raise
+        _fail(message)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -43,10 +44,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _silence_native_logs() -> None:
-    """MediaPipe's C++ writes notices straight to descriptor 2, whatever its settings. Python keeps a copy."""
-    sys.stderr = open(os.dup(2), "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+def _check_device(args: argparse.Namespace) -> None:
+    """With Ray, the GPUs that count are the cluster's."""
+    if args.device == "cuda" and not getattr(args, "ray", None):
+        from pipeline.tensors import choose_device
+
+        choose_device(args.device)
 
 
 def _fail(message: str) -> NoReturn:

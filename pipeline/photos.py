@@ -26,6 +26,10 @@ class PhotoFile:
     data: bytes
 
 
+class UnreadablePhoto(InputError):
+    """The file is no whole picture, as against one that is past a limit."""
+
+
 Photo = str | os.PathLike[str] | PhotoFile | Image.Image | Array
 
 MOST_PIXELS = 64_000_000
@@ -75,7 +79,7 @@ def read_photo(photo: Photo) -> tuple[Array, Array | None]:
     except MemoryError:
         raise InputError("there is not enough memory to read it. Save a smaller copy.") from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error):
-        raise InputError(UNREADABLE.format("")) from None
+        raise UnreadablePhoto(UNREADABLE.format("")) from None
 
 
 def file_bytes(path: Path) -> bytes:
@@ -134,18 +138,18 @@ def _opened(data: bytes) -> Image.Image:
     """Every check that needs no decoding."""
     _check_length(len(data))
     if not data:
-        raise InputError(UNREADABLE.format(": the file is empty"))
+        raise UnreadablePhoto(UNREADABLE.format(": the file is empty"))
     file = io.BytesIO(data)
     image = Image.open(file, formats=FORMATS)
     _check_size(image)
     if image.format in ("JPEG", "MPO"):
         end = data.find(b"\xff\xd9", file.tell())  # From the first scan, past the thumbnail's own end.
         if end < 0:
-            raise InputError(UNREADABLE.format(": the file is cut off"))
+            raise UnreadablePhoto(UNREADABLE.format(": the file is cut off"))
         if data.count(b"\xff\xda", file.tell(), end) > MOST_SCANS:
             raise InputError(f"the JPEG has over {MOST_SCANS} scans. Save it again in a photo editor.")
     if image.format == "PNG" and data.rfind(b"\0\0\0\0IEND") < 0:
-        raise InputError(UNREADABLE.format(": the file is cut off"))
+        raise UnreadablePhoto(UNREADABLE.format(": the file is cut off"))
     if image.format == "TIFF" and image.getexif().get(ExifTags.Base.NewSubfileType) == 1:
         raise InputError("it is a camera's RAW file, of which only a preview can be read. Export a JPEG.")
     return image

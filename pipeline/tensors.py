@@ -6,12 +6,18 @@ import torch
 from torch.nn import functional as F
 
 from pipeline.arrays import Array, Size
+from pipeline.errors import InputError
 
 
 def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
-    return torch.device(name)
+    device = torch.device(name)
+    if device.type == "cuda" and not torch.cuda.is_available():
+        raise InputError(
+            "The device is cuda, but torch finds no GPU. Use cpu or auto, or install torch with CUDA."
+        )
+    return device
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:

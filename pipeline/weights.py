@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from pipeline.errors import ModelError
+from pipeline.errors import ModelError, is_disk_full
 from pipeline.folders import shipped
 from pipeline.tensors import fast_dtype
 
@@ -68,4 +68,6 @@ def _download(repository: str, file: str, revision: str | None, fix: str) -> str
     try:
         return hf_hub_download(repository, file, revision=revision)
     except Exception as error:  # The Hub client's errors share no base class.
+        if is_disk_full(error):
+            raise
         raise ModelError(f"Could not get {file} from {repository}. {fix}") from error

@@ -154,6 +154,25 @@ def test_the_users_own_files_are_spared(shop):
     assert (shop.out / LOOKBOOK).read_text() == "mine"
 
 
+@pytest.mark.parametrize("size", [(8200, 8200), (40, 60)])
+def test_a_picture_retouched_past_a_limit_is_not_damaged(shop, size):
+    Image.new("1", size).save(shop.out / "T1_al.png")
+    before = shop.files()
+    assert shop.made() == [] and shop.files() == before
+
+
+def test_read_only_unreadable_and_input_pictures_are_spared(shop):
+    (shop.out / "T1_al.png").chmod(0o444)
+    (shop.out / "B1_al.png").write_bytes(b"8BPS, with layers")
+    shop.table.write_text(TABLE.replace("red-bomber.jpg", "out/J1_al.png"))
+    shop.edit_rules("full-tuck", "untuck")
+    before = shop.files()
+    assert shop.made() == ["T1_al-2", "J1_al-2", "B1_al-2"] and before.items() <= shop.files().items()
+    (shop.out / OUTCOMES).chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        shop.run()
+
+
 def test_refusals_come_before_any_work(shop):
     with pytest.raises(InputError, match="3 pictures, and the most is 2"):
         shop.run(most=2)

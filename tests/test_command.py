@@ -9,6 +9,7 @@ from PIL import Image
 
 from pipeline import FittingRoom, InputError, ModelError
 from pipeline.examples import find_examples
+from pipeline.output_folder import RECORD
 from pipeline.weights import SETTING
 
 ROOT = Path(__file__).parents[1]
@@ -40,7 +41,7 @@ def test_tryon_offline_matches_python(dress, photos, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert Image.open(tmp_path / "out.png").tobytes() == expected.image.tobytes()
     assert dress("woman-slim", "breton-top blue-jeans", look=tmp_path / "look.json").image == expected.image
-    assert {path.stem for path in (tmp_path / "stages").iterdir()} == {
+    assert {path.stem for path in (tmp_path / "stages").iterdir() if path.name != RECORD} == {
         "pose",
         "labels",
         "points",

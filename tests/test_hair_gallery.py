@@ -54,6 +54,41 @@ def test_building_lists_what_it_skips_and_keeps_edits(room, tmp_path):
         build_gallery([photos / "notes.txt"], photos, tmp_path / "other", advisor, said.append)
 
 
+def test_a_retouched_style_is_kept_and_a_lost_one_restored(room, copy, tmp_path):
+    advisor, said, photos = HairAdvisor(sight=room.sight), [], tmp_path / "photos"
+    photos.mkdir()
+    Image.fromarray(wearing("quiff")[0]).reduce(2).save(photos / "new.jpg")
+
+    def build():
+        build_gallery(photos_in(photos, copy), photos, copy, advisor, said.append)
+        return {path.name: path.read_bytes() for path in (copy / "styles").iterdir()}
+
+    first, index = build(), (copy / INDEX).read_bytes()
+    assert {path.name: path.read_bytes() for path in (STORED / "styles").iterdir()}.items() < first.items()
+    (picture,) = (copy / "styles").glob("new-*.png")
+    picture.write_bytes(first[picture.name][:500])
+    assert build() == first
+    Image.open(picture).rotate(3).save(picture)
+    retouched = first | {picture.name: picture.read_bytes()}
+    assert build() == retouched and (copy / INDEX).read_bytes() == index
+    shutil.copy(STORED / INDEX, copy)
+    assert build() == retouched
+    assert [line.split()[0] for line in said] == ["Added", "Restored", "Kept", "Added"]
+    (copy / INDEX).chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        build()
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "9" * 400, "1e999"], ids=len)
+@pytest.mark.parametrize(
+    "text", ['{"version": N}', '{"version": 1, "examples": [{"cut": "afro", "vector": [N, 1, 1, 1, 1, 1]}]}']
+)
+def test_a_huge_number_is_refused_in_a_short_line(tmp_path, text, number):
+    (tmp_path / INDEX).write_text(text.replace("N", number))
+    with pytest.raises(InputError, match=r"gallery\.json: .{10,120}$"):
+        open_gallery(tmp_path)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_edits_are_read_as_people_save_them(copy, encoding):
     text = (copy / INDEX).read_text().replace('"Bob"', '"Carré "').replace('"short"', '" Short"')

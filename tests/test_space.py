@@ -32,12 +32,18 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         files = [{"type": "file", "path": path, "size": 1, "oid": "0"} for path in ALREADY_THERE]
-        self.reply(files if "/tree/" in self.path else {})
+        if self.headers["authorization"] == "Bearer free":
+            self.reply({"error": "Repository not found"}, 404)
+        else:
+            about = {"id": "ann/room", "private": self.path.endswith("/secret")}
+            self.reply(files if "/tree/" in self.path else about)
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["content-length"]))
         address = f"http://127.0.0.1:{self.server.server_port}/spaces/ann/room"
-        if self.headers["authorization"] != "Bearer right":
+        if self.headers["authorization"] == "Bearer free":
+            self.reply({"error": "This requires a PRO subscription."}, 402)
+        elif self.headers["authorization"] != "Bearer right":
             self.reply({"error": "Invalid credentials."}, 400)
         elif self.path.endswith("/repos/create"):
             self.server.created = json.loads(body)
@@ -126,6 +132,7 @@ def test_the_front_matter_and_packages_suit_the_app_and_zerogpu(space):
         ("", "ann/room", "not logged in"),
         ("wrong", "ann/room", "Invalid credentials"),
         ("right", "room", "USER/"),
+        ("free", "ann/room", "--hardware zerogpu"),
     ],
 )
 def test_a_failed_upload_says_why_in_one_line(push, token, name, cause):
@@ -134,16 +141,44 @@ def test_a_failed_upload_says_why_in_one_line(push, token, name, cause):
     assert cause in done.stderr
 
 
-def test_what_lies_about_in_a_checkout_is_not_published(tmp_path):
-    with pytest.raises(InputError, match="from a checkout"):
-        space_contents(tmp_path)
+def test_private_never_uploads_to_a_public_space(hub, push):
+    hub.commit = None
+    done = push("right", "ann/room", "--private")
+    assert done.returncode == 2 and "is public" in done.stderr and hub.commit is None
+    assert push("right", "ann/secret", "--private").returncode == 0 and hub.commit
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """As Windows checks it out, and with git yet to be told of it."""
     for name in FILES:
-        shutil.copy(ROOT / name, tmp_path)
-    (tmp_path / "pipeline").mkdir()
-    for name in ("me.jpg", ".env", "pipeline/.env", "pipeline/room.py"):
-        (tmp_path / name).touch()
-    (tmp_path / "pipeline" / "link.jpg").symlink_to(tmp_path / "me.jpg")
-    assert set(space_contents(tmp_path)) == {*FILES, "pipeline/room.py"}
+        (tmp_path / name).write_text((ROOT / name).read_text("utf-8"), "utf-8", newline="\r\n")
+    return tmp_path
+
+
+def track(folder):
+    for command in (["init", "-q"], ["add", "."]):
+        subprocess.run(["git", *command], cwd=folder, check=True)
+
+
+def test_what_lies_about_in_a_checkout_is_not_published(checkout):
+    with pytest.raises(InputError, match="from a checkout"):
+        space_contents(checkout)
+    for folder in ("pipeline", "examples"):
+        (checkout / folder).mkdir()
+    for name in ("me.jpg", ".env", "pipeline/.env", "pipeline/room.py", "examples/zoë.jpg"):
+        (checkout / name).touch()
+    (checkout / "pipeline" / "link.jpg").symlink_to(checkout / "me.jpg")
+    track(checkout)
+    (checkout / "examples" / "mum.jpg").touch()
+    assert set(space_contents(checkout)) == {*FILES, "pipeline/room.py", "examples/zoë.jpg"}
+
+
+def test_line_ends_from_windows_do_not_reach_the_space(checkout):
+    track(checkout)
+    contents = space_contents(checkout)
+    assert contents["packages.txt"] == b"libgl1\nlibglib2.0-0\n"
+    assert not any(b"\r" in content for content in contents.values())
 
 
 def test_only_a_space_listens_to_other_computers(monkeypatch):

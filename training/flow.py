@@ -10,7 +10,8 @@ from pipeline.outfit.flow import GRID, Flow
 from pipeline.tensors import boxed
 from training.augment import window
 from training.cache import Batch, stacked
-from training.loop import Schedule, export, fresh, train
+from training.exporting import export, weights_folder
+from training.loop import Schedule, fresh, train
 from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
@@ -82,12 +83,13 @@ def show(network: Flow, batch: Batch) -> list[Tensor]:
 
 def main() -> None:
     args = options(__doc__)
+    out = weights_folder(args, "flow")
     paths = samples(Sources(args))
     network = fresh(Flow, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
     mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
     train(network, losses, mixed, schedule, args.cache / "flow.pt", load, show)
-    export(network, args.out / "flow.safetensors")
+    export(network, out, "flow")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from pipeline.generator import Generator, Kind, changed
 from training.cache import Batch, Sample, fill_cache
 from training.critic import Critic
-from training.loop import Schedule, export, fresh, train
+from training.exporting import export, weights_folder
+from training.loop import Schedule, fresh, train
 from training.restorations import Restorations, guess_of, load_crops, made_up_skin
 from training.sources import Sources, options, studio_figure
 
@@ -84,11 +85,12 @@ def samples(sources: Sources) -> list[Path]:
 
 def main() -> None:
     args = options(__doc__)
+    out = weights_folder(args, "generator")
     paths = samples(Sources(args))
     rivals = fresh(Rivals, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
     train(rivals, losses, paths, schedule, args.cache / "generator.pt", load_crops, show)
-    export(rivals.generator, args.out / "generator.safetensors")
+    export(rivals.generator, out, "generator")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from torch.nn import functional as F
 from pipeline.outfit.flow import Flow
 from training import flow, generator, pairs
 from training.cache import Batch
-from training.loop import Schedule, export, fresh, train
+from training.exporting import export, weights_folder
+from training.loop import Schedule, fresh, train
 from training.restorations import CROP, load_crops
 from training.sources import Sources, options
 
@@ -47,6 +48,7 @@ def show(team: Team, batch: Batch) -> list[Tensor]:
 
 def main() -> None:
     args = options(__doc__)
+    out = weights_folder(args, "generator", "flow")
     sources = Sources(args)
     paired = [path for paths in pairs.samples(sources).values() for path in paths]
 
@@ -63,8 +65,8 @@ def main() -> None:
         network.load_state_dict(torch.load(checkpoint, map_location="cpu")[1], strict=False)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed + 1, args.minutes, orthogonal=True)
     train(team, losses, generator.samples(sources), schedule, args.cache / "joint.pt", load, show)
-    export(team.generator, args.out / "generator.safetensors")
-    export(team.flow, args.out / "flow.safetensors")
+    export(team.generator, out, "generator")
+    export(team.flow, out, "flow")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from pipeline.generator import Kind
 from pipeline.outfit.layout_generator import LayoutGenerator
 from training.augment import window
 from training.cache import Batch, stacked
-from training.loop import Schedule, export, fresh, train
+from training.exporting import export, weights_folder
+from training.loop import Schedule, fresh, train
 from training.pairs import part_of, samples
 from training.sources import Sources, options
 
@@ -44,12 +45,13 @@ def show(network: LayoutGenerator, batch: Batch) -> list[Tensor]:
 
 def main() -> None:
     args = options(__doc__)
+    out = weights_folder(args, "layout")
     paths = samples(Sources(args))
     network = fresh(LayoutGenerator, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
     mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
     train(network, losses, mixed, schedule, args.cache / "layout.pt", load, show)
-    export(network, args.out / "layout.safetensors")
+    export(network, out, "layout")
 
 
 if __name__ == "__main__":

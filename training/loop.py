@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from pipeline.errors import InputError
 from pipeline.tensors import choose_device, mixed_precision
 from pipeline.weights import Network
 from training.cache import Batch, load_batch, save_whole
+from training.exporting import TRAINED, TRIAL
 from training.optimiser import Optimiser
 from training.progress import History, report, save_sheet
 
@@ -39,12 +40,19 @@ def command_line(description: str | None, needs_data: bool = True) -> argparse.A
         "--data", type=Path, required=needs_data, help="folder with people/, garments/, portraits/"
     )
     parser.add_argument("--cache", type=Path, default=Path(".cache"), help="for features and checkpoints")
-    parser.add_argument("--out", type=Path, default=Path("weights"))
+    parser.add_argument("--out", type=Path, help=f"for the weights (default: {TRAINED}, or {TRIAL})")
     parser.add_argument("--minutes", type=float, default=60, help="stop a stage after this; rerun to resume")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the samples and steps")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--device", default="auto")
+    parser.add_argument("--device", type=_device, default="auto")
     return parser
+
+
+def _device(name: str) -> str:
+    try:
+        return str(choose_device(name))
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def fresh(build: Callable[[], Network], args: argparse.Namespace) -> Network:
@@ -98,13 +106,6 @@ def train(
         if late:
             raise SystemExit("Time is up. Run the same command again to go on.")
     network.eval()
-
-
-def export(network: nn.Module, path: Path) -> None:
-    state = network.state_dict()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    save_file({k: (v.half() if v.is_floating_point() else v).contiguous() for k, v in state.items()}, path)
-    path.chmod(0o644)
 
 
 def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, checkpoint: Path) -> tuple[int, History]:

@@ -15,7 +15,8 @@ from pipeline.sprites import blend
 from pipeline.tensors import choose_device
 from training import augment
 from training.cache import Batch, Sample, fill_cache, with_features
-from training.loop import Schedule, command_line, export, fresh, train
+from training.exporting import export, weights_folder
+from training.loop import Schedule, command_line, fresh, train
 from training.losses import segmentation_loss
 
 GRID = (20, 32)
@@ -80,6 +81,7 @@ def losses(network: nn.Module, batch: Batch) -> dict[str, Tensor]:
 
 def main() -> None:
     args = command_line(__doc__).parse_args()
+    out = weights_folder(args, "parser")
     device = choose_device(args.device)
     people = rows(args.data, "people", "train")
     by_authors = [row for row in people if row.fields["labelled_by"] == "dataset"]
@@ -94,7 +96,7 @@ def main() -> None:
     network = fresh(Parser, args)
     schedule = Schedule(round(STEPS * args.scale), 8, 2e-3, args.seed, args.minutes)
     train(network, losses, samples, schedule, args.cache / "parser.pt")
-    export(network, args.out / "parser.safetensors")
+    export(network, out, "parser")
 
 
 if __name__ == "__main__":

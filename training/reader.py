@@ -10,8 +10,9 @@ from pipeline.research.data import rows
 from pipeline.tensors import choose_device
 from training.cache import Batch, fill_cache, with_features
 from training.category import fit_probe
+from training.exporting import export, weights_folder
 from training.garments import Garments
-from training.loop import Schedule, command_line, export, fresh, train
+from training.loop import Schedule, command_line, fresh, train
 from training.losses import IGNORE, segmentation_loss
 from training.self_labels import label_pairs
 
@@ -54,6 +55,7 @@ def point_loss(heat: Tensor, points: Tensor) -> Tensor:
 
 def main() -> None:
     args = command_line(__doc__).parse_args()
+    out = weights_folder(args, "reader", "category")
     device = choose_device(args.device)
     backbone = Backbone(device)
     source = Garments(rows(args.data, "garments", "train"), rows(args.data, "people", "train"), args.seed)
@@ -76,8 +78,8 @@ def main() -> None:
     labelled = label_pairs(network, framed, args.cache / "self_labelled")
     schedule = Schedule(round(SELF_TRAINING_STEPS * args.scale), 10, 8e-4, args.seed + 1, args.minutes)
     train(network, losses, made + labelled + rest, schedule, args.cache / "reader_self.pt")
-    export(network, args.out / "reader.safetensors")
-    export(fit_probe(made + labelled + narrowed), args.out / "category.safetensors")
+    export(network, out, "reader")
+    export(fit_probe(made + labelled + narrowed), out, "category")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from pipeline.outfit.regressor import MOST_MOVE, Question, Regressor
 from pipeline.points import NAMES, mirrored_name
 from pipeline.tensors import to_tensor
 from training.cache import Batch, stacked
-from training.loop import Schedule, export, fresh, train
+from training.exporting import export, weights_folder
+from training.loop import Schedule, fresh, train
 from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
@@ -84,12 +85,13 @@ def show(network: Regressor, batch: Batch) -> list[Tensor]:
 
 def main() -> None:
     args = options(__doc__)
+    out = weights_folder(args, "regressor")
     paths = samples(Sources(args))
     network = fresh(Regressor, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
     mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
     train(network, losses, mixed, schedule, args.cache / "regressor.pt", load, show)
-    export(network, args.out / "regressor.safetensors")
+    export(network, out, "regressor")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pipeline.catalogue import work
 from pipeline.catalogue.sources import Source
 from pipeline.points import Category
 from pipeline.room import FittingRoom
+from pipeline.tensors import choose_device
 from pipeline.weights import model_versions
 
 IN_MEMORY, LARGEST_IN_MEMORY = 8, 80_000_000
@@ -68,5 +69,7 @@ class LocalCrew:
 
 @contextmanager
 def local_crew(room: FittingRoom | None, device: str) -> Iterator[Crew]:
+    if room is None:
+        choose_device(device)  # A missing GPU ends the run, rather than failing every row.
     with TemporaryFile() as shelf:  # It has no name, so even a killed run leaves no photo behind.
         yield LocalCrew(room, device, shelf)

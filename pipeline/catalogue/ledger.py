@@ -4,18 +4,18 @@ import re
 import sqlite3
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from enum import Enum, auto
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pipeline.catalogue.sources import digest_of
 from pipeline.catalogue.text import folded
 from pipeline.errors import InputError
-from pipeline.photos import SAVED_AS, read_photo
-from pipeline.writing import UNFINISHED, write_whole
+from pipeline.photos import SAVED_AS
+from pipeline.saved_pictures import is_cut_off, is_unreadable
+from pipeline.writing import UNFINISHED, digest_of, objection, write_whole
 
 FILE = ".catalogue.sqlite"
 VERSION = 1
@@ -37,9 +37,9 @@ class State(Enum):
     CURRENT = auto()
     """Made from this recipe, though the user may have retouched it since."""
     DUE = auto()
-    """Missing, damaged, or as it was written from another recipe."""
+    """Missing, cut off, or as it was written from another recipe."""
     THEIRS = auto()
-    """Holds the user's own work."""
+    """Not current, and may not be replaced."""
 
 
 class Ledger:
@@ -47,6 +47,7 @@ class Ledger:
 
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database, self._lock = folder, database, threading.RLock()
+        self._inputs: list[Path] = []
 
     def stem(self, sku: str, person: str, anew: bool = False) -> str:
         """The name of a pair's files. It lasts across runs, and differs from all others in more than case."""
@@ -59,17 +60,28 @@ class Ledger:
             self._run("INSERT INTO stems VALUES (?, ?, ?, ?)", folded(stem), stem, sku, person)
             return stem
 
+    def spare(self, inputs: Iterable[Path]) -> None:
+        """Name the run's inputs. Only those in the folder itself could be written over."""
+        folder = self.folder.resolve()
+        self._inputs += {path for path in inputs if path.resolve().parent == folder}
+
     def state(self, name: str, recipe: str) -> State:
-        path = self.folder / name
+        path, recipes = self.folder / name, self._recipes(name)
         if path.is_symlink() or not path.is_file():
             return State.THEIRS if path.is_symlink() or path.exists() else State.DUE
-        recipes = dict(self._run("SELECT digest, recipe FROM files WHERE name=?", name))
         digest = digest_of(path.read_bytes())
         if digest in recipes:
-            return State.CURRENT if recipes[digest] == recipe else State.DUE
-        if recipes and _is_damaged(path):
-            return State.DUE
-        return State.CURRENT if recipe in recipes.values() else State.THEIRS
+            if recipes[digest] == recipe:
+                return State.CURRENT
+        elif recipe in recipes.values() and not _is_damaged(path):
+            return State.CURRENT
+        return State.THEIRS if self.objection(name) else State.DUE
+
+    def objection(self, name: str) -> str | None:
+        """Why a file may not be replaced. One of ours that has been cut off may be."""
+        path, recipes = self.folder / name, self._recipes(name)
+        cut_off = recipes and not path.is_symlink() and path.is_file() and is_cut_off(path)
+        return objection(path, self._inputs, None if cut_off else recipes)
 
     def write(self, name: str, data: bytes, recipe: str) -> None:
         """The old and the new file are both on record while one replaces the other."""
@@ -85,6 +97,10 @@ class Ledger:
 
     def note_category(self, recipe: str, category: str) -> None:
         self._run("INSERT OR REPLACE INTO categories VALUES (?, ?)", recipe, category)
+
+    def _recipes(self, name: str) -> dict[str, str]:
+        """By digest, for what has been written under a name."""
+        return dict(self._run("SELECT digest, recipe FROM files WHERE name=?", name))
 
     def _is_free(self, stem: str) -> bool:
         paths = [self.folder / f"{stem}{suffix}" for suffix in (*SAVED_AS, LOOK)]
@@ -123,9 +139,4 @@ def _safe(text: str) -> str:
 
 
 def _is_damaged(path: Path) -> bool:
-    try:
-        if path.suffix in SAVED_AS:
-            read_photo(path)
-    except InputError:
-        return True
-    return path.stat().st_size == 0
+    return is_cut_off(path) or (path.suffix in SAVED_AS and is_unreadable(path))

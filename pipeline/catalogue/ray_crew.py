@@ -14,7 +14,8 @@ from pipeline.catalogue import work
 from pipeline.catalogue.cluster import connected
 from pipeline.catalogue.crew import Crew, Done, Held, Item
 from pipeline.catalogue.sources import Source
-from pipeline.errors import InputError, ModelError
+from pipeline.crashes import NO_MEMORY
+from pipeline.errors import InputError, ModelError, is_out_of_memory
 from pipeline.photos import PhotoFile
 from pipeline.points import Category
 from pipeline.room import FittingRoom
@@ -67,6 +68,8 @@ def _result(reference: Any) -> Any:
     except RayTaskError as error:
         if isinstance(error.cause, InputError | ModelError):
             raise error.cause from None
+        if is_out_of_memory(error.cause):
+            raise InputError(f"On a Ray worker, {NO_MEMORY}") from None
         raise ModelError(
             f"A Ray worker failed: {error.cause!r}. Install this release of Fitting Room on every node."
         ) from None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from pipeline.catalogue.ledger import LOOK, Ledger, State
+from pipeline.catalogue.ledger import LOOK, Ledger
 from pipeline.catalogue.outcome import Outcome
 from pipeline.catalogue.table import Row
 from pipeline.catalogue.text import tidy
@@ -24,11 +24,8 @@ TITLE_COLUMNS = ("name", "title", "product")
 
 def check_room_for_reports(ledger: Ledger) -> None:
     for name in (OUTCOMES, LOOKBOOK):
-        if ledger.state(name, "no recipe") is State.THEIRS:
-            raise InputError(
-                f"{name} in {ledger.folder.name} is your own file, or you have edited it, "
-                "and the catalogue would overwrite it. Move it, or use another folder."
-            )
+        if reason := ledger.objection(name):
+            raise InputError(f"{name} in {ledger.folder.name}: {reason}. Move it, or use another folder.")
 
 
 def write_reports(ledger: Ledger, title: str, rows: Sequence[Row], outcomes: Sequence[Outcome]) -> None:

@@ -14,10 +14,11 @@ from pipeline.catalogue.collection import Collection, Entry, outfit_for
 from pipeline.catalogue.crew import Crew, Held
 from pipeline.catalogue.ledger import LOOK, Ledger, State
 from pipeline.catalogue.outcome import Outcome
-from pipeline.catalogue.sources import Source, digest_of, source_at
+from pipeline.catalogue.sources import Source, source_at
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look, encode_look
 from pipeline.points import Category
+from pipeline.writing import digest_of
 
 
 class Analyses:
@@ -53,7 +54,10 @@ class Shoot:
     ) -> None:
         self._collection, self._ledger, self._crew, self._suffix = collection, ledger, crew, suffix
         self._people, self._person = people, cache(lambda name: source_at(people[name]))
-        self._analyses = Analyses(crew, {one for rule in collection.rules for one in rule.companions})
+        companions = [one for rule in collection.rules for one in rule.companions]
+        self._analyses = Analyses(crew, set(companions))
+        garments = [*companions, *(entry.source for entry in collection.entries if entry.source)]
+        ledger.spare([*people.values(), *(garment.path for garment in garments)])
 
     def outcomes(self) -> Iterator[Outcome]:
         """Rows that share a photo are done together, so that its analysis can then be dropped."""

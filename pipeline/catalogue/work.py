@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from pipeline.errors import InputError
+from pipeline.crashes import NO_MEMORY
+from pipeline.errors import InputError, is_out_of_memory
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
 from pipeline.photos import PhotoFile, encode_picture
@@ -29,10 +30,15 @@ def dress(room: FittingRoom, look: dict[str, Any], suffix: str, person: Person, 
 
 @contextmanager
 def _alone(what: str) -> Iterator[None]:
-    """An unforeseen failure on one odd photo must not end a run of thousands."""
+    """An unforeseen failure on one odd photo must not end a run of thousands.
+
+    Its own words are left out of the message, which goes into the lookbook: they may hold paths.
+    """
     try:
         yield
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"{what} ({type(error).__name__}: {error}). Try another photo.") from error
+        if is_out_of_memory(error):
+            raise InputError(f"{what}: {NO_MEMORY}") from error
+        raise InputError(f"{what} ({type(error).__name__}). Try another photo.") from error

@@ -20,6 +20,16 @@ NEEDS = {
     "viton": ("test/image", "test/cloth"),
 }
 """The folders of the data that each part reads."""
+PICTURES = {
+    "street": ("street-[0-9]*.jpg",),
+    "swaps": ("swaps.jpg", "swaps/*.png"),
+    "fidelity": ("swaps/*.png",),
+    "styles": ("tucks.jpg", "fronts.jpg"),
+    "hair": ("hair-[0-9]*.jpg",),
+    "pairs": ("pairs-[0-9]*.jpg", "redressed-[0-9]*.jpg"),
+    "viton": ("paired/*.png", "unpaired/*.png"),
+}
+"""What each part writes, unless it only scores --results."""
 CIRCULAR = (
     "this data's model labels were made by the project's own models, so agreement with garment masks and "
     "portrait labels says nothing of accuracy"
@@ -39,10 +49,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from pipeline.output_folder import OutputFolder
+
     _check(args)
     if args.results and args.data and (args.data / "test" / "image").is_dir():
         args.data, args.real = None, args.data / "test" / "image"
-    parts = _parts(args)
+    parts, out = _parts(args), OutputFolder(args.out)
+    out.check("figures.json", "figures.md")
+    for part in () if args.results else parts:
+        out.check_matching(*PICTURES.get(part, ()))
     try:
         from pipeline.research.evaluation import Evaluation
     except ModuleNotFoundError as error:
@@ -62,10 +77,10 @@ def run(args: argparse.Namespace) -> None:
         data = args.data or Path(scratch)
         if args.limit and "viton" not in parts:
             copy_excerpt(data, args.limit, data := Path(scratch))
-        evaluation = Evaluation(data, args.out, judge, args.seed, args.results, args.real, args.limit)
+        evaluation = Evaluation(data, out, judge, args.seed, args.results, args.real, args.limit)
         for part in parts:
             figures[part] = getattr(evaluation, part)()
-            report = write_report(args.out / "figures", about, figures)  # A later failure loses nothing.
+            report = write_report(out, "figures", about, figures)  # A later failure loses nothing.
     print(report)
 
 

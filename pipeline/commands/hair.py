@@ -1,14 +1,10 @@
 """Find the hairstyles that suit a face, and show them on its photo."""
 
 import argparse
-import json
 from pathlib import Path
-from typing import Any
 
-from pipeline.errors import InputError
 from pipeline.hair.choices import COLOURS, FILTERS
 
-ADVICE = "advice.json"
 HELP = {"volume": "of your own hair", "hardness": "of your own hair", "worn_by": "whose cuts to show"}
 
 
@@ -26,21 +22,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from pipeline.hair.advice_folder import AdviceFolder
+
+    folder = AdviceFolder(args.output, args.portrait)  # It may refuse, so it comes before the slow imports.
+
     from pipeline.hair.advisor import HairAdvisor
-    from pipeline.photos import save_picture
-    from pipeline.writing import write_whole
 
     wishes = {name: getattr(args, name) for name in (*FILTERS, "top", "weights", "colour")}
-    advice = HairAdvisor(args.device, args.gallery).advise(args.portrait, **wishes)
-    summary = advice.summary()
-    entries: list[dict[str, Any]] = summary["suggestions"]
-    paths = [args.output / f"{rank}-{entry['id']}.png" for rank, entry in enumerate(entries, 1)]
-    if args.portrait.resolve() in [path.resolve() for path in paths]:
-        raise InputError(f"{args.portrait.name}: a result would overwrite it. Choose another folder for -o.")
-    for path, entry, found in zip(paths, entries, advice.suggestions, strict=True):
-        save_picture(found.overlay.on(found.photo), path)  # `image` would keep every picture in memory.
-        entry["image"] = path.name
-    write_whole(args.output / ADVICE, f"{json.dumps(summary, indent=2)}\n".encode())
+    advisor = HairAdvisor(args.device, args.gallery)
+    portrait = advisor.portrait(args.portrait)
+    folder.check_room_for(advisor.choose(portrait, **wishes))
+    advice = advisor.advise(portrait, **wishes)
+    paths = folder.write(advice)
     print(f"Face shape: {advice.face.shape}")
     for path, found in zip(paths, advice.suggestions, strict=True):
         print(f"{path}: {found.name} ({found.length}). {found.reason}")

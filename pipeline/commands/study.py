@@ -52,16 +52,16 @@ def _outfits(args: argparse.Namespace) -> None:
     from numpy.random import default_rng
 
     from pipeline.examples import find_examples
-    from pipeline.research.study.kit import write_kit
+    from pipeline.research.study.kit import kit_folder, write_kit
     from pipeline.research.study.outfits import OutfitStudies
     from pipeline.room import FittingRoom
 
-    photos, room = find_examples(args.examples), FittingRoom(args.device)
+    photos = find_examples(args.examples)
+    out = kit_folder(args.out, [example.path for example in (*photos.people, *photos.garments)])
+    room = FittingRoom(args.device)
     studies = OutfitStudies(room, photos, default_rng(args.seed))
     examples = studies.style_examples() if args.kind == "style" else ()
-    write_kit(
-        args.out, args.kind, getattr(studies, args.kind)(args.questions), examples, args.seed, room.models
-    )
+    write_kit(out, args.kind, getattr(studies, args.kind)(args.questions), examples, args.seed, room.models)
 
 
 def _hair(args: argparse.Namespace) -> None:
@@ -70,25 +70,29 @@ def _hair(args: argparse.Namespace) -> None:
     from pipeline.folders import shipped
     from pipeline.hair.advisor import HairAdvisor
     from pipeline.research.study.hairstyles import hair_sets
-    from pipeline.research.study.kit import write_kit
+    from pipeline.research.study.kit import kit_folder, write_kit
     from pipeline.research.viton import photos_in
     from pipeline.weights import model_versions
 
     folder = args.portraits or shipped("examples") / "portraits"
     if not (portraits := list(photos_in(folder).values())):
         raise InputError(f"{folder}: there are no portraits in it. Check the path.")
+    out = kit_folder(args.out, portraits)
     advisor = HairAdvisor(args.device, args.gallery)
     sets = hair_sets(advisor, portraits, args.questions, args.worn_by, default_rng(args.seed))
-    write_kit(args.out, "hair", sets, (), args.seed, model_versions())
+    write_kit(out, "hair", sets, (), args.seed, model_versions())
 
 
 def _score(study: Path, paths: list[Path]) -> str:
+    from pipeline.output_folder import OutputFolder
     from pipeline.research.report import versions, write_report
     from pipeline.research.study.answers import read_answers
     from pipeline.research.study.key import read_key
     from pipeline.research.study.scoring import score
 
     key = read_key(study)
+    out = OutputFolder(study, paths)
+    out.check("scores.json", "scores.md")
     sheets = [read_answers(path, key) for path in {path.resolve(): path for path in paths}.values()]
     about = {
         "study": key.name,
@@ -98,4 +102,4 @@ def _score(study: Path, paths: list[Path]) -> str:
         "models": key.models,
         "versions": versions(),
     }
-    return write_report(study / "scores", about, {key.kind: score(key, sheets)})
+    return write_report(out, "scores", about, {key.kind: score(key, sheets)})

@@ -2,8 +2,15 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError
+from pipeline.writing import check_distinct, check_output
+
+if TYPE_CHECKING:
+    from pipeline.output_folder import OutputFolder
+
+STAGES = ("pose.png", "labels.png", "points.png", "warp.png", "layout.png")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,9 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from pipeline.outfit.look import make_look, write_look
-    from pipeline.photos import check_format, save_picture
-    from pipeline.room import FittingRoom
-    from pipeline.stages import stages
+    from pipeline.photos import save_picture
 
     categories = {
         Path(name): category for name, _, category in (entry.rpartition("=") for entry in args.category)
@@ -38,12 +43,14 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             "--category must be one of the garments' files, then = and a category, as in kilt.jpg=skirt."
         )
-    if args.output.resolve() in [path.resolve() for path in (args.person, *args.garments)]:
-        raise InputError(
-            f"{args.output.name}: the result would overwrite this photo. Choose another name for -o."
-        )
     make_look(args.look, args.style, None)  # What can be refused without the models is, before they load.
-    check_format(args.output)
+    inputs = [path for path in (args.person, *args.garments, args.look) if path]
+    _check_outputs(args, inputs)
+    folder = _stages_folder(args.stages, inputs) if args.stages else None
+
+    from pipeline.room import FittingRoom
+    from pipeline.stages import stages
+
     room = FittingRoom(args.device)
     person = room.person(args.person)
     result = room.dress(
@@ -55,5 +62,44 @@ def run(args: argparse.Namespace) -> None:
     save_picture(result.image, args.output)
     if args.save_look:
         write_look(result.look, args.save_look)
-    for name, picture in stages(result).items() if args.stages else ():
-        save_picture(picture, args.stages / f"{name}.png")
+    if folder:
+        for name, picture in stages(result).items():
+            folder.save_picture(f"{name}.png", picture)
+
+
+def _check_outputs(args: argparse.Namespace, inputs: list[Path]) -> None:
+    from pipeline.photos import check_format
+
+    named = [path for path in (args.output, args.save_look) if path]
+    check_format(args.output)
+    check_distinct([*named, *(args.stages / name for name in STAGES if args.stages)])
+    for path in named:
+        check_output(path, inputs)
+    if args.save_look and args.save_look.is_file() and args.save_look.stat().st_size:
+        _check_is_look(args.save_look)
+
+
+def _check_is_look(path: Path) -> None:
+    """If the name after --save-look is forgotten, the next photo is taken for it."""
+    from pipeline.outfit.look import read_look
+
+    try:
+        read_look(path)
+    except InputError:
+        raise InputError(
+            f"{path}: it is not a look, and --save-look would overwrite it. Choose another name."
+        ) from None
+
+
+def _stages_folder(path: Path, inputs: list[Path]) -> "OutputFolder":
+    """A whole, unedited set of stages may be replaced even where the folder has no record of it."""
+    from pipeline.output_folder import OutputFolder
+    from pipeline.saved_pictures import is_as_saved
+
+    folder = OutputFolder(path, inputs)
+    unrecorded = [name for name in STAGES if folder.unrecorded(name)]
+    if unrecorded and all(is_as_saved(path / name) for name in STAGES):
+        for name in unrecorded:
+            folder.adopt(name)
+    folder.check(*STAGES)
+    return folder

@@ -172,16 +172,16 @@ def _photographed(entry: Entry, folder: Path) -> Style:
 
 
 def _read(model: type[Model], path: Path) -> Model:
+    if path.is_file() and path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{path}: it is over {LARGEST_FILE // 10**6} MB. Split the gallery.")
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path}: it is over {LARGEST_FILE // 10**6} MB. Split the gallery.")
         data = json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Name a folder made by `fitting-room gallery`.") from None
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path}: it is not JSON ({error}). Correct it, and save it as UTF-8.") from None
+    except ValueError:  # Python reads no integer of thousands of digits.
+        raise InputError(f"{path}: a number in it is too long. Correct it.") from None
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > 1:
-        raise InputError(
-            f"{path}: it is version {data['version']}, from a later release. Update Fitting Room."
-        )
+        raise InputError(f"{path}: its version is that of a later release. Update Fitting Room.")
     return checked(model, data, str(path))

@@ -70,7 +70,9 @@ def read_rgba(path: Path) -> Array:
         with Image.open(path, formats=("PNG", "WEBP")) as image:
             return np.asarray(image.convert("RGBA"))
     except (OSError, SyntaxError, Image.DecompressionBombError):
-        raise InputError(f"{path}: it is missing or damaged. Build the gallery again.") from None
+        raise InputError(
+            f"{path}: it is missing or damaged. Delete it, and build the gallery again."
+        ) from None
 
 
 def _trimmed(picture: Array, scale: float) -> Layer:

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.errors import InputError
-from pipeline.photos import save_picture
+from pipeline.output_folder import OutputFolder
 from pipeline.research.by_style import StyleTable
 from pipeline.research.data import cases, rows, skipping_refusals
 from pipeline.research.distances import Comparison, Judge
@@ -35,7 +35,7 @@ FOLLOWED = 0.25
 @dataclass(frozen=True)
 class Evaluation:
     data: Path
-    out: Path
+    out: OutputFolder
     judge: Judge
     seed: int = 0
     results: Path | None = None
@@ -66,7 +66,7 @@ class Evaluation:
                 tiles.append((people[number].name, with_inputs(result, garments)))
                 moves = np.random.default_rng([self.seed, index])
                 misses += point_misses(self.room, result, len(garments) - 1, moves)
-        save_pages(tiles[:ON_SHEETS], self.out / "street")
+        save_pages(tiles[:ON_SHEETS], self.out, "street")
         followed = [miss <= FOLLOWED for miss, _ in misses]
         in_the_open = [miss <= FOLLOWED for miss, shows in misses if shows]
         return {
@@ -79,7 +79,7 @@ class Evaluation:
 
     def swaps(self) -> Figures:
         if tiles := [(name, image.resize((288, 384))) for name, image in self._swapped.items()]:
-            save_picture(labelled_grid(tiles, 7), self.out / "swaps.jpg")
+            self.out.save_picture("swaps.jpg", labelled_grid(tiles, 7))
         return {"dressed": len(tiles), "cases": len(cases(self.data, "swaps"))}
 
     def fidelity(self) -> Table:
@@ -96,7 +96,7 @@ class Evaluation:
         chosen = [self.room.person(people[number].path) for number in rng.permutation(len(people))[:4]]
         for name, styles, outfit in (("tucks", TUCKS, OUTFITS[0]), ("fronts", FRONTS, OUTFITS[3])):
             dressed = [(person, self._wardrobe.outfit(outfit, rng), styles) for person in chosen]
-            save_picture(style_grid(self.room, dressed), self.out / f"{name}.jpg")
+            self.out.save_picture(f"{name}.jpg", style_grid(self.room, dressed))
         return {}
 
     def distances(self) -> Table:
@@ -139,7 +139,7 @@ class Evaluation:
         for case in cases(self.data, "swaps"):
             with skipping_refusals():
                 made[case.name] = self.room.dress(case / "person.jpg", [case / "garment.jpg"]).image
-                save_picture(made[case.name], self.out / "swaps" / f"{case.name}.png")
+                self.out.save_picture(f"swaps/{case.name}.png", made[case.name])
         return made
 
     def _given_swaps(self, folder: Path) -> dict[str, Path]:

@@ -8,7 +8,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pipeline.errors import InputError
-from pipeline.photos import save_picture
+from pipeline.output_folder import OutputFolder
 from pipeline.research.data import pixels, skipping_refusals
 from pipeline.research.distances import Comparison, Judge, ssim
 from pipeline.research.viton import paired, photos_in, unpaired
@@ -40,7 +40,7 @@ def compare_folders(results: Path, real: Path, judge: Judge, limit: int | None) 
 
 
 def compare_viton(
-    data: Path, room: FittingRoom, judge: Judge, out: Path, limit: int | None
+    data: Path, room: FittingRoom, judge: Judge, out: OutputFolder, limit: int | None
 ) -> dict[str, Comparison]:
     """Dress the test people in their own tops, then in the listed ones, and keep the pictures."""
     table: dict[str, Comparison] = defaultdict(Comparison)
@@ -52,7 +52,7 @@ def compare_viton(
                 style = "tuck" if person.attire.tucked else "untuck"
                 image = room.dress(person, [garment]).image
                 name = photo.stem if setting == "paired" else f"{photo.stem}-{garment.stem}"
-                save_picture(image, out / setting / f"{name}.png")
+                out.save_picture(f"{setting}/{name}.png", image)
                 made = np.array(image)
                 one = Comparison([judge(made)], [described(photo)])
                 one.ssims += [ssim(made, person.photo)] if setting == "paired" else []

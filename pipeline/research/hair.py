@@ -21,6 +21,7 @@ from pipeline.hair.shape import find_outline
 from pipeline.hair.skin import cheek_colours
 from pipeline.hair.style import Style, read_rgba
 from pipeline.masks import blurred, grown
+from pipeline.output_folder import OutputFolder
 from pipeline.perception.labels import Label
 from pipeline.perception.light import LUMA
 from pipeline.research.data import Row, rows, skipping_refusals
@@ -37,7 +38,7 @@ UNSHOWN = "london"
 """These sitters agreed to be measured, not shown."""
 
 
-def measure(data: Path, advisor: HairAdvisor, out: Path, seed: int) -> dict[str, float]:
+def measure(data: Path, advisor: HairAdvisor, out: OutputFolder, seed: int) -> dict[str, float]:
     portraits, random = rows(data, "portraits", "test"), np.random.default_rng(seed)
     faces: dict[Row, tuple[Face, Head]] = {}
     turned, covered = set(), 0
@@ -51,7 +52,7 @@ def measure(data: Path, advisor: HairAdvisor, out: Path, seed: int) -> dict[str,
             faces[row] = describe_face(head, find_outline(head.mesh, head.labels), size_of(photo)), head
         except InputError as error:
             covered += str(error) == COVERED
-    _contact_sheet(_varied(faces, random), advisor, out / "hair")
+    _contact_sheet(_varied(faces, random), advisor, out)
     return {
         "portraits": len(portraits),
         "frontal": len(portraits) - len(turned),
@@ -137,8 +138,8 @@ def _varied(faces: dict[Row, tuple[Face, Head]], random: np.random.Generator) ->
     return sorted(chosen, key=tone.__getitem__)
 
 
-def _contact_sheet(chosen: Sequence[Row], advisor: HairAdvisor, stem: Path) -> None:
-    save_pages([tile for row in chosen for tile in _tiles(row, advisor)], stem, columns=8, rows=3)
+def _contact_sheet(chosen: Sequence[Row], advisor: HairAdvisor, out: OutputFolder) -> None:
+    save_pages([tile for row in chosen for tile in _tiles(row, advisor)], out, "hair", columns=8, rows=3)
 
 
 def _tiles(row: Row, advisor: HairAdvisor) -> Iterator[tuple[str, Image.Image]]:

@@ -16,6 +16,7 @@ from pipeline.arrays import Array, size_of
 from pipeline.geometry import Box
 from pipeline.masks import grown
 from pipeline.outfit.networks import Networks
+from pipeline.output_folder import OutputFolder
 from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import Label
@@ -57,7 +58,7 @@ def variants(room: FittingRoom) -> dict[str, FittingRoom]:
     return rooms
 
 
-def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: Path, seed: int) -> Table:
+def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: OutputFolder, seed: int) -> Table:
     """Rows for the studio's pairs, for the street photos, and for the two ends of the skin tones."""
     rooms, skins = variants(room), []
     table: Table = {}
@@ -77,7 +78,7 @@ def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: Path, seed: in
                     results["all four"].picture.canvas,
                 )
                 tiles += [(case.name, Image.fromarray(picture).resize(TILE)) for picture in shown]
-        save_pages(tiles[:54], out / source.replace("street", "redressed"), 6, 3)
+        save_pages(tiles[:54], out, source.replace("street", "redressed"), 6, 3)
         table |= {f"{source}, {name}": _means(rows) for name, rows in scores.items()}
     skins.sort(key=lambda row: row["face_lightness"])
     count = max(1, round(ENDS * len(skins)))

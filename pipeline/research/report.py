@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from importlib import metadata
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
-from pipeline.writing import write_whole
+from pipeline.output_folder import OutputFolder
 
 Figures = dict[str, float]
 Table = dict[str, Figures]
@@ -32,15 +31,17 @@ def versions() -> dict[str, str]:
     return found
 
 
-def write_report(stem: Path, about: Mapping[str, Any], parts: Mapping[str, Figures | Table]) -> str:
+def write_report(
+    out: OutputFolder, stem: str, about: Mapping[str, Any], parts: Mapping[str, Figures | Table]
+) -> str:
     """Write `stem.json` and `stem.md`, and return the Markdown."""
     figures = _plain(parts)
     facts = {name: {"value": _in_words(value)} for name, value in about.items() if value not in (None, [])}
     sections = [f"## {name}\n\n{markdown_table(part)}" for name, part in figures.items() if part]
     text = "\n\n".join([*sections, f"## Run\n\n{markdown_table(facts)}"]) + "\n"
     data = json.dumps({"version": VERSION, **about, **figures}, indent=2)
-    write_whole(stem.with_suffix(".json"), f"{data}\n".encode())
-    write_whole(stem.with_suffix(".md"), text.encode())
+    out.write(f"{stem}.json", f"{data}\n".encode())
+    out.write(f"{stem}.md", text.encode())
     return text
 
 

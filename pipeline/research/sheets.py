@@ -1,12 +1,11 @@
 """Contact sheets, for looking at. They show the data's photos, so keep them out of the project."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from pipeline.output_folder import OutputFolder
 from pipeline.perception.garment import Garment
-from pipeline.photos import save_picture
 from pipeline.result import Result
 from pipeline.variations import close_up, labelled_grid
 
@@ -35,8 +34,10 @@ def with_inputs(result: Result, garments: Sequence[Garment]) -> Image.Image:
     return tile
 
 
-def save_pages(tiles: Sequence[tuple[str, Image.Image]], stem: Path, columns: int = 5, rows: int = 2) -> None:
+def save_pages(
+    tiles: Sequence[tuple[str, Image.Image]], out: OutputFolder, stem: str, columns: int = 5, rows: int = 2
+) -> None:
     """Write labelled tiles as `stem-1.jpg`, `stem-2.jpg` and so on."""
     for page, first in enumerate(range(0, len(tiles), columns * rows), 1):
         sheet = labelled_grid(tiles[first : first + columns * rows], columns)
-        save_picture(sheet, stem.with_name(f"{stem.name}-{page}.jpg"))
+        out.save_picture(f"{stem}-{page}.jpg", sheet)
