@@ -9,6 +9,7 @@ import pytest
 import torch
 from PIL import Image
 from running import fitting_room
+from test_shortening import CROSSED
 
 from pipeline import InputError
 from pipeline.folders import shipped
@@ -93,6 +94,13 @@ def test_tryon_replaces_named_files_and_its_own_stages(loaded):
     assert files() == first
     retouch("steps/warp.png")
     refused("edited", *command)
+
+
+def test_tryon_prints_its_warnings(loaded, room, capsys):
+    Path("look.json").write_text(json.dumps({"version": 1, "offsets": {"top": CROSSED}}))
+    fitting_room(*TRYON, "-o", "out.png", "--look", "look.json")
+    (warning,) = room.dress("me.jpg", ["top.jpg"], look="look.json").warnings
+    assert capsys.readouterr() == ("", f"Warning: {warning}\n")
 
 
 def test_hair_replaces_only_its_own_unedited_files(loaded):

@@ -1,6 +1,7 @@
 """Dress the person in a photo."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,6 +66,8 @@ def run(args: argparse.Namespace) -> None:
     if folder:
         for name, picture in stages(result).items():
             folder.save_picture(f"{name}.png", picture)
+    for warning in result.warnings:
+        print("Warning:", warning, file=sys.stderr)
 
 
 def _check_outputs(args: argparse.Namespace, inputs: list[Path]) -> None:
