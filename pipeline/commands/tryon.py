@@ -34,9 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pipeline.outfit.look import make_look, write_look
-    from pipeline.photos import save_picture
-
     categories = {
         Path(name): category for name, _, category in (entry.rpartition("=") for entry in args.category)
     }
@@ -44,14 +41,16 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             "--category must be one of the garments' files, then = and a category, as in kilt.jpg=skirt."
         )
-    make_look(args.look, args.style, None)  # What can be refused without the models is, before they load.
     inputs = [path for path in (args.person, *args.garments, args.look) if path]
     _check_outputs(args, inputs)
     folder = _stages_folder(args.stages, inputs) if args.stages else None
 
+    from pipeline.outfit.look import make_look, write_look  # Torch's import is slow, so it comes after.
+    from pipeline.photos import save_picture
     from pipeline.room import FittingRoom
     from pipeline.stages import stages
 
+    make_look(args.look, args.style, None)  # What can be refused without the models is, before they load.
     room = FittingRoom(args.device)
     person = room.person(args.person)
     result = room.dress(
