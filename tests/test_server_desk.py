@@ -1,10 +1,13 @@
 """What the server keeps of each visitor, for how long, and who can reach it."""
 
+import errno
 import io
+import json
 import os
 import threading
 import time
 import weakref
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -103,6 +106,80 @@ def test_photos_go_within_an_hour_even_while_in_use(desk, clock, me, tab, action
     answer = desk.answer({"visitor": ALICE, "tab": tab, "action": "open_tab", "returning": True})
     assert answer["error"] == EXPIRED
     assert answer["view"]["link"]
+
+
+def stay_until(desk, clock, minute, tab="tryon"):
+    """Keep the visit active, and return the tab's first answer after a sweep at that time."""
+    while clock.now < 60 * minute:
+        clock.now = min(clock.now + 1200, 60 * minute)
+        desk.visits.find(ALICE, new_visit())
+        desk.visits.sweep()
+    return ask(desk, ALICE, "open_tab", tab=tab)
+
+
+def saved_look(desk):
+    return json.loads(contents(ask(desk, ALICE, "download_look")["download"]["url"]))
+
+
+def test_each_photo_expires_by_its_own_age_and_edits_stay(desk, clock, me, photos):
+    top = "top.jpg", photos["green-polo"].read_bytes()
+    person = ask(desk, ALICE, "upload_person", me)["view"]["person"]
+    pixels = weakref.ref(desk.visits.find(ALICE, new_visit()).shelf[person].whole.photo)
+    stay_until(desk, clock, 40)
+    ask(desk, ALICE, "upload_garment", top)
+    ask(desk, ALICE, "save_style", category="outerwear", label="Mine")
+    ask(desk, ALICE, "slide", category="top", name="hem", value=-0.1)
+    look = saved_look(desk)
+
+    answer = stay_until(desk, clock, 56)
+    assert (answer["error"], pixels()) == (EXPIRED, None)
+    assert [each["category"] for each in answer["view"]["uploads"]] == ["top"]
+    assert saved_look(desk) == look
+
+    ask(desk, ALICE, "upload_person", me)
+    answer = stay_until(desk, clock, 96)
+    assert [each["category"] for each in answer["view"]["uploads"]] == [None]
+    assert "error" not in ask(desk, ALICE, "upload_garment", top)
+    again = saved_look(desk)
+    assert again | {"styles": set(again["styles"])} == look | {"styles": set(look["styles"])}
+
+
+def test_an_idle_visit_loses_its_photos_and_keeps_its_choices(desk, clock, me):
+    ask(desk, ALICE, "save_style", category="top", label="Mine")
+    ask(desk, ALICE, "upload_portrait", me, "hair")
+    ask(desk, ALICE, "change", tab="hair", changes={"colour": "grey"})
+    clock.now = visits.IDLE_SECONDS + 1
+    desk.visits.sweep()
+    view = ask(desk, ALICE, "open_tab", tab="hair")["view"]
+    assert (view["uploads"], view["sitting"]["colour"]) == ([], "grey")
+    assert [style["label"] for style in saved_look(desk)["own_styles"].values()] == ["Mine"]
+
+
+def test_a_picture_made_from_a_photo_goes_with_it(desk, clock, me):
+    ask(desk, ALICE, "upload_person", me)
+    stay_until(desk, clock, 50)
+    ask(desk, ALICE, "choose_portrait", tab="hair", id=ask(desk, ALICE, "carry_to_hair")["carried"])
+    assert ask(desk, ALICE, "carry_to_tryon", tab="hair")["carried"]
+    assert stay_until(desk, clock, 56)["view"]["uploads"] == []
+    assert stay_until(desk, clock, 56, "hair")["view"]["uploads"] == []
+
+
+def test_a_catalogue_keeps_its_table_and_its_newer_photos(desk, clock, me):
+    ask(desk, ALICE, "add_file", ("t.csv", b"sku,image"), "catalogue", kind="table")
+    ask(desk, ALICE, "add_file", me, "catalogue", kind="people")
+    stay_until(desk, clock, 30, "catalogue")
+    ask(desk, ALICE, "add_file", ("later.jpg", me[1]), "catalogue", kind="people")
+    kept = stay_until(desk, clock, 56, "catalogue")["view"]["files"]
+    assert [file["name"] for file in [*kept["table"], *kept["people"]]] == ["t.csv", "later.jpg"]
+
+
+def test_a_disk_that_fills_during_a_catalogue_is_named(desk, monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    ask(desk, ALICE, "use_example", tab="catalogue")
+    monkeypatch.setattr(Path, "write_bytes", fill)
+    assert "disk is full" in ask(desk, ALICE, "plan", tab="catalogue")["view"]["problem"]
 
 
 def test_a_lapsed_visit_of_examples_carries_on_in_each_tab(desk):

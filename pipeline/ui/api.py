@@ -8,6 +8,7 @@ from gradio import FileData
 
 from pipeline.errors import InputError
 from pipeline.ui.backstage import Backstage
+from pipeline.ui.failures import shortage
 from pipeline.ui.files import Files
 
 
@@ -50,6 +51,10 @@ def add_api(backstage: Backstage, files: Files) -> None:
             return answer_call(desk.shop, files, endpoint, arguments)
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from None
+        except Exception as error:
+            if message := shortage(error):
+                raise gr.Error(message, print_exception=False) from None
+            raise
 
     gr.api(tryon, api_name="tryon", concurrency_limit=None)
     gr.api(hair, api_name="hair", concurrency_limit=None)

@@ -8,8 +8,9 @@ from pipeline.ui.tryon.dresser import Dresser
 
 
 def carry_to_hair(dresser: Dresser) -> None:
+    outfit = dresser.fitting.outfit
     sitter = dresser.shop.salon.read_sitter(dresser.whole_picture(), "Your outfit")
-    dresser.visit.shelve([replace(sitter, wearer=dresser.fitting.outfit.person)])
+    dresser.visit.shelve([replace(sitter, wearer=outfit.person)], made_from=outfit.ids)
     dresser.answer["carried"] = sitter.id
 
 
@@ -21,5 +22,6 @@ def carry_to_tryon(stylist: Stylist) -> None:
         source = shop.closet.wearer(sitter.wearer)
     portrait = shop.advisor.portrait(source.whole.photo) if isinstance(source, Wearer) else sitter.whole
     wearer = shop.closet.read_wearer(stylist.restyled(portrait, stylist.sitting), "Your new hairstyle")
-    stylist.visit.shelve([wearer])
+    shown = source if isinstance(source, Wearer) else sitter
+    stylist.visit.shelve([wearer], made_from=[shown.id, stylist.sitting.style])
     stylist.answer["carried"] = wearer.id

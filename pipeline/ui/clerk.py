@@ -41,6 +41,10 @@ class Clerk(ABC):
         """Show the tab as the visit has it, or as an earlier view's `link` does."""
 
     @abstractmethod
+    def recover(self) -> bool:
+        """Carry on without any photo that has expired while on show. Returns whether there was one."""
+
+    @abstractmethod
     def view(self) -> dict[str, Any]:
         """All that the tab shows. Its `link` is None if it rests on an upload."""
 

@@ -1,6 +1,5 @@
 """Answers the page: finds the visitor, waits for a turn, runs the action and describes the outcome."""
 
-import logging
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ from pipeline.ui import carrying
 from pipeline.ui.catalogue import ordering
 from pipeline.ui.catalogue.packer import Packer
 from pipeline.ui.clerk import Clerk
+from pipeline.ui.failures import report_failure
 from pipeline.ui.hair import restyling
 from pipeline.ui.hair.sittings import Sitting
 from pipeline.ui.hair.stylist import Stylist
@@ -24,7 +24,8 @@ from pipeline.ui.tryon.outfits import Fitting
 from pipeline.ui.uploads import Upload
 from pipeline.ui.visits import Visit, Visits
 
-EXPIRED = "Your photos have been deleted, as they are within an hour. Add them again to carry on."
+DELETED = "A photo that you added earlier has been deleted, as each is within an hour."
+EXPIRED = f"{DELETED} Add it again to carry on."
 FAILED = "That did not work, and nothing was changed. Try again, or use another photo."
 Action = Callable[..., None]
 
@@ -56,6 +57,7 @@ TABS: dict[str, tuple[type[Clerk], dict[str, Action]]] = {
 
 class Request(Stored):
     visitor: str = Field(min_length=32, max_length=64)
+    browser: str | None = Field(default=None, min_length=32, max_length=64)
     tab: Literal["tryon", "hair", "catalogue"] = "tryon"
     action: str
     arguments: dict[str, Any] = Field(default_factory=dict)
@@ -77,6 +79,8 @@ class Desk:
             request = checked(Request, data, "The request")
             if request.action == forget.__name__:
                 self.visits.forget(request.visitor)
+                if request.browser:
+                    self.visits.forget_browser(request.browser)
             return self.shop.turns.run(lambda: self._serve(request, Upload(*file) if file else None))
         except InputError as error:
             return {"error": str(error)}
@@ -84,24 +88,19 @@ class Desk:
             self.visits.sweep()
 
     def _serve(self, request: Request, file: Upload | None) -> dict[str, Any]:
-        new = Visit(
-            Fitting(self._first.outfit, self._first.controls), Sitting(portrait=self.shop.salon.first)
-        )
+        fitting = Fitting(self._first.outfit, self._first.controls)
+        new = Visit(fitting, Sitting(portrait=self.shop.salon.first), browser=request.browser)
         visit = self.visits.find(request.visitor, new)
         kind, actions = TABS[request.tab]
         clerk = kind(self.shop, visit, min(request.height, TALLEST), request.has, file)
         with visit.lock:
             try:
-                lapsed = request.returning and request.tab not in visit.tabs
-                visit.tabs.add(request.tab)
-                if lapsed and request.action != forget.__name__:
-                    _resume(clerk, request)
+                _resume(clerk, request)
                 _run(clerk, actions, request)
             except InputError as error:
                 clerk.answer["error"] = str(error)
-            except Exception:
-                logging.getLogger(__name__).exception("The action %r failed.", request.action)
-                clerk.answer["error"] = FAILED
+            except Exception as error:
+                clerk.answer["error"] = report_failure(error, f"The action {request.action!r}", FAILED)
             visit.make_room()
             return clerk.reply()
 
@@ -116,7 +115,12 @@ def _run(clerk: Clerk, actions: dict[str, Action], request: Request) -> None:
 
 
 def _resume(clerk: Clerk, request: Request) -> None:
-    """Pick up a tab that the server no longer holds. One that used uploads needs a new photo."""
-    clerk.open(request.link)
-    if request.link is None and request.action not in clerk.FRESH_STARTS:
-        raise InputError(EXPIRED)
+    """Pick up a tab that the server no longer holds, or whose photo has expired."""
+    lapsed = request.returning and request.tab not in clerk.visit.tabs and request.action != forget.__name__
+    clerk.visit.tabs.add(request.tab)
+    if lapsed:
+        clerk.open(request.link)
+    if clerk.recover() or (lapsed and request.link is None):
+        if request.action not in clerk.FRESH_STARTS:
+            raise InputError(EXPIRED)
+        clerk.answer["notice"] = DELETED

@@ -1,17 +1,15 @@
-"""The private folder that holds the API's uploads and results until they are swept away."""
+"""A folder that holds uploads and results until they are swept away."""
 
 import os
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 KEPT_SECONDS = 15 * 60
 MOST_ON_DISK = 2_000_000_000
-SETTING = "GRADIO_TEMP_DIR"
 
 
 @dataclass(frozen=True)
@@ -43,20 +41,6 @@ class Files:
             with suppress(OSError):
                 facts = path.stat()
                 yield facts.st_mtime, facts.st_size, path
-
-
-@contextmanager
-def private_files() -> Iterator[Files]:
-    """Point Gradio at a folder that only this user can read, and that goes when the server stops."""
-    parent = os.environ.get(SETTING)
-    if parent:
-        Path(parent).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix="fitting-room-", dir=parent, ignore_cleanup_errors=True) as folder:
-        os.environ[SETTING] = str(Path(folder).resolve())
-        try:
-            yield Files(Path(folder).resolve())
-        finally:
-            os.environ[SETTING] = parent or ""
 
 
 def _is_file_in(path: object, folder: Path) -> bool:

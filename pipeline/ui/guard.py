@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Iterator
+from typing import IO
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pipeline.ui.failures import shortage
 from pipeline.ui.files import Files
+from pipeline.ui.receiving import check_room_for_copy, receive_whole, replayed, unnamed_file
 
 API = "/gradio_api/"
-JOIN, FILE = "queue/join", "file="
-WITH_FILES = ("component_server", "upload")
+JOIN, FILE, FROM_PAGE = "queue/join", "file=", "component_server"
+WITH_FILES = (FROM_PAGE, "upload")
 OPEN = (*WITH_FILES, JOIN, "queue/data", "heartbeat/", "cancel", "info", "app_id", "startup-events")
 LARGEST_FILE = 50_000_000
 """As `photos.MOST_BYTES`, which cannot be imported until the page is open."""
@@ -27,27 +30,38 @@ class Guard:
         self.app, self.files = app, files
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        with unnamed_file() as body:
             try:
-                receive = await self._admit(Request(scope, receive))
+                await self._admit(Request(scope, receive), body)
+            except ClientDisconnect:
+                return None
             except HTTPException as refusal:
                 return await JSONResponse({"detail": refusal.detail}, refusal.status_code)(
                     scope, receive, send
                 )
-        await self.app(scope, receive, send)
+            except (OSError, MemoryError) as error:
+                if not (message := shortage(error)):
+                    raise
+                # Gradio's script passes on to the page only the answers that succeed.
+                status = 200 if API + FROM_PAGE in scope["path"] else 507
+                return await JSONResponse({"error": message}, status)(scope, receive, send)
+            await self.app(scope, replayed(body, receive), send)
 
-    async def _admit(self, request: Request) -> Receive:
+    async def _admit(self, request: Request, body: IO[bytes]) -> None:
         _, in_api, route = request.scope["path"].partition(API)
         is_result = route.startswith(FILE) and self.files.is_result(route.removeprefix(FILE))
         if in_api and not is_result and not route.startswith(OPEN):
             raise HTTPException(403, "This app does not serve that address.")
         is_form = request.headers.get("content-type", "").startswith("multipart/form-data")
-        receive = _limited(request, LARGEST_TEXT + LARGEST_FILE * (is_form and route.startswith(WITH_FILES)))
-        if not route.startswith(JOIN):
-            return receive
-        body = await Request(request.scope, receive).body()
-        self._check_files(body)
-        return _replayed(body, request.receive)
+        has_file = is_form and route.startswith(WITH_FILES)
+        await receive_whole(request, body, LARGEST_TEXT + LARGEST_FILE * has_file)
+        if has_file:
+            check_room_for_copy(body)
+        if route.startswith(JOIN):
+            body.seek(0)
+            self._check_files(body.read())
 
     def _check_files(self, body: bytes) -> None:
         try:
@@ -67,29 +81,3 @@ def _paths(data: object) -> Iterator[object]:
     if isinstance(data, list):
         for inner in data:
             yield from _paths(inner)
-
-
-def _limited(request: Request, most: int) -> Receive:
-    too_large = HTTPException(413, f"The request is over {most // 10**6} MB. Send a smaller file.")
-    if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
-    received = 0
-
-    async def receive() -> Message:
-        nonlocal received
-        message = await request.receive()
-        received += len(message.get("body", b""))
-        if received > most:
-            raise too_large
-        return message
-
-    return receive
-
-
-def _replayed(body: bytes, later: Receive) -> Receive:
-    unread: list[Message] = [{"type": "http.request", "body": body}]
-
-    async def receive() -> Message:
-        return unread.pop() if unread else await later()
-
-    return receive

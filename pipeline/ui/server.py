@@ -1,8 +1,6 @@
 """Builds the app and serves it, with defaults that are safe for strangers' photos."""
 
 import os
-import signal
-import threading
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -10,12 +8,13 @@ from pathlib import Path
 import gradio as gr
 from starlette.middleware import Middleware
 
-from pipeline.errors import InputError
+from pipeline.ui.address import check_address
 from pipeline.ui.api import add_api
 from pipeline.ui.backstage import Backstage
-from pipeline.ui.files import KEPT_SECONDS, Files, private_files
+from pipeline.ui.files import KEPT_SECONDS, Files
 from pipeline.ui.guard import LARGEST_FILE, Guard
 from pipeline.ui.heap import release_free_memory, share_one_heap
+from pipeline.ui.private_folder import interrupt_on_stop_signals, private_files
 from pipeline.ui.tabs import PAGE, add_page
 
 SWEEP_SECONDS = 20
@@ -32,21 +31,17 @@ def serve(
     browser: bool = False,
 ) -> None:
     """Run until interrupted."""
+    host = host or default_host()
+    check_address(host, port)
     share_one_heap()
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the files are deleted.
-    with private_files() as files, suppress(KeyboardInterrupt):
+    interrupt_on_stop_signals()
+    with suppress(KeyboardInterrupt), private_files() as (files, temporary):
         backstage = Backstage(examples, gallery, device)
         blocks = _blocks(backstage, files)
-        try:
-            address = _launch(blocks, files, host or default_host(), port, browser)
-        except OSError:
-            raise InputError(
-                "The port is in use, or the address is not this computer's. Try another --port or --host."
-            ) from None
+        address = _launch(blocks, files, host, port, browser)
         try:
             print(f"Fitting Room is open at {address}", flush=True)
-            _keep_open(backstage, files)
+            _keep_open(backstage, files, temporary)
         finally:
             blocks.close(verbose=False)
 
@@ -60,14 +55,15 @@ def _on_space() -> bool:
     return "SPACE_ID" in os.environ
 
 
-def _keep_open(backstage: Backstage, files: Files) -> None:
+def _keep_open(backstage: Backstage, *folders: Files) -> None:
     with closing(backstage):
         visits = backstage.load().visits
         while True:
             release_free_memory()
             time.sleep(SWEEP_SECONDS)
             visits.sweep()
-            files.sweep()
+            for folder in folders:
+                folder.sweep()
 
 
 def _blocks(backstage: Backstage, files: Files) -> gr.Blocks:

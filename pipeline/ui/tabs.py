@@ -11,7 +11,7 @@ import jinja2
 from pipeline.ui.backstage import Backstage
 
 PAGE = Path(__file__).parent / "page"
-SHARED_SCRIPTS = ("dom", "tab", "mirror", "photos", "camera", "main")
+SHARED_SCRIPTS = ("dom", "keys", "tab", "mirror", "photos", "camera", "main")
 """They share one scope, in which Gradio provides `element` and `server`. Each tab has its own inside it."""
 TABS = {"tryon": "Clothes", "hair": "Hairstyles", "catalogue": "Catalogue"}
 

@@ -16,6 +16,7 @@ from pipeline.photos import PhotoFile
 
 GONE = "That photo is no longer here. Choose another."
 LONGEST_NAME = 60
+ID_PREFIX = "uploads/"
 
 
 class Upload(PhotoFile):
@@ -50,7 +51,7 @@ class Item:
 
 
 def new_id() -> str:
-    return f"uploads/{secrets.token_hex(8)}"
+    return ID_PREFIX + secrets.token_hex(8)
 
 
 def opened(examples: Mapping[str, Example], id: str) -> tuple[Example, Upload]:

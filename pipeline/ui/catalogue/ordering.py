@@ -1,11 +1,14 @@
 """The page's actions that put a catalogue together and run it."""
 
 import re
+from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path, PurePath
 
 from PIL import Image
 
 from pipeline.arrays import shrink_to
+from pipeline.catalogue.text import folded
 from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped
@@ -24,25 +27,29 @@ LONGEST_NAME = 200
 EXAMPLE_PEOPLE = ("woman-slim", "man-athletic")
 
 
-def add_file(packer: Packer, kind: Kind) -> None:
-    """In place of any of the same name, and of any other table or rule file."""
+def add_file(packer: Packer, kind: Kind, folder: str = "") -> None:
+    """A table or rule file takes the place of the last. `folder` is known only if a whole one was chosen."""
     upload = packer.upload()
     with naming(upload.name[:LONGEST_NAME]):
-        new = _part(upload, kind)
-        rivals = [
-            part for part in packer.order.of_kind(kind) if MOST_FILES[kind] == 1 or part.label == new.label
-        ]
-        parts = [*(part for part in packer.order.parts.values() if part not in rivals), new]
+        new, parts = _part(upload, kind), list(packer.order.parts.values())
+        if kind == "garments" and folder:
+            new = replace(new, label=_in_folder(folder, new.label))
+        if MOST_FILES[kind] == 1:
+            parts = [part for part in parts if part.kind != kind]
+        namesakes = [part for part in parts if part.kind == kind and folded(part.label) == folded(new.label)]
+        parts = [part for part in parts if not (part in namesakes and part.data == new.data)]
+        if kind == "people":
+            new = replace(new, label=_unused(new.label, [part.label for part in parts if part.kind == kind]))
+        parts.append(new)
         if sum(part.kind == kind for part in parts) > MOST_FILES[kind]:
             raise InputError(f"this page takes up to {MOST_FILES[kind]} photos of {kind}. Remove one first.")
         if sum(len(part.data) for part in parts) > MOST_BYTES:
             raise InputError(f"the files would be over {MOST_BYTES // 10**6} MB in all. Use smaller copies.")
-    packer.visit.note_upload()
-    packer.order.set_parts(parts)
+    packer.visit.set_order(parts)
 
 
 def remove_file(packer: Packer, id: str) -> None:
-    packer.order.set_parts([part for part in packer.order.parts.values() if part.id != id])
+    packer.order.remove([id])
 
 
 def clear(packer: Packer) -> None:
@@ -59,8 +66,7 @@ def use_example(packer: Packer) -> None:
         "people": [example.path for example in examples.people if example.name in EXAMPLE_PEOPLE],
         "rules": [rules],
     }
-    packer.visit.note_upload()
-    packer.order.set_parts(
+    packer.visit.set_order(
         [_part(Upload(path.name, path.read_bytes()), kind) for kind in paths for path in paths[kind]]
     )
 
@@ -102,7 +108,7 @@ def download_file(packer: Packer, id: str) -> None:
 def _part(upload: Upload, kind: Kind) -> Part:
     """It keeps its name, since the table refers to that. A look file can go in among the garments."""
     name, data = upload.name, upload.data
-    if not name.strip(". ") or re.search(r"[/\\:\x00-\x1f]", name) or len(name.encode()) > LONGEST_NAME:
+    if not _is_plain(name):
         raise InputError("its name is too long, or holds a slash or a colon. Rename it.")
     if MOST_FILES[kind] == 1 or (kind == "garments" and name.lower().endswith(".json")):
         if len(data) > LARGEST_TEXT:
@@ -115,6 +121,24 @@ def _part(upload: Upload, kind: Kind) -> Part:
             pixels = shrink_to(pixels, LONGEST_SIDE)
             data = encode_picture(Image.fromarray(pixels), ".png")
     return Part(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
+
+
+def _is_plain(name: str) -> bool:
+    has_separator = re.search(r"[/\\:\x00-\x1f]", name)
+    return bool(name.strip(". ")) and not has_separator and len(name.encode()) <= LONGEST_NAME
+
+
+def _in_folder(folder: str, name: str) -> str:
+    if len(folder.encode()) > LONGEST_NAME or not all(map(_is_plain, folder.split("/"))):
+        raise InputError("the name of its folder is too long, or holds a colon or a backslash. Rename it.")
+    return f"{folder}/{name}"
+
+
+def _unused(name: str, taken: list[str]) -> str:
+    """A second `me.jpg` becomes `me (2).jpg`."""
+    path, used = PurePath(name), set(map(folded, taken))
+    numbered = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
+    return next(each for each in chain([name], numbered) if folded(each) not in used)
 
 
 ACTIONS = (add_file, remove_file, clear, use_example, plan, start_run, stop_run, download_zip, download_file)

@@ -1,10 +1,9 @@
 """A visitor's catalogue: the files that they have added, and its run."""
 
 import io
-import logging
 import threading
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +16,7 @@ from pipeline.catalogue.run import Outcome, dry_run, run_catalogue
 from pipeline.catalogue.table import read_table
 from pipeline.errors import InputError
 from pipeline.room import FittingRoom
+from pipeline.ui.failures import report_failure
 from pipeline.ui.previews import TILE, preview
 from pipeline.ui.uploads import Item, new_id
 
@@ -27,10 +27,14 @@ FAILED = "The run failed. Try again, or use other files."
 
 @dataclass(frozen=True, eq=False)
 class Part(Item):
-    """One file. Its label is its name."""
+    """One file. Its label is its name, after any folders that a garment's is known to be in."""
 
     kind: Kind
     data: bytes = field(repr=False)
+
+    @property
+    def is_photo(self) -> bool:
+        return bool(self.thumbnail)
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,8 @@ class Run:
                 self.lines, self.zip = [_line(outcome) for outcome in outcomes], _zipped(Path(out))
         except InputError as error:
             self.problem = str(error)
-        except Exception:
-            logging.getLogger(__name__).exception("A catalogue failed.")
-            self.problem = FAILED
+        except Exception as error:
+            self.problem = report_failure(error, "A catalogue", FAILED)
         self.finished = True
 
     def _report(self, done: int, total: int) -> None:
@@ -82,6 +85,8 @@ class Order:
     """The rule that each row gets, once that has been worked out."""
     problem: str | None = None
     run: Run | None = None
+    lost_photos: bool = False
+    """Whether some have expired since the visitor last looked."""
 
     @property
     def size(self) -> int:
@@ -95,6 +100,9 @@ class Order:
         self.stop()
         self.parts, self.plan, self.problem = {part.id: part for part in parts}, None, None
 
+    def remove(self, ids: Collection[str]) -> None:
+        self.set_parts([part for part in self.parts.values() if part.id not in ids])
+
     def work_out_plan(self, room: FittingRoom) -> None:
         self.plan, self.problem = [], None
         try:
@@ -103,6 +111,8 @@ class Order:
                 self.plan = [_line(row) for row in dry_run(table, rules, root=root / "garments", room=room)]
         except InputError as error:
             self.problem = str(error)
+        except Exception as error:
+            self.problem = report_failure(error, "A catalogue's plan", FAILED)
 
     def stop(self) -> None:
         run, self.run = self.run, None
@@ -116,8 +126,9 @@ def _laid_out(parts: Mapping[str, Part]) -> Iterator[tuple[Path, Path | None, Pa
     with TemporaryDirectory() as folder:
         paths = {}
         for part in parts.values():
-            path = paths[part.kind] = Path(folder, part.kind, part.label)
-            path.parent.mkdir(exist_ok=True)
+            apart = part.id if part.kind == "garments" else ""  # Two of those may have one name.
+            path = paths[part.kind] = Path(folder, part.kind, apart, part.label)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(part.data)
         yield paths["table"], paths.get("rules"), Path(folder)
 

@@ -16,6 +16,10 @@ class Packer(Clerk):
     def open(self, link: str | None = None) -> None:
         """There is no picture to draw, and a link stands only for an empty order."""
 
+    def recover(self) -> bool:
+        lost, self.order.lost_photos = self.order.lost_photos, False
+        return lost
+
     def view(self) -> dict[str, Any]:
         order, run = self.order, self.order.run
         finished = bool(run and run.finished)

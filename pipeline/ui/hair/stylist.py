@@ -46,6 +46,14 @@ class Stylist(Clerk):
         except ValidationError:
             raise InputError("The page is out of date. Reload it.") from None
 
+    def recover(self) -> bool:
+        sitting, stand_ins = self.sitting, {"portrait": self.shop.salon.first, "style": ""}
+        changes = {name: id for name, id in stand_ins.items() if self.visit.has_lost(getattr(sitting, name))}
+        if changes:
+            self.visit.sitting = sitting.model_copy(update=changes)
+            self.open()
+        return bool(changes)
+
     def seat(self, sitting: Sitting) -> None:
         """Put a sitting's picture in the answer. If it cannot be drawn, nothing changes."""
         sitter = self._sitter(sitting.portrait)

@@ -43,9 +43,10 @@ function receiveFiles(event, transfer) {
   currentTab().hooks.receiveFiles([...transfer.files], kind);
 }
 
-function forgetEverything() {
+async function forgetEverything() {
   for (const tiles of $$("dialog .tiles")) tiles.replaceChildren();
-  for (const tab of Object.values(tabs)) tab.forget();
+  const answers = await Promise.all(Object.values(tabs).map((tab) => tab.forget()));
+  if (!keys.browser && !answers.some((answer) => answer?.error)) currentTab().say(NO_BROWSER_KEY, true);
 }
 
 function setUpPage() {

@@ -1,8 +1,5 @@
 // A tab talks to the server one request at a time and in order, so a stale answer cannot replace a newer one.
 
-const visitor = [...crypto.getRandomValues(new Uint8Array(20))]
-  .map((n) => n.toString(16).padStart(2, "0"))
-  .join("");
 const OFFLINE = "The fitting room did not answer. Check your connection and try again.";
 const PREPARING = { doing: "Preparing your download" };
 const NOTICE_MS = 6000;
@@ -72,7 +69,8 @@ class Tab {
   forget() {
     for (const job of this.waiting.splice(0)) job.resolve({});
     this.hooks.forget?.();
-    if (this.returning || this.#working) this.act("forget", {}, { doing: "Deleting" });
+    if (this.returning || this.#working || !this.panel.hidden)
+      return this.act("forget", {}, { doing: "Deleting" });
   }
 
   render() {
@@ -110,7 +108,7 @@ class Tab {
   #post({ action, args, file }) {
     const { name: tab, height, returning, state } = this;
     const has = Object.keys(state.pictures).filter((id) => state.pictures[id]);
-    const request = { visitor, tab, action, arguments: args, height, has, returning, link: state.view.link };
+    const request = { ...keys, tab, action, arguments: args, height, has, returning, link: state.view.link };
     if (!file) return server.ask(request);
     return server.send({ binary: true, data: { request: JSON.stringify(request), file } });
   }

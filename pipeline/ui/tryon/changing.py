@@ -1,27 +1,15 @@
 """The page's actions that choose the person and the garments."""
 
-from pipeline.errors import InputError
-from pipeline.outfit.look import Look
-from pipeline.outfit.plan import CLASHES, choices, plan_outfit
-from pipeline.points import CATEGORIES, Category
+from pipeline.outfit.plan import CLASHES
+from pipeline.points import Category
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.dresser import Dresser
-from pipeline.ui.tryon.outfits import Outfit
+from pipeline.ui.tryon.outfits import OWN, Outfit
 from pipeline.ui.tryon.words import CATEGORY_WORDS
 
 
 def choose_person(dresser: Dresser, id: str) -> None:
-    """The garments come along, but for any that the photo has no room for."""
-    outfit, wearable = dresser.fitting.outfit, {}
-    person = dresser.wearer(id).framed
-    for piece in map(dresser.piece, outfit.garments):
-        try:
-            plan_outfit(person, [piece.garment], Look(version=1))
-            wearable[piece.garment.category] = piece.id
-        except InputError as error:
-            dresser.answer["notice"] = f"“{piece.label}” was taken off. {error}"
-    look = looks.plain(outfit.look, [category for category in CATEGORIES if category not in wearable])
-    _wear(dresser, Outfit(person=id, garments=tuple(wearable.values()), look=look))
+    _wear(dresser, dresser.moved_to(id), OWN if id in dresser.visit.shelf else None)
 
 
 def upload_person(dresser: Dresser) -> None:
@@ -54,7 +42,7 @@ def upload_garment(dresser: Dresser) -> None:
 def correct_category(dresser: Dresser, id: str, category: Category) -> None:
     wrong = dresser.piece(id)
     right = dresser.closet.read_pieces(wrong.photo, wrong.label, category)[0]
-    dresser.visit.shelve([right])
+    dresser.visit.shelve([right], made_from=[id])
     _put_on(dresser, _without(dresser, id), right.id)
 
 
@@ -74,13 +62,19 @@ def _put_on(dresser: Dresser, outfit: Outfit, id: str) -> None:
     rivals = {category, *(name for pair in CLASHES if category in pair for name in pair)}
     kept = [other for other in outfit.garments if dresser.piece(other).garment.category not in rivals]
     look = looks.with_moves(outfit.look, category, {})
-    _wear(dresser, Outfit(person=outfit.person, garments=(*kept, id), look=look))
+    _wear(
+        dresser,
+        Outfit(person=outfit.person, garments=(*kept, id), look=look),
+        category if id in dresser.visit.shelf else None,
+    )
     dresser.answer["select"] = category
 
 
-def _wear(dresser: Dresser, outfit: Outfit) -> None:
-    offered = choices(dresser.wearer(outfit.person).framed, dresser.garments(outfit), outfit.look)
-    dresser.wear(outfit.with_look(looks.applicable(outfit.look, offered)))
+def _wear(dresser: Dresser, outfit: Outfit, added: str | None = None) -> None:
+    """`added` is the key in `Fitting.set_aside` of an upload that is new to the outfit."""
+    if added and (edits := dresser.fitting.set_aside.pop(added, None)):
+        outfit = outfit.with_look(looks.with_edits_of(outfit.look, edits))
+    dresser.wear(dresser.applicable(outfit))
 
 
 ACTIONS = (choose_person, upload_person, put_on, take_off, upload_garment, correct_category)

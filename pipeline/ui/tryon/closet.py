@@ -18,6 +18,7 @@ from pipeline.ui.uploads import Item, Upload, new_id, opened
 
 PEOPLE_KEPT, GARMENTS_KEPT = 8, 32
 """How many examples stay analysed."""
+FAVOURITE = "people/woman-curvy"
 FRAME = 3 / 4
 """The width over the height that the page would like."""
 
@@ -39,6 +40,7 @@ class Closet:
     def __init__(self, room: FittingRoom, examples: Examples) -> None:
         self.room = room
         self.people, self.garments = by_id(examples, "people"), by_id(examples, "garments")
+        self.first = FAVOURITE if FAVOURITE in self.people else next(iter(self.people))
         self.wearer = lru_cache(PEOPLE_KEPT)(self._example_wearer)
         self.piece = lru_cache(GARMENTS_KEPT)(self._example_piece)
 

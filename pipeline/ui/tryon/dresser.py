@@ -5,19 +5,21 @@ from typing import Any
 from PIL import Image
 
 from pipeline.errors import InputError
-from pipeline.outfit.plan import choices
+from pipeline.outfit.look import Look
+from pipeline.outfit.plan import choices, plan_outfit
 from pipeline.perception.garment import Garment
 from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result
 from pipeline.ui.clerk import Clerk
 from pipeline.ui.previews import preview
+from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.closet import Closet, Piece, Wearer
 from pipeline.ui.tryon.controls import Controls, controls_of
 from pipeline.ui.tryon.outfits import Fitting, Outfit, from_link, to_link
 
 
 class Dresser(Clerk):
-    FRESH_STARTS = ("upload_person", "choose_person")
+    FRESH_STARTS = ("upload_person", "choose_person", "upload_garment")
 
     @property
     def closet(self) -> Closet:
@@ -33,6 +35,36 @@ class Dresser(Clerk):
         self.fitting.outfit = outfit
         if not link:
             self.answer["select"] = max(self.fitting.controls, key=CATEGORIES.index, default=None)
+
+    def recover(self) -> bool:
+        """A garment comes off, and an example stands in for the person."""
+        fitting = self.fitting
+        lost = set(filter(self.visit.has_lost, fitting.outfit.ids))
+        if lost:
+            fitting.take_off_expired(lost)
+            if fitting.outfit.person in lost:
+                fitting.outfit = self.moved_to(self.closet.first)
+            fitting.outfit = self.applicable(fitting.outfit)
+            self.show(fitting.outfit)
+        return bool(lost)
+
+    def moved_to(self, id: str) -> Outfit:
+        """The outfit on another person, but for any garment that their photo has no room for."""
+        outfit, wearable = self.fitting.outfit, {}
+        person = self.wearer(id).framed
+        for piece in map(self.piece, outfit.garments):
+            try:
+                plan_outfit(person, [piece.garment], Look(version=1))
+                wearable[piece.garment.category] = piece.id
+            except InputError as error:
+                self.answer["notice"] = f"“{piece.label}” was taken off. {error}"
+        look = looks.plain(outfit.look, [category for category in CATEGORIES if category not in wearable])
+        return Outfit(person=id, garments=tuple(wearable.values()), look=look)
+
+    def applicable(self, outfit: Outfit) -> Outfit:
+        """Without the styles and offsets that it has no garment for."""
+        offered = choices(self.wearer(outfit.person).framed, self.garments(outfit), outfit.look)
+        return outfit.with_look(looks.applicable(outfit.look, offered))
 
     def wearer(self, id: str) -> Wearer:
         own = self.visit.shelf.get(id)

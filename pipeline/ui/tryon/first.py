@@ -8,14 +8,12 @@ from pipeline.ui.tryon.dresser import Dresser
 from pipeline.ui.tryon.outfits import Fitting, Outfit
 from pipeline.ui.visits import Visit
 
-PERSON = "people/woman-curvy"
 GARMENTS = ("garments/top/breton-top", "garments/trousers/blue-jeans", "garments/outerwear/red-bomber")
 STYLES = ("top:front-tuck", "outerwear:open")
 
 
 def first_fitting(shop: Shop) -> Fitting:
-    closet = shop.closet
-    person = PERSON if PERSON in closet.people else next(iter(closet.people))
+    closet, person = shop.closet, shop.closet.first
     garments = [id for id in GARMENTS if id in closet.garments] or list(closet.garments)[:1]
     fitting = Fitting(Outfit(person=person, garments=tuple(garments), look=Look(version=1, styles=STYLES)))
     choose_person(Dresser(shop, Visit(fitting, Sitting(portrait=shop.salon.first))), person)

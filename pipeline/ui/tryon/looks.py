@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Style, built_in_styles, style_from
-from pipeline.points import FRONT, Category
+from pipeline.points import CATEGORIES, FRONT, Category
 from pipeline.ui.tryon.sliders import Moves
 from pipeline.ui.tryon.words import OWN_GROUP
 
@@ -51,6 +51,15 @@ def plain(look: Look, categories: Collection[Category]) -> Look:
     """With no style or offset on these garments."""
     for category in categories:
         look = with_moves(_with_styles(look, category, []), category, {})
+    return look
+
+
+def with_edits_of(look: Look, other: Look) -> Look:
+    """Each garment that `other` edits is worn as it says."""
+    edited = [category for category in CATEGORIES if category in other.offsets or styles_on(other, category)]
+    for category in edited:
+        look = _with_styles(look, category, list(styles_on(other, category)))
+        look = with_moves(look, category, other.offsets.get(category, {}))
     return look
 
 

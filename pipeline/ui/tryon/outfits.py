@@ -11,9 +11,12 @@ from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Stored, checked
 from pipeline.outfit.workings import Workings
 from pipeline.points import CATEGORIES, Category
+from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.controls import Controls
 
 UNDO_STEPS = 100
+OWN = "own"
+"""The clothes in the person's photo."""
 
 
 class Outfit(Stored):
@@ -38,11 +41,30 @@ class Fitting:
     past: list[Outfit] = field(default_factory=list)
     future: list[Outfit] = field(default_factory=list)
     workings: Workings = field(default_factory=Workings)
+    set_aside: dict[str, Look] = field(default_factory=dict)
+    """Edits whose photo has expired, until another is added: under a garment's category, or `OWN`."""
 
     def advance(self, outfit: Outfit) -> None:
         if outfit != self.outfit:
             self.past, self.future = [*self.past, self.outfit][-UNDO_STEPS:], []
             self.outfit = outfit
+
+    def take_off_expired(self, ids: set[str]) -> None:
+        """Set aside the edits of these garments and, if the person is among them, of their own clothes."""
+        outfit, worn = self.outfit, self.controls.values()
+        groups: dict[str, list[Category]] = {
+            each.category: [each.category] for each in worn if each.piece in ids
+        }
+        if outfit.person in ids:
+            groups[OWN] = [each.category for each in worn if each.piece is None]
+        look = outfit.look
+        for name, categories in groups.items():
+            self.set_aside[name] = looks.plain(
+                look, [other for other in CATEGORIES if other not in categories]
+            )
+            look = looks.plain(look, categories)
+        garments = tuple(id for id in outfit.garments if id not in ids)
+        self.outfit = Outfit(person=outfit.person, garments=garments, look=look)
 
     def drop_steps_with(self, id: str) -> None:
         self.workings = Workings()

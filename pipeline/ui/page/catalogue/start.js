@@ -2,6 +2,7 @@
 
 const POLL_MS = 600;
 const KIND_BY_ENDING = { csv: "table", tsv: "table", xlsx: "table", toml: "rules", json: "garments" };
+const IN_FOLDER = /\.(jpe?g|jfif|png|webp|avif|hei[cf]|tiff?|bmp|gif|json)$/i;
 let pollTimer;
 
 const tab = new Tab("catalogue", {
@@ -26,12 +27,21 @@ async function receiveFiles(files, target) {
       ["People", listing.people[0]?.thumbnail, () => receiveFiles(files, "people")],
       ["Garments", listing.garments[0]?.thumbnail, () => receiveFiles(files, "garments")],
     ]);
+  const folderOf = (file) => file.webkitRelativePath.split("/").slice(0, -1).join("/");
   const adding = files.map((file) =>
-    act("add_file", { kind: kindOf(file) }, { file, doing: "Adding " + file.name }),
+    act("add_file", { kind: kindOf(file), folder: folderOf(file) }, { file, doing: "Adding " + file.name }),
   );
   const errors = (await Promise.all(adding)).map((answer) => answer.error).filter(Boolean);
   if (errors.length)
     tab.say(errors[0] + (errors.length > 1 ? ` ${errors.length - 1} more failed too.` : ""), true);
+}
+
+/** Its photos and looks, without the hidden files and documents that folders collect. */
+function receiveFolder(files) {
+  const isHidden = (file) => file.webkitRelativePath.includes("/.");
+  const wanted = files.filter((file) => !isHidden(file) && IN_FOLDER.test(file.name));
+  if (!wanted.length) return tab.say("There are no photos in that folder. Choose another.", true);
+  receiveFiles(wanted, "garments");
 }
 
 function fileCard(kind, { id, name }) {
@@ -62,6 +72,7 @@ function render() {
 }
 
 function start() {
+  onFiles($("folder-file"), receiveFolder);
   $("use-example").onclick = () => act("use_example", {}, { doing: "Fetching the example" });
   $("clear-order").onclick = () => act("clear");
   $("start-run").onclick = () => act("start_run", {}, { doing: "Starting" });
