@@ -108,6 +108,16 @@ def test_points_and_sliders_stay_in_step(page):
     assert centre(point)[1] < raised[1] - 5
 
 
+def test_warnings_are_shown_until_they_no_longer_hold(page):
+    look = {"version": 1, "offsets": {"top": {"left_hem": [-1.5, -1.0]}}}
+    warnings = page.get_by_role("list", name="About this picture")
+    upload(page, "look", named("look.json", json.dumps(look).encode()))
+    expect(warnings).to_contain_text("shortened")
+    expect(page.get_by_role("alert")).to_contain_text("shortened")
+    press(page, "Reset")
+    expect(warnings).to_be_hidden()
+
+
 def test_quick_changes_end_on_the_last(page):
     slide(page, "Sleeve length", -0.6)
     wanted = picture(page)

@@ -69,6 +69,15 @@ def test_tryon_gives_what_python_gives_without_the_photos_metadata(client, room,
     assert only_marked_as_edited(path)
 
 
+def test_tryon_gives_warnings_with_the_look(client, dress, photos):
+    offsets = {"top": {"left_hem": [-1.5, -1.0]}}
+    files = handle_file(photos["woman-slim"]), [handle_file(photos["green-polo"])]
+    _, report = client.predict(*files, offsets=offsets, with_warnings=True, api_name="/tryon")
+    expected = dress("woman-slim", "green-polo", offsets=offsets)
+    assert report["warnings"]
+    assert report == {"look": expected.look, "warnings": expected.warnings}
+
+
 def test_hair_gives_what_python_gives_without_the_photos_metadata(client, room, tmp_path):
     me = from_a_phone(find_examples().portraits[0].path, tmp_path / "me.jpg")
     wishes = {"length": "short", "top": 2, "weights": [2, 1, 1, 0, 1, 1], "colour": "blonde"}

@@ -193,6 +193,21 @@ def test_a_lapsed_visit_of_examples_carries_on_in_each_tab(desk):
         assert Image.open(io.BytesIO(contents(answer["picture"]))).info["comment"] == EDITED.encode()
 
 
+def test_an_edit_that_goes_too_far_spares_the_earlier_ones_and_says_so(desk):
+    def offset(name, to):
+        view = ask(desk, ALICE, "offset_point", category="top", name=name, offset=to)["view"]
+        return {point["name"]: point for point in view["garments"][0]["points"]}, view["warnings"]
+
+    ask(desk, ALICE, "choose_style", category="top", name="untuck")
+    before, warnings = offset("right_hem", (0.0, 0.1))
+    assert (before["right_hem"]["offset"], warnings) == ((0.0, 0.1), [])
+    after, warnings = offset("left_hem", (-1.5, -1.0))
+    assert -1.5 < after["left_hem"]["offset"][0] < 0
+    assert after["right_hem"]["at"] == pytest.approx(before["right_hem"]["at"], abs=0.5)
+    assert "left hem" in warnings[0]
+    assert saved_look(desk)["offsets"]["top"]["left_hem"] == list(after["left_hem"]["offset"])
+
+
 def test_a_half_length_photo_keeps_the_garments_that_fit(desk, photos):
     half, whole = io.BytesIO(), Image.open(photos["man-slim"])
     whole.crop((0, 0, whole.width, int(0.48 * whole.height))).save(half, "png")

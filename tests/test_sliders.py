@@ -12,7 +12,6 @@ from pipeline.points import CATEGORIES, POINTS_OF, SIDES
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.closet import framed
 from pipeline.ui.tryon.outfits import Outfit, from_link, to_link
-from pipeline.ui.tryon.reach import within_reach
 from pipeline.ui.tryon.sliders import added, sliders_for
 from pipeline.ui.tryon.words import point_words
 
@@ -72,20 +71,6 @@ def test_offsets_stay_within_what_a_look_holds():
     assert added({"left_hem": (1.5, 0)}, {"left_hem": np.array([9, -9])}) == {
         "left_hem": (FURTHEST, -FURTHEST)
     }
-
-
-def test_an_edit_that_goes_too_far_spares_the_earlier_ones(dress):
-    def dressed(moves):
-        return dress(WHO, "breton-top", ["untuck"], {"top": moves})
-
-    before = {"right_hem": (0.0, 0.1)}
-    after = before | {"left_hem": (-1.5, -1.0)}
-    reached = within_reach(dressed(after), "top", before, after)
-    assert -1.5 < reached["left_hem"][0] < 0
-    assert dressed(reached).points[0]["right_hem"] == pytest.approx(
-        dressed(before).points[0]["right_hem"], abs=0.5
-    )
-    assert within_reach(dressed(before), "top", {}, before) == before
 
 
 def test_the_preview_is_the_full_picture_cut_round_the_person(room, pixels, garment):

@@ -20,9 +20,13 @@ def add_api(backstage: Backstage, files: Files) -> None:
         offsets: dict | None = None,
         look: dict | None = None,
         categories: list[str | None] | None = None,
+        with_warnings: bool = False,
     ) -> tuple[FileData, dict]:
-        """Dress the person in the garments. Returns the picture, as a full-size PNG, and its look."""
-        path, saved = answer("tryon", person, garments, styles, offsets, look, categories)
+        """Dress the person in the garments. Returns the picture, as a full-size PNG, and its look.
+
+        `with_warnings` gives {"look": ..., "warnings": [sentences]} in place of the look.
+        """
+        path, saved = answer("tryon", person, garments, styles, offsets, look, categories, with_warnings)
         return _file(path), saved
 
     def hair(

@@ -29,6 +29,7 @@ class TryOnCall(Stored):
     offsets: dict[str, Any] | None
     look: dict[str, Any] | None
     categories: list[Category | None] | None
+    with_warnings: bool | None
 
     def answer(self, shop: Shop, files: Files) -> tuple[Path, dict[str, Any]]:
         categories = self.categories or [None] * len(self.garments)
@@ -39,7 +40,7 @@ class TryOnCall(Stored):
         result = room.dress(person, garments, self.styles or (), self.offsets, self.look)
         path = files.new_result("fitting-room.png")
         save_picture(result.image, path)
-        return path, result.look
+        return path, {"look": result.look, "warnings": result.warnings} if self.with_warnings else result.look
 
 
 class HairCall(Stored):

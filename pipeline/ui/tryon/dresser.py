@@ -93,15 +93,16 @@ class Dresser(Clerk):
         """Put an outfit's picture in the answer. If it cannot be worn, nothing changes."""
         person = self.wearer(outfit.person).framed
         if not outfit.garments:
-            self.fitting.controls, self.answer["picture"] = (
-                {},
-                preview(Image.fromarray(person.photo), self.height),
-            )
+            self.fitting.controls, self.fitting.warnings = {}, []
+            self.answer["picture"] = preview(Image.fromarray(person.photo), self.height)
             return
         result, garments = result or self.dress(outfit), self.garments(outfit)
         pieces = {garment.category: id for garment, id in zip(garments, outfit.garments, strict=True)}
         self.fitting.controls = controls_of(result, choices(person, garments, outfit.look), pieces)
         self.answer["picture"] = preview(result.image, self.height)
+        if new := [warning for warning in result.warnings if warning not in self.fitting.warnings]:
+            self.answer.setdefault("notice", " ".join(new))
+        self.fitting.warnings = result.warnings
 
     def wear(self, outfit: Outfit, result: Result | None = None) -> None:
         """Show an outfit, as a step that can be undone."""
@@ -129,6 +130,7 @@ class Dresser(Clerk):
                 for item in reversed(uploads)
             ],
             "garments": [controls.described(outfit.look) for controls in fitting.controls.values()],
+            "warnings": fitting.warnings,
             "undo": bool(fitting.past),
             "redo": bool(fitting.future),
             "link": None if outfit.ids & self.visit.shelf.keys() else to_link(outfit),

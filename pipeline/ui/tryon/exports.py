@@ -24,8 +24,7 @@ def download_picture(dresser: Dresser) -> None:
 
 
 def download_look(dresser: Dresser) -> None:
-    look = dresser.fitting.outfit.look.model_copy(update={"models": dresser.closet.room.models})
-    dresser.offer("look.json", encode_look(look.model_dump(mode="json")))
+    dresser.offer("look.json", encode_look(dresser.dress(dresser.fitting.outfit).look))
 
 
 def every_style(dresser: Dresser) -> None:

@@ -41,6 +41,8 @@ class Fitting:
     past: list[Outfit] = field(default_factory=list)
     future: list[Outfit] = field(default_factory=list)
     workings: Workings = field(default_factory=Workings)
+    warnings: list[str] = field(default_factory=list)
+    """About the picture on show."""
     set_aside: dict[str, Look] = field(default_factory=dict)
     """Edits whose photo has expired, until another is added: under a garment's category, or `OWN`."""
 

@@ -65,11 +65,6 @@ def added(moves: Moves, steps: Points) -> Moves:
     return {name: move for name, move in total.items() if np.abs(move).max() > 5 * 10**-DECIMALS}
 
 
-def part_way(start: Moves, end: Moves, share: float) -> Moves:
-    steps = {name: np.subtract(end.get(name, (0, 0)), start.get(name, (0, 0))) for name in start | end}
-    return added(start, {name: share * step for name, step in steps.items()})
-
-
 def sliders_for(body: Body, category: Category, names: Collection[str], is_open: bool) -> dict[str, Slider]:
     """Those that can act on a garment with these points. No two of them disturb each other."""
 

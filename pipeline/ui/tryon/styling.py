@@ -4,13 +4,12 @@ import numpy as np
 from pydantic import FiniteFloat
 
 from pipeline.errors import InputError
-from pipeline.outfit.look import Look, make_look
+from pipeline.outfit.look import Look, make_look, read_look
 from pipeline.outfit.styles import Offset
 from pipeline.points import CATEGORIES, Category
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.dresser import Dresser
 from pipeline.ui.tryon.outfits import Outfit, from_link
-from pipeline.ui.tryon.reach import within_reach
 from pipeline.ui.tryon.sliders import Moves, added
 
 
@@ -97,14 +96,11 @@ def _restyle(dresser: Dresser, look: Look) -> None:
 
 
 def _move(dresser: Dresser, category: Category, moves: Moves) -> None:
+    """The look keeps the moves that were made, so that the sliders say what the points show."""
     outfit = dresser.fitting.outfit.with_look(looks.with_moves(_look(dresser), category, moves))
     result = dresser.dress(outfit)
-    reached = within_reach(result, category, _moves(dresser, category), moves)
-    if reached == moves:
-        dresser.wear(outfit, result)
-    else:
-        _restyle(dresser, looks.with_moves(outfit.look, category, reached))
-        dresser.answer["notice"] = "That is as far as the fabric goes."
+    made = read_look(result.look).offsets.get(category, {})
+    dresser.wear(outfit.with_look(looks.with_moves(outfit.look, category, made)), result)
 
 
 def _step(dresser: Dresser, source: list[Outfit], left: list[Outfit]) -> None:
@@ -120,7 +116,7 @@ def _adopt(dresser: Dresser, outfit: Outfit) -> None:
         dresser.wear(outfit)
         return
     result = dresser.dress(outfit)
-    dresser.wear(outfit.with_look(looks.addressed(outfit.look, result.plan.styles)), result)
+    dresser.wear(outfit.with_look(looks.addressed(read_look(result.look), result.plan.styles)), result)
 
 
 ACTIONS = (

@@ -1,7 +1,7 @@
 // The try-on tab opens on a finished example, or on the look in the page's address.
 
 const tab = new MirrorTab("tryon", {
-  blank: { garments: [], uploads: [] },
+  blank: { garments: [], uploads: [], warnings: [] },
   render,
   receiveFiles: receivePhotos,
   answered({ select, picture }) {
@@ -18,6 +18,9 @@ function render() {
   for (const button of $$("[data-needs-outfit]")) button.disabled = !dressed;
   $("undo").disabled = !state.view.undo;
   $("redo").disabled = !state.view.redo;
+  const { warnings } = state.view;
+  $("warnings").hidden = !warnings.length;
+  rebuild($("warnings"), warnings, () => warnings.map((warning) => h("li", {}, warning)));
   renderChoosing();
   renderWearing();
   renderPoints();
