@@ -122,7 +122,7 @@ def test_junk_is_read_or_refused_by_name(folder, junk):
     ("text", "words"),
     [
         ("", "no column called sku or image"),
-        ("sku,photo\n1,a.jpg", "no column called image"),
+        ("sku,colour\n1,red", "no column called image"),
         ("sku,image\n,\n", "no rows"),
         ("sku,image,SKU\n1,a.jpg,2", "both called 'sku'"),
         (b"\xd0\xcf\x11\xe0", ".xlsx"),

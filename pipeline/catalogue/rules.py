@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
+from pipeline.catalogue.categories import category_named, kinds_in
+from pipeline.catalogue.cells import Shown
+from pipeline.catalogue.numbers import readings
 from pipeline.catalogue.sources import Finder, Source
-from pipeline.catalogue.table import category_named
 from pipeline.catalogue.text import column_name, decoded, folded, read_bytes, tidy
 from pipeline.errors import InputError, naming
 from pipeline.outfit.look import Look, make_look
@@ -60,19 +62,36 @@ class Rule:
     look: Look = field(default_factory=lambda: Look(version=1))
     companions: tuple[Source, ...] = ()
 
-    def accepts(self, cells: Mapping[str, str]) -> bool:
-        """Whether these cells, which need not be the whole row, are as the rule asks."""
-        return all(
-            any(_matches(value, folded(cells[column])) for value in values)
+    def accepts(self, cells: Mapping[str, str], marks: Mapping[str, str | None]) -> bool:
+        """Whether a row's cells, other than its category, are as the rule asks.
+
+        `marks` holds columns' decimal marks. A number that may or may not match is refused.
+        """
+        verdicts = {
+            column: _verdicts(values, cells[column], marks.get(column))
             for column, values in self.match.items()
-            if column in cells
-        )
+            if column != "category"
+        }
+        if {False} in verdicts.values():
+            return False
+        for column, verdict in verdicts.items():
+            if False in verdict:
+                low, high = sorted(readings(cells[column]))
+                raise InputError(
+                    f"Its {column}, {cells[column]}, may be {low:g} or {high:g}, which decides its rule. "
+                    "Write it without a thousands separator, or with another number of decimals."
+                )
+        return True
+
+    def accepts_category(self, words: Collection[str]) -> bool:
+        """`words` are a garment's category, or a shop's words for it."""
+        return any(_has_text(value, word) for value in self.match["category"] for word in words)
 
 
 def read_rules(path: Path, columns: Collection[str], root: Path | None = None) -> list[Rule]:
     """Everything that a rule names is checked here, before any work."""
     try:
-        data = tomllib.loads(decoded(read_bytes(path, LARGEST_FILE, "rule file")))
+        data = tomllib.loads(decoded(read_bytes(path, LARGEST_FILE, "rule file"))[0])
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except (ValueError, RecursionError) as error:
@@ -95,9 +114,7 @@ def _rule(stored: StoredRule, unnamed: str, columns: Collection[str], find: Find
     if unknown := [column for column in match if column not in (*columns, "category")]:
         raise InputError(f"The table has no column {unknown[0]!r}. Choose from {', '.join(columns)}.")
     if "category" in match:
-        match["category"] = [
-            value if "*" in str(value) else category_named(str(value)) or "*" for value in match["category"]
-        ]
+        match["category"] = [word for value in match["category"] for word in _category_words(str(value))]
     return Rule(
         tidy(stored.name) or unnamed,
         match,
@@ -106,12 +123,30 @@ def _rule(stored: StoredRule, unnamed: str, columns: Collection[str], find: Find
     )
 
 
-def _matches(value: Value, cell: str) -> bool:
+def _category_words(value: str) -> list[str]:
+    """A shop's word stays itself, so that a rule for jeans does not take all trousers."""
+    if "*" in value or not tidy(value):
+        return [tidy(value) or "*"]
+    category_named(value)
+    return sorted(kinds_in(value))
+
+
+def _verdicts(values: list[Value], cell: str, mark: str | None) -> set[bool]:
+    """Whether the cell has one of the values, on each reading of it."""
+    if any(_has_text(value, cell) for value in values):
+        return {True}
+    numbers = [value for value in values if is_number(value)]
+    return {reading in numbers for reading in (readings(cell, mark) if numbers else ())} or {False}
+
+
+def is_number(value: Value) -> bool:
+    return type(value) in (int, float)
+
+
+def _has_text(value: Value, cell: str) -> bool:
+    """A workbook's number is matched both as it is shown and as it was typed."""
+    texts = {folded(cell), str(cell.value)} if isinstance(cell, Shown) else {folded(cell)}
     if isinstance(value, bool):
-        return cell in TRUTHS[value]
-    if isinstance(value, str):
-        return fnmatchcase(cell, folded(value).replace("[", "[[]").replace("?", "[?]"))
-    try:
-        return float(cell.replace(",", ".")) == value
-    except ValueError:
-        return False
+        return not texts.isdisjoint(TRUTHS[value])
+    pattern = folded(str(value)).replace("[", "[[]").replace("?", "[?]")
+    return isinstance(value, str) and any(fnmatchcase(text, pattern) for text in texts)

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import cast
 
-from pipeline.catalogue.collection import CategoryOf, Collection, Entry, read_collection
+from pipeline.catalogue.collection import CategoryOf, Collection, Entry, check_look, read_collection
 from pipeline.catalogue.crew import Crew, local_crew
 from pipeline.catalogue.ledger import open_ledger
 from pipeline.catalogue.outcome import Outcome
 from pipeline.catalogue.reports import LOOKBOOK, OUTCOMES, check_room_for_reports, write_reports
 from pipeline.catalogue.shoot import Shoot
 from pipeline.catalogue.sources import people_in
-from pipeline.catalogue.table import read_table
+from pipeline.catalogue.table import Row, read_table
 from pipeline.errors import InputError
 from pipeline.photos import SAVED_AS
 from pipeline.points import Category
@@ -67,7 +68,7 @@ def run_catalogue(
             for outcome in Shoot(collection, wearers, ledger, crew, suffix).outcomes():
                 outcomes.append(outcome)
                 report(len(outcomes), total)
-        outcomes.sort(key=lambda outcome: outcome.row)
+        outcomes = _annotated(sorted(outcomes, key=lambda outcome: outcome.row), rows)
         write_reports(ledger, table.stem, rows, outcomes)
     return outcomes
 
@@ -84,21 +85,35 @@ def dry_run(
 
     Models are used only where a rule asks for a category that the table leaves out.
     """
-    collection = read_collection(read_table(Path(table)), Path(table), rules and Path(rules), root)
+    rows = read_table(Path(table))
+    collection = read_collection(rows, Path(table), rules and Path(rules), root)
     with local_crew(room, device) as crew:
         category_of = cache(lambda source: cast(Category, crew.analyse(source, False, False)[1]))
-        return [_planned(entry, collection, category_of) for entry in collection.entries]
+        return _annotated([_planned(entry, collection, category_of) for entry in collection.entries], rows)
 
 
 def _planned(entry: Entry, collection: Collection, category_of: CategoryOf) -> Outcome:
-    row = entry.row
+    row, source = entry.row, entry.source
+    outcome = Outcome(row.number, row.sku, "", "", "failed", row.fault)
+    if source is None:
+        return outcome
     try:
-        if entry.source is None:
-            raise InputError(row.fault)
-        rule = collection.rule_for(row, entry.source, category_of)
+        rule = collection.rule_for(row, source, category_of)
+        outcome = replace(outcome, rule=rule.name)
+        check_look(source.category or (category_of(source) if "category" in rule.match else None), rule)
     except InputError as error:
-        return Outcome(row.number, row.sku, "", "", "failed", str(error))
-    return Outcome(row.number, row.sku, "", rule.name, "planned")
+        return replace(outcome, message=str(error))
+    return replace(outcome, status="planned")
+
+
+def _annotated(outcomes: list[Outcome], rows: list[Row]) -> list[Outcome]:
+    """Adds the table's note to its first row's message, and a later sheet's name to its failures."""
+    by_number, annotated = {row.number: row for row in rows}, []
+    for outcome in outcomes:
+        row = by_number[outcome.row]
+        place = f"{row.place}:" if row.place and outcome.status == "failed" else ""
+        annotated.append(replace(outcome, message=" ".join(filter(None, (place, outcome.message, row.note)))))
+    return annotated
 
 
 def _crew(room: FittingRoom | None, device: str, ray: str | None) -> AbstractContextManager[Crew]:

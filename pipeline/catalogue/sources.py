@@ -3,15 +3,19 @@
 import hashlib
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from pipeline.catalogue.places import Place, place_of
 from pipeline.catalogue.text import folded, tidy
 from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES
 from pipeline.photos import PhotoFile, file_bytes
 from pipeline.points import Category
+
+SHARED_NAME = "more than one file has that name. Give each a name of its own."
 
 
 @dataclass(frozen=True)
@@ -56,30 +60,64 @@ def people_in(folder: Path) -> dict[str, Path]:
 
 
 class Finder:
-    """Finds what one file names. Under a `root`, only that folder's listing is ever consulted."""
+    """Finds what one file names. Under a `root`, only that folder's listing is ever consulted.
 
-    def __init__(self, file: Path, root: Path | None) -> None:
+    `named` is all that will be asked for. It shows where two addresses would lead to one file.
+    """
+
+    def __init__(self, file: Path, root: Path | None, named: Iterable[str] = ()) -> None:
         self._folder = Path(os.path.realpath(file.parent))
         self._uploads = None if root is None else _by_name(_files_under(Path(os.path.realpath(root))))
-        self._listing = cache(lambda folder: _by_name(_files_in(folder)))
+        self._listing = cache(lambda folder: _by_name(_entries_of(folder)))
         self._claims: dict[Path, Path] = {}
         self._source = cache(source_at)
+        self._origins: dict[Path | None, set[str]] = defaultdict(set)
+        for place in map(place_of, set(named)):
+            if place.is_address or (place.is_windows and root is None):
+                self._origins[self._find(place)].add(folded(place.path))
 
     def photo(self, written: str, category: Category | None) -> Source:
         return replace(self._source(self.file(written)), category=category)
 
     def file(self, written: str) -> Path:
-        path = self._folder / written.replace("\\", "/")
-        if self._uploads is not None:
-            return self._upload(written, Path(os.path.normpath(path)), self._uploads)
-        if "://" in written:
-            raise InputError(f"{written}: addresses are not fetched. Download it, and give the file's path.")
-        if os.path.isfile(path):
-            return path
-        alike = self._listing(path.parent).get(folded(path.name), [])  # As Windows and macOS match names.
-        if len(alike) != 1:
+        place = place_of(written)
+        if self._uploads is not None and not place.is_address:
+            return self._upload(written, Path(os.path.normpath(self._folder / place.path)), self._uploads)
+        path = self._find(place)
+        if path is None and place.is_address:
+            where = "beside the table" if self._uploads is None else "among the uploaded files"
+            raise InputError(f"{written}: addresses are not fetched. Download it, and put it {where}.")
+        if path is None:
             raise InputError(f"{written}: there is no such file. Give its path from {self._folder}.")
-        return alike[0]
+        if (place.is_address or place.is_windows) and len(self._origins[path]) > 1:
+            raise InputError(f"{written}: {SHARED_NAME}")
+        return path
+
+    def _find(self, place: Place) -> Path | None:
+        """An address, or a path on another computer, is looked for by as much of its end as is here."""
+        parts = place.path.split("/")
+        if self._uploads is not None:
+            alike = self._uploads.get(folded(parts[-1]), [])
+            return alike[0] if len(alike) == 1 else None
+        paths = [] if place.is_address else [place.path]
+        if place.is_address or place.is_windows:
+            paths += ["/".join(parts[start:]) for start in range(1, len(parts)) if parts[start]]
+        found = (self._in_any_case(self._folder / path) for path in paths)
+        return next((path for path in found if path and os.path.isfile(path)), None)
+
+    def _in_any_case(self, path: Path) -> Path | None:
+        """As Windows and macOS match the names of files and folders."""
+        if os.path.exists(path):
+            return path
+        found = Path(path.anchor)
+        for name in path.parts[1:]:
+            alike = (
+                [found / name] if os.path.exists(found / name) else self._listing(found).get(folded(name), [])
+            )
+            if len(alike) != 1:
+                return None
+            found = alike[0]
+        return found
 
     def _upload(self, written: str, path: Path, uploads: dict[str, list[Path]]) -> Path:
         alike = uploads.get(folded(path.name), [])
@@ -89,13 +127,17 @@ class Finder:
             raise InputError(f"{written}: it is not among the uploaded files. Add it to them.")
         alike = [file for file in alike if file.name == path.name] or alike
         if len(alike) > 1 or self._claims.setdefault(alike[0], path.parent) != path.parent:
-            raise InputError(f"{written}: more than one file has that name. Give each a name of its own.")
+            raise InputError(f"{written}: {SHARED_NAME}")
         return alike[0]
 
 
 def _files_in(folder: Path) -> list[Path]:
+    return [path for path in _entries_of(folder) if os.path.isfile(path)]
+
+
+def _entries_of(folder: Path) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if path.is_file())
+        return sorted(folder.iterdir())
     except (OSError, ValueError):
         return []
 

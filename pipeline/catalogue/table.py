@@ -1,31 +1,42 @@
 """The table of garments."""
 
+import datetime
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice, zip_longest
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from pipeline.catalogue.sheets import Sheet, sheets_in
-from pipeline.catalogue.text import column_name, folded, read_bytes, tidy
+from pipeline.catalogue.categories import category_in, is_other_goods, kinds_in
+from pipeline.catalogue.cells import Sheet, Shown
+from pipeline.catalogue.columns import CATEGORY_COLUMNS, NAMES, needed_in
+from pipeline.catalogue.records import Record, possible_headers, records_under
+from pipeline.catalogue.sheets import sheets_in
+from pipeline.catalogue.shops import garments_in
+from pipeline.catalogue.text import read_bytes, tidy
 from pipeline.errors import InputError, naming
-from pipeline.points import CATEGORIES, Category
 
 LARGEST_FILE = 20_000_000
 MOST_ROWS, MOST_CELLS = 100_000, 5_000_000
-LAST_HEADER_ROW = 50
-NEEDED = ("sku", "image")
-ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 """What a spreadsheet makes of a long number, such as a barcode, when it saves CSV."""
+MOST_DIGITS = 15
+"""A spreadsheet keeps no more of a number."""
+FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0)!)")
+ENDS_WITH_PHOTO = re.compile(
+    r"\.(jpe?g|png|webp|avif|hei[cf]|tiff?|bmp|gif)(\?\S*)?\s*$", re.I | re.MULTILINE
+)
+MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
-class Row:
-    number: int
-    """As a spreadsheet shows it, counting the header and empty rows."""
-    cells: dict[str, str]
-    """By `column_name`."""
-    fault: str = ""
+class Row(Record):
+    """It has `sku` and `image`, whatever the file calls them. Numbers run on through a workbook's sheets."""
+
+    place: str = ""
+    """Its sheet and its number there, if it is not on the first."""
+    note: str = ""
+    """On the first row: what the user should know about how the file was read."""
 
     @property
     def sku(self) -> str:
@@ -34,64 +45,137 @@ class Row:
 
 def read_table(path: Path) -> list[Row]:
     with naming(path.name):
-        header, names, sheet = _find_header(read_bytes(path, LARGEST_FILE, "table"))
-        most = min(MOST_ROWS, MOST_CELLS // len(names))
-        rows = list(islice(_rows(header, names, sheet), most + 1))
+        rows: list[Row] = []
+        notes: list[str] = []
+        for sheet, header, names in _tables(sheets_in(read_bytes(path, LARGEST_FILE, "table")), notes):
+            records = _records(sheet, header, names, len(rows))
+            notes += _doubt_about_letters(sheet, records)
+            before = rows[-1].number if rows else 0
+            for record in _garments(records, names, notes):
+                place = f"Row {record.number} of sheet {sheet.name!r}" if before else ""
+                rows.append(Row(before + record.number, record.cells, record.fault, place))
         if not rows:
-            raise InputError("there are no rows under its header. Add one for each garment.")
-        if len(rows) > most:
-            raise InputError(f"it has over {most:,} rows, the most for a table of its width. Split it.")
-    return rows
+            raise InputError(
+                " ".join(["there are no rows under its header. Add one for each garment.", *notes])
+            )
+        columns = {name: "" for row in rows for name in row.cells}
+        _check_size(len(rows), len(columns))
+    rows[0] = replace(rows[0], note=" ".join(notes))
+    return list(_checked([replace(row, cells=columns | row.cells) for row in rows]))
 
 
-def category_named(text: str) -> Category | None:
-    """In any case, singular or plural; None if the text is empty."""
-    word = folded(text)
-    for category in CATEGORIES:
-        if word in (category, f"{category}s", f"{category}es", category.removesuffix("s")):
-            return category
-    if word:
+def _tables(sheets: list[Sheet], notes: list[str]) -> list[tuple[Sheet, int, list[str]]]:
+    """Each sheet that has a header, with the header's number and names."""
+    tables, found = [], set[str]()
+    for sheet in sheets:
+        top = []
+        for number, names in possible_headers(sheet):
+            top.append(set(needed_in(names)))
+            if top[-1] == set(NAMES):
+                tables.append((sheet, number, names))
+                break
+        found = max([found, *top], key=len)
+        if tables and sheet.delimiter:
+            break
+        if sheet.name and top and set(NAMES) not in top:
+            notes.append(f"Sheet {sheet.name!r} was not read: no row of it names sku and image.")
+    if not tables:
+        missing = [name for name in NAMES if name not in found]
         raise InputError(
-            f"There is no category {text!r}. Choose from {', '.join(CATEGORIES)}, or leave it empty."
+            f"it has no column called {' or '.join(missing)}. "
+            "Use a CSV or xlsx file with a header row that names sku and image."
         )
-    return None
+    return tables
 
 
-def _find_header(data: bytes) -> tuple[int, list[str], Sheet]:
-    """The number and names of the first row that names the needed columns, and the rows under it."""
-    missing = list(NEEDED)
-    for sheet in sheets_in(data):
-        for number, cells in enumerate(islice(sheet, LAST_HEADER_ROW), 1):
-            names = [column_name(cell) for cell in cells]
-            missing = min(missing, [name for name in NEEDED if name not in names], key=len)
-            if not missing:
-                return number, names, sheet
-    raise InputError(
-        f"it has no column called {' or '.join(missing)}. "
-        "Use a CSV or xlsx file with a header row that names sku and image."
+def _records(sheet: Sheet, header: int, names: list[str], earlier: int) -> list[Record]:
+    records = list(islice(records_under(header, names, sheet), _most_rows(len(names)) + 1))
+    _check_size(earlier + len(records), len(names))
+    needed = needed_in(names)
+    fewest = max(map(names.index, needed.values()))
+    return [
+        Record(
+            one.number,
+            one.cells | {ours: one.cells[theirs] for ours, theirs in needed.items()},
+            _stray_quote(one, sheet.delimiter, fewest) or one.fault,
+        )
+        for one in records
+    ]
+
+
+def _most_rows(columns: int) -> int:
+    return min(MOST_ROWS, MOST_CELLS // columns)
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if rows > (most := _most_rows(columns)):
+        raise InputError(f"it has over {most:,} rows, the most for a table of its width. Split it.")
+
+
+def _stray_quote(record: Record, delimiter: str, fewest: int) -> str:
+    """Two stray quotes make one cell of all between them: a line break, a row's delimiters and a photo."""
+    for name, text in record.cells.items():
+        joins_rows = delimiter and "\n" in text and text.count(delimiter) >= fewest
+        if joins_rows and any(map(ENDS_WITH_PHOTO.search, text.split(delimiter))):
+            return f"A quote in its {name} joins it to the next row. Remove the quote, or close it."
+    return ""
+
+
+def _doubt_about_letters(sheet: Sheet, records: list[Record]) -> list[str]:
+    """A file does not say which code page it is in, so the user is shown what came of the guess."""
+    if sheet.encoding.lower().startswith("utf"):
+        return []
+    cells = (text for record in records for text in record.cells.values() if not text.isascii())
+    words = [word for text in islice(cells, 3) for word in text.split(" ") if not word.isascii()]
+    if not words:
+        return []
+    sample = tidy(" ".join(dict.fromkeys(words)))[:40]
+    return [f"The file was read as {sheet.encoding}. If {sample!r} is misspelt, save it as CSV UTF-8."]
+
+
+def _garments(records: list[Record], names: list[str], notes: list[str]) -> list[Record]:
+    """A table with other names for `sku` or `image` is a shop's: it may hold variants and other goods."""
+    if set(NAMES) <= set(names):
+        return records
+    garments, others = [], []
+    for one in garments_in(records, names):
+        kind = _kind_of(one)
+        if is_other_goods(kind) and not one.fault:
+            others.append(tidy(one.cells["sku"]))
+        else:
+            garments.append(replace(one, cells=one.cells | {"category": "" if one.fault else kind}))
+    if others:
+        more = f" and {len(others) - MOST_LISTED} more" if len(others) > MOST_LISTED else ""
+        notes.append(f"Left out, as they are not garments: {', '.join(others[:MOST_LISTED])}{more}.")
+    return garments
+
+
+def _kind_of(record: Record) -> str:
+    """The cell that best says what a product is."""
+    cells = [text for name in CATEGORY_COLUMNS if kinds_in(text := record.cells.get(name, ""))]
+    return next(
+        (text for text in cells if category_in(text) or is_other_goods(text)), cells[0] if cells else ""
     )
 
 
-def _rows(header: int, names: list[str], sheet: Sheet) -> Iterator[Row]:
-    if twice := [name for name in names if name and names.count(name) > 1]:
-        raise InputError(f"two columns are both called {twice[0]!r}. Rename one.")
-    seen: dict[str, int] = {}
-    for number, values in enumerate(sheet, header + 1):
-        if not any(values):
-            continue
-        cells = {name: value.strip() for name, value in zip_longest(names, values, fillvalue="") if name}
-        if not any(cells.values()) or all(column_name(cells[name]) == name for name in NEEDED):
-            continue
-        first = seen.setdefault(tidy(cells["sku"]), number)
-        overflows = any(value.strip() for value in values[len(names) :])
-        yield Row(number, cells, _fault(cells, first if first < number else None, overflows))
+def _checked(rows: list[Row]) -> Iterator[Row]:
+    seen: dict[str, Row] = {}
+    for row in rows:
+        first = seen.setdefault(row.sku, row)
+        place = first.place or f"Row {first.number}"
+        twice = "" if first is row else f"{place} has the same SKU. Give each row its own."
+        yield replace(row, fault=row.fault or _fault(row.cells) or twice)
 
 
-def _fault(cells: dict[str, str], earlier: int | None, overflows: bool) -> str:
-    if overflows:
-        return "It has more cells than the header. Name every column, and quote text that holds a separator."
-    if empty := [name for name in NEEDED if not tidy(cells[name])]:
+def _fault(cells: dict[str, str]) -> str:
+    if empty := [name for name in NAMES if not tidy(cells[name])]:
         return f"Its {empty[0]} is empty. Fill it in."
-    if ROUNDED.fullmatch(cells["sku"]):
-        return "A spreadsheet has rounded its SKU. Format that column as text, or use the .xlsx file."
-    return f"Row {earlier} has the same SKU. Give each row its own." if earlier else ""
+    sku = cells["sku"]
+    value = sku.value if isinstance(sku, Shown) else 0
+    if isinstance(value, datetime.datetime):
+        return "A spreadsheet has turned its SKU into a date. Format that column as text, and type it again."
+    if ROUNDED.fullmatch(sku) or value >= 10**MOST_DIGITS:
+        return "A spreadsheet has rounded its SKU. Format that column as text, and type it again."
+    return (
+        f"Its SKU is a formula's error, {sku}. Correct the formula." if FORMULA_ERROR.fullmatch(sku) else ""
+    )

@@ -3,11 +3,13 @@
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from pipeline.errors import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+CODE_PAGES = [f"cp{page}" for page in (874, 932, 936, 949, 950, *range(1250, 1258))]
+"""Those in which Windows saves text."""
 
 
 def read_bytes(path: Path, most: int, what: str) -> bytes:
@@ -21,11 +23,13 @@ def read_bytes(path: Path, most: int, what: str) -> bytes:
     return data
 
 
-def decoded(data: bytes) -> str:
-    found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if found is None:
-        raise InputError("it is not text that can be read. Save it as UTF-8.")
-    return str(found)
+def decoded(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding. A code page is only the library's best guess."""
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=UNICODE + CODE_PAGES)
+    try:
+        return data.decode(found["encoding"] or "utf-8"), found["encoding"] or "utf-8"
+    except UnicodeError:
+        raise InputError("it is not text that can be read. Save it as UTF-8.") from None
 
 
 def tidy(text: str) -> str:

@@ -13,11 +13,15 @@ INTERRUPTED = 130
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, metavar="CSV", help="CSV or xlsx, with columns sku and image")
+    parser.add_argument(
+        "table", type=Path, metavar="CSV", help="CSV or xlsx with sku and image, or a shop's export"
+    )
     parser.add_argument("--people", type=Path, metavar="DIR", help="a folder of photos of people")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR")
     parser.add_argument("--rules", type=Path, metavar="FILE.toml")
-    parser.add_argument("--dry-run", action="store_true", help="only say which rule each row gets")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="only say which rule each row gets, and what is wrong"
+    )
     parser.add_argument("--format", choices=("png", "jpg", "webp"), default="png")
     parser.add_argument("--ray", metavar="ADDRESS", help="a Ray cluster, or local to start one")
 
@@ -45,6 +49,8 @@ def run(args: argparse.Namespace) -> None:
         counts = Counter(one.status for one in outcomes)
         summary = ", ".join(f"{counts[status]} {status}" for status in ("made", "unchanged", "failed"))
         print(f"{summary}. Open {args.output / LOOKBOOK}")
+    for note in dict.fromkeys(one.message for one in outcomes if one.message and one.status != "failed"):
+        print(f"{args.table.name}: {note}", file=sys.stderr)
     if lines := failures(outcomes):
         print(*(f"{args.table.name}: {line}" for line in lines), sep="\n", file=sys.stderr)
         raise SystemExit(1)
