@@ -73,7 +73,7 @@ def test_a_code_page_is_read_and_the_guess_is_shown(folder, encoding, skus):
 def test_a_table_too_short_to_tell_shows_its_letters_as_they_were_read(folder):
     text = "sku;image\r\nGömlek;a.jpg\r\nYeşil tişört;a.jpg\r\nYağmurluk;a.jpg\r\n"
     first, second, _ = dry_run(saved(folder, text, "cp1254"), None)
-    assert second.sku in first.message and "save it as CSV UTF-8" in first.message
+    assert second.sku in first.message and "save it as UTF-8" in first.message
 
 
 def test_an_accent_late_in_a_long_table_is_read(folder):
@@ -212,6 +212,22 @@ def test_a_doubtful_number_fails_only_where_it_decides(folder):
     doubtful, other = dry_run(table, folder / "rules.toml")
     assert doubtful.status == "failed" and "may be 1.2 or 1200" in doubtful.message
     assert (other.status, other.rule) == ("planned", "")
+
+
+def test_a_number_among_words_fails_only_where_it_decides(folder):
+    table = saved(
+        folder, "sku;image;price\nA;a.jpg;about 19,50\nB;a.jpg;1 200 Kz\nC;a.jpg;from 30\nD;a.jpg;n/a"
+    )
+    outcomes = dry_run(table, folder / "rules.toml")
+    assert ["has words beside" in one.message for one in outcomes] == [True, True, False, False]
+
+
+def test_rules_pasted_from_a_page_and_saved_in_a_code_page(folder):
+    (folder / "rules.toml").write_bytes(
+        'version =\xa01\n[[rule]]\nname = "Größe für Männer"'.encode("cp1252")
+    )
+    (outcome,) = dry_run(saved(folder, "sku,image\nA,a.jpg"), folder / "rules.toml")
+    assert outcome.rule == "Größe für Männer" and "The rule file was read as" in outcome.message
 
 
 def test_a_workbooks_number_matches_by_its_value(folder):

@@ -40,6 +40,11 @@ def readings(cell: str, mark: str | None = None) -> set[float]:
     return {found[mark]} if mark in found else set(found.values())
 
 
+def number_among_words(cell: str) -> str:
+    """`19.50` from `about 19.50` or `19.50 per pair`."""
+    return " ".join(word for word in cell.split() if any(map(str.isdigit, word)))
+
+
 def decimal_mark(column: Iterable[str]) -> str | None:
     """The point or the comma, if all cells that can be read only one way agree on it."""
     found = (_by_mark(cell) for cell in set(column) if not isinstance(cell, Shown))

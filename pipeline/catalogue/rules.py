@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -11,9 +11,9 @@ from pydantic import BeforeValidator, Field
 
 from pipeline.catalogue.categories import category_named, kinds_in
 from pipeline.catalogue.cells import Shown
-from pipeline.catalogue.numbers import readings
+from pipeline.catalogue.numbers import number_among_words, readings
 from pipeline.catalogue.sources import Finder, Source
-from pipeline.catalogue.text import column_name, decoded, folded, read_bytes, tidy
+from pipeline.catalogue.text import column_name, decoded, doubt_about, folded, read_bytes, tidy
 from pipeline.errors import InputError, naming
 from pipeline.outfit.look import Look, make_look
 from pipeline.outfit.styles import Stored, checked
@@ -61,6 +61,8 @@ class Rule:
     match: dict[str, list[Value]] = field(default_factory=dict)
     look: Look = field(default_factory=lambda: Look(version=1))
     companions: tuple[Source, ...] = ()
+    note: str = ""
+    """On the first rule: what the user should know about how the file was read."""
 
     def accepts(self, cells: Mapping[str, str], marks: Mapping[str, str | None]) -> bool:
         """Whether a row's cells, other than its category, are as the rule asks.
@@ -74,13 +76,8 @@ class Rule:
         }
         if {False} in verdicts.values():
             return False
-        for column, verdict in verdicts.items():
-            if False in verdict:
-                low, high = sorted(readings(cells[column]))
-                raise InputError(
-                    f"Its {column}, {cells[column]}, may be {low:g} or {high:g}, which decides its rule. "
-                    "Write it without a thousands separator, or with another number of decimals."
-                )
+        if doubtful := [column for column, verdict in verdicts.items() if False in verdict]:
+            raise InputError(_doubt(doubtful[0], cells[doubtful[0]]))
         return True
 
     def accepts_category(self, words: Collection[str]) -> bool:
@@ -91,7 +88,8 @@ class Rule:
 def read_rules(path: Path, columns: Collection[str], root: Path | None = None) -> list[Rule]:
     """Everything that a rule names is checked here, before any work."""
     try:
-        data = tomllib.loads(decoded(read_bytes(path, LARGEST_FILE, "rule file"))[0])
+        text, encoding = decoded(read_bytes(path, LARGEST_FILE, "rule file"))
+        data = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # As copied from a web page.
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except (ValueError, RecursionError) as error:
@@ -106,6 +104,8 @@ def read_rules(path: Path, columns: Collection[str], root: Path | None = None) -
         stored = checked(StoredRule, fields, where)
         with naming(where):
             rules.append(_rule(stored, f"rule {number}", columns, find))
+    if rules:
+        rules[0] = replace(rules[0], note=doubt_about("rule file", encoding, [text]))
     return rules
 
 
@@ -136,7 +136,20 @@ def _verdicts(values: list[Value], cell: str, mark: str | None) -> set[bool]:
     if any(_has_text(value, cell) for value in values):
         return {True}
     numbers = [value for value in values if is_number(value)]
-    return {reading in numbers for reading in (readings(cell, mark) if numbers else ())} or {False}
+    if not numbers:
+        return {False}
+    if found := readings(cell, mark):
+        return {reading in numbers for reading in found}
+    return {False} if readings(number_among_words(cell), mark).isdisjoint(numbers) else {True, False}
+
+
+def _doubt(column: str, cell: str) -> str:
+    if not (found := sorted(readings(cell))):
+        return f"Its {column}, {cell}, has words beside the number that decides its rule. Remove them."
+    return (
+        f"Its {column}, {cell}, may be {found[0]:g} or {found[1]:g}, which decides its rule. "
+        "Write it without a thousands separator, or with another number of decimals."
+    )
 
 
 def is_number(value: Value) -> bool:

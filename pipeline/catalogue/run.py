@@ -15,7 +15,7 @@ from pipeline.catalogue.outcome import Outcome
 from pipeline.catalogue.reports import LOOKBOOK, OUTCOMES, check_room_for_reports, write_reports
 from pipeline.catalogue.shoot import Shoot
 from pipeline.catalogue.sources import people_in
-from pipeline.catalogue.table import Row, read_table
+from pipeline.catalogue.table import read_table
 from pipeline.errors import InputError
 from pipeline.photos import SAVED_AS
 from pipeline.points import Category
@@ -68,7 +68,7 @@ def run_catalogue(
             for outcome in Shoot(collection, wearers, ledger, crew, suffix).outcomes():
                 outcomes.append(outcome)
                 report(len(outcomes), total)
-        outcomes = _annotated(sorted(outcomes, key=lambda outcome: outcome.row), rows)
+        outcomes = _annotated(sorted(outcomes, key=lambda outcome: outcome.row), collection)
         write_reports(ledger, table.stem, rows, outcomes)
     return outcomes
 
@@ -85,11 +85,11 @@ def dry_run(
 
     Models are used only where a rule asks for a category that the table leaves out.
     """
-    rows = read_table(Path(table))
-    collection = read_collection(rows, Path(table), rules and Path(rules), root)
+    collection = read_collection(read_table(Path(table)), Path(table), rules and Path(rules), root)
     with local_crew(room, device) as crew:
         category_of = cache(lambda source: cast(Category, crew.analyse(source, False, False)[1]))
-        return _annotated([_planned(entry, collection, category_of) for entry in collection.entries], rows)
+        outcomes = [_planned(entry, collection, category_of) for entry in collection.entries]
+    return _annotated(outcomes, collection)
 
 
 def _planned(entry: Entry, collection: Collection, category_of: CategoryOf) -> Outcome:
@@ -106,13 +106,16 @@ def _planned(entry: Entry, collection: Collection, category_of: CategoryOf) -> O
     return replace(outcome, status="planned")
 
 
-def _annotated(outcomes: list[Outcome], rows: list[Row]) -> list[Outcome]:
-    """Adds the table's note to its first row's message, and a later sheet's name to its failures."""
-    by_number, annotated = {row.number: row for row in rows}, []
-    for outcome in outcomes:
-        row = by_number[outcome.row]
-        place = f"{row.place}:" if row.place and outcome.status == "failed" else ""
-        annotated.append(replace(outcome, message=" ".join(filter(None, (place, outcome.message, row.note)))))
+def _annotated(outcomes: list[Outcome], collection: Collection) -> list[Outcome]:
+    """Adds the files' notes to the first row's message, and a later sheet's name to its failures."""
+    first = collection.entries[0].row
+    notes = [first.note, *(rule.note for rule in collection.rules)]
+    places = {entry.row.number: entry.row.place for entry in collection.entries}
+    annotated = []
+    for one in outcomes:
+        place = f"{places[one.row]}:" if places[one.row] and one.status == "failed" else ""
+        words = [place, one.message, *(notes if one.row == first.number else ())]
+        annotated.append(replace(one, message=" ".join(filter(None, words))))
     return annotated
 
 

@@ -13,7 +13,7 @@ from pipeline.catalogue.columns import CATEGORY_COLUMNS, NAMES, needed_in
 from pipeline.catalogue.records import Record, possible_headers, records_under
 from pipeline.catalogue.sheets import sheets_in
 from pipeline.catalogue.shops import garments_in
-from pipeline.catalogue.text import read_bytes, tidy
+from pipeline.catalogue.text import doubt_about, read_bytes, tidy
 from pipeline.errors import InputError, naming
 
 LARGEST_FILE = 20_000_000
@@ -49,7 +49,8 @@ def read_table(path: Path) -> list[Row]:
         notes: list[str] = []
         for sheet, header, names in _tables(sheets_in(read_bytes(path, LARGEST_FILE, "table")), notes):
             records = _records(sheet, header, names, len(rows))
-            notes += _doubt_about_letters(sheet, records)
+            cells = (text for record in records for text in record.cells.values())
+            notes += filter(None, [doubt_about("table", sheet.encoding, cells)])
             before = rows[-1].number if rows else 0
             for record in _garments(records, names, notes):
                 place = f"Row {record.number} of sheet {sheet.name!r}" if before else ""
@@ -119,18 +120,6 @@ def _stray_quote(record: Record, delimiter: str, fewest: int) -> str:
         if joins_rows and any(map(ENDS_WITH_PHOTO.search, text.split(delimiter))):
             return f"A quote in its {name} joins it to the next row. Remove the quote, or close it."
     return ""
-
-
-def _doubt_about_letters(sheet: Sheet, records: list[Record]) -> list[str]:
-    """A file does not say which code page it is in, so the user is shown what came of the guess."""
-    if sheet.encoding.lower().startswith("utf"):
-        return []
-    cells = (text for record in records for text in record.cells.values() if not text.isascii())
-    words = [word for text in islice(cells, 3) for word in text.split(" ") if not word.isascii()]
-    if not words:
-        return []
-    sample = tidy(" ".join(dict.fromkeys(words)))[:40]
-    return [f"The file was read as {sheet.encoding}. If {sample!r} is misspelt, save it as CSV UTF-8."]
 
 
 def _garments(records: list[Record], names: list[str], notes: list[str]) -> list[Record]:
