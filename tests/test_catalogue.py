@@ -173,6 +173,30 @@ def test_read_only_unreadable_and_input_pictures_are_spared(shop):
         shop.run()
 
 
+def test_a_rules_look_in_the_output_folder_is_spared(shop):
+    shop.edit_rules('styles = ["full-tuck"]', 'look = "out/T1_al.json"\nstyles = ["untuck"]')
+    before = shop.files()
+    assert shop.made() == ["T1_al-2"] and before.items() <= shop.files().items()
+
+
+def test_the_lookbook_shows_no_path_of_the_host(shop):
+    def fail(*_, **__):
+        raise FileNotFoundError(2, "No such file", str(shop.folder / "model"))
+
+    shop.dress = fail
+    rows = [
+        "A,absent.jpg",
+        f"B,{shop.folder}/my photos/gone.jpg",
+        "C,C:\\Users\\Ann\\lost.jpg",
+        "D,red-bomber.jpg",
+    ]
+    shop.table.write_text("\n".join(["sku,image,type", *rows]))
+    shop.run()
+    page = (shop.out / LOOKBOOK).read_text()
+    assert all(words in page for words in ("absent.jpg", "gone.jpg", "lost.jpg", "could not be drawn"))
+    assert not any(words in page for words in (shop.folder.parent.name, "my photos", "Ann"))
+
+
 def test_refusals_come_before_any_work(shop):
     with pytest.raises(InputError, match="3 pictures, and the most is 2"):
         shop.run(most=2)

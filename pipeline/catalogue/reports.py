@@ -5,7 +5,8 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 
 import jinja2
 
@@ -75,4 +76,13 @@ def _lookbook(title: str, rows: Sequence[Row], outcomes: Sequence[Outcome]) -> s
         if row.number in shown
     ]
     page = jinja2.Template(Path(__file__).with_name("lookbook.html").read_text("utf-8"), autoescape=True)
-    return page.render(title=title, garments=garments, failures=failures(outcomes), look=LOOK)
+    return page.render(title=title, garments=garments, failures=_public_failures(rows, outcomes), look=LOOK)
+
+
+def _public_failures(rows: Sequence[Row], outcomes: Sequence[Outcome]) -> list[str]:
+    """A lookbook is passed around, so it names a row's photo without its folders."""
+    images = {row.number: row.cells.get("image", "") for row in rows}
+    return failures(
+        replace(one, message=one.message.replace(images[one.row], PureWindowsPath(images[one.row]).name))
+        for one in outcomes
+    )

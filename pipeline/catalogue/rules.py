@@ -61,6 +61,7 @@ class Rule:
     match: dict[str, list[Value]] = field(default_factory=dict)
     look: Look = field(default_factory=lambda: Look(version=1))
     companions: tuple[Source, ...] = ()
+    look_file: Path | None = None
     note: str = ""
     """On the first rule: what the user should know about how the file was read."""
 
@@ -115,11 +116,13 @@ def _rule(stored: StoredRule, unnamed: str, columns: Collection[str], find: Find
         raise InputError(f"The table has no column {unknown[0]!r}. Choose from {', '.join(columns)}.")
     if "category" in match:
         match["category"] = [word for value in match["category"] for word in _category_words(str(value))]
+    look_file = find.file(stored.look) if stored.look else None
     return Rule(
         tidy(stored.name) or unnamed,
         match,
-        make_look(find.file(stored.look) if stored.look else None, stored.styles, stored.offsets),
+        make_look(look_file, stored.styles, stored.offsets),
         tuple(find.photo(one.image, category_named(one.category)) for one in stored.companions),
+        look_file,
     )
 
 

@@ -57,7 +57,8 @@ class Shoot:
         companions = [one for rule in collection.rules for one in rule.companions]
         self._analyses = Analyses(crew, set(companions))
         garments = [*companions, *(entry.source for entry in collection.entries if entry.source)]
-        ledger.spare([*people.values(), *(garment.path for garment in garments)])
+        looks = [rule.look_file for rule in collection.rules if rule.look_file]
+        ledger.spare([*people.values(), *looks, *(garment.path for garment in garments)])
 
     def outcomes(self) -> Iterator[Outcome]:
         """Rows that share a photo are done together, so that its analysis can then be dropped."""

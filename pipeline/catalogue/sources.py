@@ -1,6 +1,5 @@
 """Finds the files that a table or rule names, and identifies photos by their bytes."""
 
-import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES
 from pipeline.photos import PhotoFile, file_bytes
 from pipeline.points import Category
+from pipeline.writing import digest_of
 
 SHARED_NAME = "more than one file has that name. Give each a name of its own."
 
@@ -32,10 +32,6 @@ class Source:
 
 def source_at(path: Path) -> Source:
     return Source(path, digest_of(_bytes_of(path)))
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -67,6 +63,7 @@ class Finder:
 
     def __init__(self, file: Path, root: Path | None, named: Iterable[str] = ()) -> None:
         self._folder = Path(os.path.realpath(file.parent))
+        self._named_in = f"the folder of {file.name}"
         self._uploads = None if root is None else _by_name(_files_under(Path(os.path.realpath(root))))
         self._listing = cache(lambda folder: _by_name(_entries_of(folder)))
         self._claims: dict[Path, Path] = {}
@@ -88,7 +85,7 @@ class Finder:
             where = "beside the table" if self._uploads is None else "among the uploaded files"
             raise InputError(f"{written}: addresses are not fetched. Download it, and put it {where}.")
         if path is None:
-            raise InputError(f"{written}: there is no such file. Give its path from {self._folder}.")
+            raise InputError(f"{written}: there is no such file. Give its path from {self._named_in}.")
         if (place.is_address or place.is_windows) and len(self._origins[path]) > 1:
             raise InputError(f"{written}: {SHARED_NAME}")
         return path
