@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pipeline.geometry import mix, polygon
+from pipeline.perception.body import CROTCH
 from pipeline.perception.labels import Label
 from pipeline.points import POINTS_OF
 from pipeline.stages import stages
@@ -106,3 +107,25 @@ def test_a_garment_moved_right_off_leaves_a_base_layer_in_every_stage(dress):
     assert bare_share(result, bands=[(0.5, 0.95)]) < 0.002
     shown = stages(result)
     assert all(bare_share(result, shown[name]) < 0.002 for name in ("pose", "points", "warp"))
+
+
+@pytest.mark.parametrize(
+    ("who", "name", "part", "offset"),
+    [
+        ("woman-plus-size", "striped-sundress", "", (0.69, 0)),
+        ("woman-slim", "striped-sundress", "", (0, 0.6)),
+        ("woman-slim", "emerald-dress", "hem", (0, -2)),
+        ("man-slim", "green-polo", "left", (-0.5, 0)),
+        ("man-slim", "blue-jeans", "", (-0.5, 0)),
+    ],
+)
+def test_no_offset_bares_the_trunk_or_thighs(dress, who, name, part, offset):
+    plain = dress(who, name)
+    moves = {point: offset for point in plain.points[0] if part in point}
+    result, zones = dress(who, name, offsets={plain.categories[0]: moves}), plain.person.zones
+    covered = (
+        plain.masks[0][plain.person.figure.box.slices] & (zones.level > 22) & (zones.level < CROTCH + 10)
+    )
+    covered &= (zones.trunk | zones.legs["left"] | zones.legs["right"]) & ~result.picture.arms
+    assert result.picture.skin[covered].mean() < 0.01
+    assert "uncover" in result.warnings[0]

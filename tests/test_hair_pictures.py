@@ -121,6 +121,14 @@ def test_threads_and_pickles_give_the_same_pictures(advisor, pixels):
         assert list(pool.map(picture, photos * 2)) == list(map(picture, photos)) * 2
 
 
+def in_a_small_cap():
+    photo = wearing("crew-cut")[0].copy()
+    x, y = MESH.centre[:2].astype(int).tolist()
+    cv2.ellipse(photo, (x, y - 330), (150, 95), 0, 180, 360, (30, 60, 170), -1)
+    cv2.ellipse(photo, (x, y - 330), (165, 16), 0, 0, 360, (20, 40, 130), -1)
+    return photo
+
+
 def hooded():
     photo = wearing("crew-cut")[0].copy()
     x, y = MESH.centre[:2].astype(int).tolist()
@@ -141,6 +149,7 @@ def hooded():
         (lambda: np.rot90(wearing("quiff")[0]), "on its side|no face"),
         (lambda: wearing("quiff")[0][:790], "outside the photo"),
         (hooded, "covered"),
+        (in_a_small_cap, "covered"),
     ],
 )
 def test_an_unusable_photo_says_how_to_retake_it(advisor, make, words):

@@ -24,7 +24,8 @@ SMALLEST_FACE = 40
 MOST_TURN, MOST_NOD, MOST_TILT = 24, 35, 48
 """Degrees by the mesh, which sees about two thirds of a turn."""
 CROWN = np.array([(-0.5, -0.45, -0.2), (-0.5, -1.1, -0.1), (0.5, -1.1, -0.1), (0.5, -0.45, -0.2)])
-MOST_COVERED = 0.25
+MOST_COVERED = 0.015
+"""The share of the crown. The parser takes most of a dark or close-fitting cap for hair, so it is small."""
 NEIGHBOUR = 0.5
 """Another face counts if it is this large beside the first."""
 SOMEONE_ELSE = Label.BAG

@@ -60,7 +60,8 @@ def what_clears(cover: Cover) -> tuple[object, ...]:
     kept = [piece for pieces in plan.kept.values() for piece in pieces]
     ends = tuple(end(side) for end in (cover.cuff, cover.trouser_hem) for side in SIDES)
     hems = np.array([coat.points[f"{side}_hem"] for side in SIDES] if coat else [])
-    return cover.person, *plan.garments.values(), *kept, ends, hems, cover.over_shoulders
+    gaps = [part for category, gap in cover.gaps.items() if gap.any() for part in (category, gap)]
+    return cover.person, *plan.garments.values(), *kept, ends, hems, cover.over_shoulders, *gaps
 
 
 def _beneath(cover: Cover, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
@@ -68,8 +69,10 @@ def _beneath(cover: Cover, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
     person, attire, garments = cover.person, cover.person.attire, cover.plan.garments
     sprites = [attire.tights or Sprite.nothing(), *person.skin.shoes * removed.shod]
     for shape, over in ((person.zones.chest, cover.upper), (person.zones.pelvis, cover.lower)):
-        sprites.append(decency.base_layer(shape, person.body.cm, garments[over] if over else None))
+        sprites.append(decency.base_layer(shape, person, garments[over] if over else None))
+    sprites += [decency.base_layer(gap, person, garments[over]) for over, gap in cover.gaps.items()]
     sprites += [_own_lower(cover), _own_upper(cover)][:: -1 if attire.tucked else 1]
+    sprites += [tail.whole for tail in cover.plan.staying(attire.tail)]
     return [(Kind.SKIN, [*person.skin.legs, person.skin.trunk]), (Kind.OTHER, sprites)]
 
 
@@ -77,12 +80,12 @@ def _own_lower(cover: Cover) -> Sprite:
     person, lower = cover.person, cover.person.attire.lower
     if lower is not None and cover.plan.keeps(lower):
         return lower.whole
-    if cover.lower:
+    if cover.lower or cover.plan.keeps(person.attire.tail):
         return Sprite.nothing()
     shorts = shorts_shape(
         person.body, person.zones.level, person.zones.legs, person.attire.waistline.mean(), BASE_SHORTS_HEM
     )
-    return decency.base_layer(shorts, person.body.cm)
+    return decency.base_layer(shorts, person)
 
 
 def _own_upper(cover: Cover) -> Sprite:
@@ -93,7 +96,7 @@ def _own_upper(cover: Cover) -> Sprite:
         )
     if cover.upper:
         return Sprite.nothing()
-    return decency.base_layer(shirt_shape(person.body, zones, USUAL_HEM - 4), person.body.cm)
+    return decency.base_layer(shirt_shape(person.body, zones, USUAL_HEM - 4), person)
 
 
 def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import across, distance, length, mix, polygon
+from pipeline.outfit.coverage import left_open
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.plan import Plan
 from pipeline.perception.body import ARMPIT, ELBOW, SHOULDER, WRIST, Limb
@@ -79,6 +80,16 @@ class Cover:
             return False
         against = (hand & (zones.trunk | zones.legs["left"] | zones.legs["right"])).sum() > 0.5 * hand.sum()
         return not (against and self.cuff(side) > WRIST - 4)
+
+    @cached_property
+    def gaps(self) -> dict[Category, Array]:
+        """Where offsets have drawn each garment that lies on the skin in over the body."""
+        body, zones = self.person.body, self.person.zones
+        return {
+            category: left_open(category, drape.unedited.points, drape.points, body, zones)
+            for category, drape in self.drapes.items()
+            if category != "outerwear" and drape.unedited and self.plan.wears[category].offsets
+        }
 
     @cached_property
     def beside_trunk(self) -> Array:

@@ -8,20 +8,22 @@ import numpy as np
 from pipeline.arrays import Array
 from pipeline.masks import blurred, distance_to
 from pipeline.perception.garment import Garment
+from pipeline.perception.person import Person
 from pipeline.sprites import Sprite, box_around
 
 CHARCOAL = np.array([52.0, 53.0, 60.0])
 
 
-def base_layer(shape: Array, cm: float, over: Garment | None = None) -> Sprite:
+def base_layer(shape: Array, person: Person, over: Garment | None = None) -> Sprite:
     """Plain opaque fabric. It takes the colour of the garment `over` it, unless that could pass for skin."""
     if not shape.any():
         return Sprite.nothing()
     colour = CHARCOAL if over is None or _like_skin(over.colour) else 0.85 * over.colour
     box = box_around(shape, 3)
-    shade = 1 - 0.25 * np.exp(distance_to(~shape[box.slices]) / np.float32(-3 * cm))
+    shade = 1 - 0.25 * np.exp(distance_to(~shape[box.slices]) / np.float32(-3 * person.body.cm))
     alpha = np.maximum(blurred(shape[box.slices], 0.7), shape[box.slices])
-    return Sprite(box, (shade[..., None] * colour.astype(np.float32)).astype(np.uint8), alpha)
+    lit = (colour * person.light.white).astype(np.float32)
+    return Sprite(box, (shade[..., None] * lit).astype(np.uint8), alpha)
 
 
 def _like_skin(colour: Array) -> bool:

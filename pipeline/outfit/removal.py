@@ -53,7 +53,7 @@ def _replaced(cover: Cover) -> Array:
     old = any_of(labels, *CLOTHES)
     if not (cover.upper or "outerwear" in cover.drapes):
         old &= zones.level > int(ARMPIT) + 6
-    for worn in plan.staying(attire.upper, attire.lower, attire.coat):
+    for worn in plan.staying(attire.upper, attire.lower, attire.tail, attire.coat):
         old &= ~worn.mask
     belts_coat = attire.coat is not None and not plan.keeps(attire.coat) and not attire.tucked
     if cover.lower or belts_coat or (cover.upper and not attire.tucked):
@@ -77,7 +77,7 @@ def _smothered(cover: Cover) -> Array:
         beside = ~zones.snug & (zones.zone == Zone.TRUNK) & (zones.level < int(min(hem, USUAL_HEM)))
         covered |= beside & any_of(labels, Label.TOP, Label.DRESS, Label.NECKWEAR)
     covered &= labels > 0
-    for worn in cover.plan.staying(person.attire.coat, person.attire.lower):
+    for worn in cover.plan.staying(person.attire.coat, person.attire.lower, person.attire.tail):
         covered &= ~worn.mask
     return covered
 

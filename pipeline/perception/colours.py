@@ -25,6 +25,12 @@ def likelihood(colours: Array, weights: Array) -> Array:
     return ((density + 1e-5) / (density + 3e-3)).astype(np.float32)
 
 
+def evidence(colours: Array, first: Array, second: Array) -> Array:
+    """The logarithm of the odds, by its colour, that each pixel belongs with one region and not another."""
+    odds = (_density(colours, first) + 1e-4) / (_density(colours, second) + 1e-4)
+    return np.take(np.log(odds).astype(np.float32), colours)
+
+
 def interior(share: Array) -> Array:
     """Weights that fall away sharply where a blurred mask is not whole."""
     return np.square(np.square(np.square(share.clip(0.05))))

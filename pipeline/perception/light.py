@@ -1,15 +1,27 @@
-"""The light in a person's photo, so that new clothes and skin can stand in it."""
+"""The light in a person's photo, so that new clothes and skin can stand in it.
+
+It is read from the background and the skin alone, so what the person wore has no effect.
+"""
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from pipeline.arrays import Array, shrink_to, size_of
 from pipeline.geometry import polygon
+from pipeline.masks import grown
 from pipeline.perception.body import Body
 from pipeline.perception.labels import Label
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+FULL_LIGHT, PALEST_SKIN = 0.92, 0.85
+"""How bright the highlights of a well-lit photo are, and the lit side of skin at most, as a share of them."""
+DIMMEST = 0.08
+WARM_TINT = np.array([0.008, 0.0, -0.014])
+"""The most that white shifts. Lamps and daylight vary from amber to blue; other casts are the scenery's."""
+FULL_WARMTH = 0.15
+"""The logarithm of red over blue, in the highlights, at which it does."""
 
 
 @dataclass(frozen=True)
@@ -22,13 +34,30 @@ class Light:
 
 
 def read_light(canvas: Array, labels: Array, body: Body) -> Light:
-    pixels = shrink_to(canvas, 160).reshape(-1, 3) / np.float32(255)
-    brightness = pixels @ LUMA
-    darkest, bright, brightest = np.percentile(brightness, [0.5, 90, 99.5])
-    highlight = pixels[brightness >= bright].mean(0) + 1e-3
-    tint = np.clip((highlight / (highlight @ LUMA)) ** 0.3, 0.96, 1.04)
-    exposure = np.clip(0.45 + 0.6 * brightest, 0.65, 1)
-    return Light(exposure * tint, float(min(0.5 * darkest, 0.04)), _side(canvas, labels, body))
+    small = shrink_to(canvas, 240) / np.float32(255)
+    seen = cv2.resize(labels, size_of(small), interpolation=cv2.INTER_NEAREST_EXACT)
+    unworn = ~grown(seen > Label.SKIN, 2)
+    if not unworn.any():
+        return Light(np.ones(3), 0.0, 0.0)
+    skin, background = (small[unworn & (seen == label)] for label in (Label.SKIN, Label.BACKGROUND))
+    brightest = max(_highlight(small[unworn], 99.5), _highlight(skin, 75) / PALEST_SKIN)
+    exposure = np.clip(brightest / FULL_LIGHT, DIMMEST, 1)
+    black = min(0.5 * np.percentile(small[unworn] @ LUMA, 0.5), 0.04 * exposure)
+    return Light(exposure * (1 + _warmth(background) * WARM_TINT), float(black), _side(canvas, labels, body))
+
+
+def _highlight(pixels: Array, percentile: float) -> float:
+    """Nothing is brighter than white in any channel, so this is the least that white can be."""
+    return float(np.percentile(pixels.max(1), percentile)) if len(pixels) else 0.0
+
+
+def _warmth(background: Array) -> float:
+    """From -1, blue light, to 1, amber."""
+    if not len(background):
+        return 0.0
+    brightness = background @ LUMA
+    red, _, blue = background[brightness >= np.percentile(brightness, 90)].mean(0) + 1e-3
+    return float(np.clip(np.log(red / blue) / FULL_WARMTH, -1, 1))
 
 
 def _side(canvas: Array, labels: Array, body: Body) -> float:

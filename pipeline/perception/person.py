@@ -1,7 +1,7 @@
 """Everything that dressing needs to know of a person, worked out once."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from pipeline.geometry import Box, mix, polygon
 from pipeline.masks import blurred, distance_to, grown, islands, opened, touching
 from pipeline.perception.body import ANKLE, CROTCH, FINGERTIPS, SHOULDER, WRIST, Body
 from pipeline.perception.colours import unlikeness
+from pipeline.perception.covering import find_covering
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import Light, read_light
@@ -28,6 +29,8 @@ BACKGROUND_REACH = 9
 SPECK, LARGEST_STRAY = 22, 300
 STRANDS = 4.0
 """Centimetres into hair within which the clothes may show through it."""
+COVERING_EDGE = 2
+"""Pixels round a head covering over which it fades into the garment behind it."""
 SMALLEST_SCARF = 160
 """Square centimetres. Smaller neckwear, such as a tie, goes with the top."""
 
@@ -47,7 +50,7 @@ class Person:
     plate: Array
     """The background with no one in it, except deep in the trunk, which is always painted over."""
     face: Array
-    """The pixels that never change."""
+    """The pixels that never change: the face, and any head covering."""
     front: Array
     """Whatever stays in front of any garment: head, hair, scarf, bag and things in the hands."""
     strays: Array
@@ -61,18 +64,21 @@ def read_person(photo: Array, sight: Sight) -> Person:
 
 
 def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> Person:
+    body = body or measure_body(figure.pose, figure.labels)
+    covering = find_covering(figure.canvas, figure.labels, body)
+    mistaken = covering & any_of(figure.labels, *CLOTHES)
+    figure = replace(figure, labels=np.where(mistaken, np.uint8(Label.HAT), figure.labels))
     canvas, labels = figure.canvas, figure.labels
-    body = body or measure_body(figure.pose, labels)
     with ThreadPoolExecutor(1) as aside:  # The networks are done, so a core is free.
         plate = aside.submit(empty_plate, canvas, labels, body)
         zones = map_zones(body, labels)
         attire = aside.submit(read_attire, canvas, labels, body, zones)
         light = read_light(canvas, labels, body)
         skin = paint_skin(figure, body, zones, light)
-    face = _face(figure, body)
+    face = _face(figure, body) | covering
     carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
     carried &= ~_between_strands(canvas, labels, body, zones)
-    carried |= _earrings(labels, body)
+    carried |= _earrings(labels, body) | (grown(covering, COVERING_EDGE) & (labels > 0))
     strays = _strays(labels, face, zones, body.cm)
     return Person(
         photo=photo,

@@ -22,6 +22,8 @@ SMALLEST = 40
 """Square centimetres of a garment that must show for it to count."""
 FABRIC_REACH, WAISTBAND, HEM_SHADOW, TAPER = 14, 3.5, 2.2, 28
 """Centimetres."""
+TAIL_FLARE, SLEEVE_EASE = 0.5, 3.0
+"""How steeply a tail may stand out from the hips, and the centimetres round an arm that are sleeve."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Attire:
     upper: Worn | None
     lower: Worn | None
     coat: Worn | None
+    tail: Worn | None
+    """The part below the waist of a long top or closed coat, if nothing under it covers the legs as far."""
     tights: Sprite | None
     waistline: Array
     """The level of the top of `lower`, at each of `ACROSS`."""
@@ -88,16 +92,33 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
     trousers = (labels == Label.TROUSERS).sum() > 0.5 * lower.sum()
     coat, sleeved = _coat(labels, upper, body, zones)
     upper &= ~coat
+    top = worn("dress" if (labels[upper] == Label.DRESS).sum() > 0.5 * upper.sum() else "top", upper)
+    bottom, outer = worn("trousers" if trousers else "skirt", lower), worn("outerwear", coat)
+    coat_open = _is_open(labels, body)
+    # A rim of skirt or shorts, half in the hem's shadow, is too little to make the rest up from.
+    covered_to = max(USUAL_HEM + HEM_SHADOW, bottom.hem - 2 * HEM_SHADOW if bottom else 0)
+    long = [piece.mask for piece in (top, None if coat_open else outer) if piece and piece.hem > covered_to]
     return Attire(
-        upper=worn("dress" if (labels[upper] == Label.DRESS).sum() > 0.5 * upper.sum() else "top", upper),
-        lower=worn("trousers" if trousers else "skirt", lower),
-        coat=worn("outerwear", coat),
+        upper=top,
+        lower=bottom,
+        coat=outer,
+        tail=worn("skirt", np.logical_or.reduce(long) & _below_waist(body, zones)) if long else None,
         tights=_tights(canvas, labels, body, zones),
         waistline=waistline,
         tucked=shows and not (labels[lower] == Label.DRESS).sum() > 0.5 * lower.sum(),
-        coat_open=_is_open(labels, body),
+        coat_open=coat_open,
         coat_sleeved=sleeved,
     )
+
+
+def _below_waist(body: Body, zones: Zones) -> Array:
+    """Where a skirt could hang: close at the waist, where a new top must hide it, and off the sleeves."""
+    gap = distance_to(zones.trunk | zones.legs["left"] | zones.legs["right"]) / body.cm
+    room = TAIL_FLARE * (zones.level - np.float32(LOWEST_WAISTBAND)).clip(0)
+    sleeves = (zones.zone >= Zone.LEFT_ARM) & grown(
+        zones.arms["left"] | zones.arms["right"], SLEEVE_EASE * body.cm
+    )
+    return (zones.level > WAIST) & (gap <= room) & ~sleeves
 
 
 def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array, bool]:
