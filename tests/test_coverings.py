@@ -58,11 +58,13 @@ def test_a_bare_head_keeps_no_old_collar(person, name):
     assert not (read.figure.labels == Label.HAT).any() and not read.face[read.zones.level > 4].any()
 
 
-@pytest.mark.parametrize("name", ["coral-tank", "red-bomber"])
-def test_the_legs_stay_under_a_long_coat(room, dress, garment, name):
+@pytest.mark.parametrize(
+    ("name", "styles"), [("coral-tank", []), ("red-bomber", []), ("green-polo", ["low-waist"])]
+)
+def test_the_legs_stay_under_a_long_coat(room, dress, garment, name, styles):
     coated = dress("woman-slim", "camel-coat")
     person = room.person(coated.image)
-    result = room.dress(person, [garment(name)])
+    result = room.dress(person, [garment(name)], styles)
     level, box = person.zones.level, person.figure.box
     thighs = grown(coated.masks[0][box.slices], -3) & (level > CROTCH) & (level < KNEE)
     thighs &= person.zones.legs["left"] | person.zones.legs["right"]

@@ -80,9 +80,6 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
         if category not in edited and not _comes_off(person, category, new)
     }
     every = new | lifted
-    if tail := _tail_left_on(person, every, kept):
-        lower = next((category for category in BOTTOMS if category in kept), tail.category)
-        kept[lower] = (*kept.get(lower, ()), tail)
     return Plan(
         {category: every[category] for category in CATEGORIES if category in every},
         frozenset(lifted),
@@ -144,18 +141,18 @@ def _not_replaced(person: Person, new: dict[Category, Garment]) -> Kept:
         skirt, top = own.pop("dress")
         own = {"skirt": (skirt,), "top": (top,), **own}
     replaced = {"top": upper, "trousers": lower, "skirt": lower, "outerwear": "outerwear" in new}
-    return {category: pieces for category, pieces in own.items() if not replaced.get(category)}
+    own = {category: pieces for category, pieces in own.items() if not replaced.get(category)}
+    return own if lower else _with_tail(person, own, new)
 
 
-def _tail_left_on(person: Person, garments: dict[Category, Garment], kept: Kept) -> Worn | None:
-    """A long top or coat comes off only down to the waist, unless something else is put on the legs."""
+def _with_tail(person: Person, own: Kept, new: dict[Category, Garment]) -> Kept:
+    """A long top or coat comes off only down to the waist. The rest joins what is worn on the legs."""
     tail = person.attire.tail
-    if tail is None or any(category in garments for category in (*BOTTOMS, "dress")):
-        return None
-    stays = any(
-        (piece.mask & tail.mask).sum() > 0.5 * tail.mask.sum() for pieces in kept.values() for piece in pieces
-    )
-    return None if stays else tail
+    staying = [piece for name, pieces in own.items() if not _comes_off(person, name, new) for piece in pieces]
+    if tail is None or any((piece.mask & tail.mask).sum() > 0.5 * tail.mask.sum() for piece in staying):
+        return own
+    category = next((name for name in BOTTOMS if name in own), tail.category)
+    return own | {category: (tail, *own.get(category, ()))}
 
 
 def _comes_off(person: Person, category: Category, new: dict[Category, Garment]) -> bool:

@@ -15,8 +15,9 @@ from pipeline.perception.body import Body
 from pipeline.perception.labels import Label
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-FULL_LIGHT, PALEST_SKIN = 0.92, 0.85
-"""How bright the highlights of a well-lit photo are, and the lit side of skin at most, as a share of them."""
+FULL_LIGHT = 0.92
+"""How bright the highlights of a well-lit photo are. Skin is read apart, since its shine is all that a dark
+backdrop leaves to go by."""
 DIMMEST = 0.08
 WARM_TINT = np.array([0.008, 0.0, -0.014])
 """The most that white shifts. Lamps and daylight vary from amber to blue; other casts are the scenery's."""
@@ -40,15 +41,15 @@ def read_light(canvas: Array, labels: Array, body: Body) -> Light:
     if not unworn.any():
         return Light(np.ones(3), 0.0, 0.0)
     skin, background = (small[unworn & (seen == label)] for label in (Label.SKIN, Label.BACKGROUND))
-    brightest = max(_highlight(small[unworn], 99.5), _highlight(skin, 75) / PALEST_SKIN)
+    brightest = max(_highlight(small[unworn]), _highlight(skin))
     exposure = np.clip(brightest / FULL_LIGHT, DIMMEST, 1)
     black = min(0.5 * np.percentile(small[unworn] @ LUMA, 0.5), 0.04 * exposure)
     return Light(exposure * (1 + _warmth(background) * WARM_TINT), float(black), _side(canvas, labels, body))
 
 
-def _highlight(pixels: Array, percentile: float) -> float:
+def _highlight(pixels: Array) -> float:
     """Nothing is brighter than white in any channel, so this is the least that white can be."""
-    return float(np.percentile(pixels.max(1), percentile)) if len(pixels) else 0.0
+    return float(np.percentile(pixels.max(1), 99.5)) if len(pixels) else 0.0
 
 
 def _warmth(background: Array) -> float:
