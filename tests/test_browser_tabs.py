@@ -4,6 +4,7 @@
 
 import io
 import re
+import shutil
 import zipfile
 
 import numpy as np
@@ -168,3 +169,46 @@ def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
     assert not list(server.scratch.rglob("*.jpg"))
     press(page, "Delete my photos now")
     expect(panel(page).locator("img")).to_have_count(0)
+
+
+def test_a_shopify_export_is_made_into_pictures(visit, photos):
+    address = "https://shop.example/files/polo.jpg?v=17"
+    export = (
+        "Handle,Title,Type,Option1 Name,Option1 Value,Variant SKU,Variant Price,Image Src,Variant Image\n"
+        f"polo,Polo,T-Shirts,Size,S,P-S,9.50,{address},\npolo,,,,M,P-M,9.50,,\n"
+    )
+    page = visit()
+    switch(page, "Catalogue")
+    upload(page, "table", named("products_export.csv", export.encode()))
+    upload(page, "garments", named("polo.jpg", photos["green-polo"].read_bytes()))
+    upload(page, "people", photos["man-slim"])
+    press(page, "Make the pictures")
+    expect(page.locator("#run-title")).to_have_text("1 picture made")
+
+
+def test_photos_with_one_name_are_never_mixed_up(visit, room, photos, tmp_path):
+    garments = {"red": photos["coral-tank"], "blue": photos["blue-jeans"]}
+    for folder, photo in garments.items():
+        (tmp_path / folder).mkdir()
+        shutil.copy(photo, tmp_path / folder / "front.jpg")
+    (tmp_path / ".DS_Store").write_bytes(b"junk")
+    page, table = visit(), b"sku,image\nred,red/front.jpg\nblue,blue/front.jpg\n"
+    switch(page, "Catalogue")
+    upload(page, "table", named("shop.csv", table))
+    for folder in ("blue", "red"):
+        upload(page, "garments", tmp_path / folder / "front.jpg")
+        expect(page.locator("#run-rows .failed")).to_contain_text(["more than one file"] * 2)
+    expect(page.locator("#garments-added img")).to_have_count(2)
+
+    upload(page, "folder", tmp_path)
+    expect(page.locator("#run-rows .planned")).to_have_count(2)
+    expect(page.locator("#garments-added img")).to_have_count(2)
+    for person in ("man-slim", "woman-slim", "woman-slim"):
+        upload(page, "people", named("me.jpg", photos[person].read_bytes()))
+    assert page.locator("#people-added img").count() == 2
+    press(page, "Make the pictures")
+    expect(page.locator("#run-title")).to_have_text("4 pictures made")
+    made = zipfile.ZipFile(io.BytesIO(downloaded(page, "Download zip")))
+    for sku, name, person in (("red", "me", "man-slim"), ("blue", "me-2", "woman-slim")):
+        image = np.array(Image.open(made.open(f"{sku}_{name}.jpg")), float)
+        assert np.abs(image - room.dress(photos[person], [garments[sku]]).image).mean() < 2

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from pipeline import InputError
 from pipeline.catalogue.rules import read_rules
 from pipeline.catalogue.run import dry_run
+from pipeline.catalogue.sources import Finder
 from pipeline.catalogue.table import read_table
 from pipeline.outfit.styles import Style, read_stored
 
@@ -206,7 +207,7 @@ def test_under_a_root_no_other_file_is_opened(tmp_path):
         lambda event, args: event == "open" and "private.jpg" in str(args[0]) and opened.append(args)
     )
     for path in [secret, "../private.jpg", "link.jpg", "up/private.jpg", "absent.jpg"]:
-        table = written(root, f"sku,image\n1,{path}\n2,C:\\Shop\\Tee.jpg\n3,red/tee.jpg")
+        table = written(root, f"sku,image\n1,{path}\n2,C:\\Shop\\Photos\\Tee.jpg\n3,red/tee.jpg")
         refused, found, ambiguous = dry_run(table, None, root=root)
         assert "not among the uploaded" in refused.message and found.status == "planned"
         assert "more than one file" in ambiguous.message
@@ -216,6 +217,31 @@ def test_under_a_root_no_other_file_is_opened(tmp_path):
                     table, written(root, f"version = 1\n[[rule]]\n{field} = '{path}'", "r.toml"), root=root
                 )
     assert not opened
+
+
+@pytest.mark.parametrize(
+    ("uploads", "meant"),
+    [
+        (["front.jpg"], [None, None]),
+        (["one/front.jpg", "two/front.jpg"], [None, None]),
+        (["shop/blue/front.jpg"], [None, "shop/blue/front.jpg"]),
+        (["shop/Red/front.jpg", "front.jpg", "blue/front.jpg"], ["shop/Red/front.jpg", "blue/front.jpg"]),
+    ],
+)
+@pytest.mark.parametrize("start", ["", "C:\\Shop\\", "https://shop.example/"])
+def test_uploads_of_one_name_are_told_apart_by_their_folders_or_not_at_all(tmp_path, uploads, meant, start):
+    root = tmp_path.resolve() / "uploads"
+    for name in uploads:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(name)
+    named = [f"{start}{colour}/front.jpg" for colour in ("red", "blue")]
+    find = Finder(tmp_path / "table.csv", root, named)
+    for name, upload in zip(named, meant, strict=True):
+        if upload:
+            assert find.file(name) == root / upload
+        else:
+            with pytest.raises(InputError, match="more than one file"):
+                find.file(name)
 
 
 def test_the_example_works_as_a_flat_upload(tmp_path, photos):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from pipeline.catalogue.namesakes import Claims
 from pipeline.catalogue.places import Place, place_of
 from pipeline.catalogue.text import folded, tidy
 from pipeline.errors import InputError, naming
@@ -15,6 +16,7 @@ from pipeline.photos import PhotoFile, file_bytes
 from pipeline.points import Category
 from pipeline.writing import digest_of
 
+NOT_FETCHED = "addresses are not fetched. Download it, and put it"
 SHARED_NAME = "more than one file has that name. Give each a name of its own."
 
 
@@ -58,19 +60,20 @@ def people_in(folder: Path) -> dict[str, Path]:
 class Finder:
     """Finds what one file names. Under a `root`, only that folder's listing is ever consulted.
 
-    `named` is all that will be asked for. It shows where two addresses would lead to one file.
+    `named` is all that will be asked for. It shows where two paths or addresses would lead to one file.
     """
 
     def __init__(self, file: Path, root: Path | None, named: Iterable[str] = ()) -> None:
         self._folder = Path(os.path.realpath(file.parent))
         self._named_in = f"the folder of {file.name}"
-        self._uploads = None if root is None else _by_name(_files_under(Path(os.path.realpath(root))))
+        self._uploads = None if root is None else Claims(_by_name(_files_under(Path(os.path.realpath(root)))))
         self._listing = cache(lambda folder: _by_name(_entries_of(folder)))
-        self._claims: dict[Path, Path] = {}
         self._source = cache(source_at)
         self._origins: dict[Path | None, set[str]] = defaultdict(set)
         for place in map(place_of, set(named)):
-            if place.is_address or (place.is_windows and root is None):
+            if self._uploads is not None:
+                self._uploads.add(self._as_path(place))
+            elif place.is_address or place.is_windows:
                 self._origins[self._find(place)].add(folded(place.path))
 
     def photo(self, written: str, category: Category | None) -> Source:
@@ -78,12 +81,11 @@ class Finder:
 
     def file(self, written: str) -> Path:
         place = place_of(written)
-        if self._uploads is not None and not place.is_address:
-            return self._upload(written, Path(os.path.normpath(self._folder / place.path)), self._uploads)
+        if self._uploads is not None:
+            return self._upload(written, place, self._uploads)
         path = self._find(place)
         if path is None and place.is_address:
-            where = "beside the table" if self._uploads is None else "among the uploaded files"
-            raise InputError(f"{written}: addresses are not fetched. Download it, and put it {where}.")
+            raise InputError(f"{written}: {NOT_FETCHED} beside the table.")
         if path is None:
             raise InputError(f"{written}: there is no such file. Give its path from {self._named_in}.")
         if (place.is_address or place.is_windows) and len(self._origins[path]) > 1:
@@ -93,9 +95,6 @@ class Finder:
     def _find(self, place: Place) -> Path | None:
         """An address, or a path on another computer, is looked for by as much of its end as is here."""
         parts = place.path.split("/")
-        if self._uploads is not None:
-            alike = self._uploads.get(folded(parts[-1]), [])
-            return alike[0] if len(alike) == 1 else None
         paths = [] if place.is_address else [place.path]
         if place.is_address or place.is_windows:
             paths += ["/".join(parts[start:]) for start in range(1, len(parts)) if parts[start]]
@@ -116,16 +115,19 @@ class Finder:
             found = alike[0]
         return found
 
-    def _upload(self, written: str, path: Path, uploads: dict[str, list[Path]]) -> Path:
-        alike = uploads.get(folded(path.name), [])
-        if path in alike:
-            return path
+    def _upload(self, written: str, place: Place, uploads: Claims) -> Path:
+        path = self._as_path(place)
+        alike = uploads.add(path)
+        if not alike and place.is_address:
+            raise InputError(f"{written}: {NOT_FETCHED} among the uploaded files.")
         if not alike:
             raise InputError(f"{written}: it is not among the uploaded files. Add it to them.")
-        alike = [file for file in alike if file.name == path.name] or alike
-        if len(alike) > 1 or self._claims.setdefault(alike[0], path.parent) != path.parent:
-            raise InputError(f"{written}: {SHARED_NAME}")
+        if len(alike) > 1 or not uploads.is_settled(path, alike[0]):
+            raise InputError(f"{written}: {SHARED_NAME} Or add the folder that holds them.")
         return alike[0]
+
+    def _as_path(self, place: Place) -> Path:
+        return Path(os.path.normpath(self._folder / place.path))
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -36,8 +36,9 @@ def add_file(packer: Packer, kind: Kind, folder: str = "") -> None:
             new = replace(new, label=_in_folder(folder, new.label))
         if MOST_FILES[kind] == 1:
             parts = [part for part in parts if part.kind != kind]
-        namesakes = [part for part in parts if part.kind == kind and folded(part.label) == folded(new.label)]
-        parts = [part for part in parts if not (part in namesakes and part.data == new.data)]
+        twins = [part for part in parts if _is_same_file(part, new)]
+        parts = [part for part in parts if part not in twins]
+        new = replace(new, label=max((part.label for part in [new, *twins]), key=len))
         if kind == "people":
             new = replace(new, label=_unused(new.label, [part.label for part in parts if part.kind == kind]))
         parts.append(new)
@@ -132,6 +133,13 @@ def _in_folder(folder: str, name: str) -> str:
     if len(folder.encode()) > LONGEST_NAME or not all(map(_is_plain, folder.split("/"))):
         raise InputError("the name of its folder is too long, or holds a colon or a backslash. Rename it.")
     return f"{folder}/{name}"
+
+
+def _is_same_file(first: Part, second: Part) -> bool:
+    """It may have been added once with its folder and once without, or have been numbered."""
+    paths = (re.sub(r" \(\d+\)(?=\.\w+$)", "", f"/{folded(part.label)}") for part in (first, second))
+    shorter, longer = sorted(paths, key=len)
+    return first.kind == second.kind and first.data == second.data and longer.endswith(shorter)
 
 
 def _unused(name: str, taken: list[str]) -> str:

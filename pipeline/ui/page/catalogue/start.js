@@ -27,13 +27,17 @@ async function receiveFiles(files, target) {
       ["People", listing.people[0]?.thumbnail, () => receiveFiles(files, "people")],
       ["Garments", listing.garments[0]?.thumbnail, () => receiveFiles(files, "garments")],
     ]);
-  const folderOf = (file) => file.webkitRelativePath.split("/").slice(0, -1).join("/");
-  const adding = files.map((file) =>
-    act("add_file", { kind: kindOf(file), folder: folderOf(file) }, { file, doing: "Adding " + file.name }),
-  );
+  const adding = files.map((file) => addFile(file, kindOf(file)));
   const errors = (await Promise.all(adding)).map((answer) => answer.error).filter(Boolean);
   if (errors.length)
     tab.say(errors[0] + (errors.length > 1 ? ` ${errors.length - 1} more failed too.` : ""), true);
+}
+
+/** Browsers differ in the name that they send for a folder's file, so the folder goes apart from it. */
+function addFile(chosen, kind) {
+  const folder = chosen.webkitRelativePath.split("/").slice(0, -1).join("/");
+  const file = new File([chosen], chosen.name);
+  return act("add_file", { kind, folder }, { file, doing: "Adding " + file.name });
 }
 
 /** Its photos and looks, without the hidden files and documents that folders collect. */
