@@ -5,6 +5,7 @@ import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
 
+EDGE_SHARPNESS = 1.4
 EXACT_BLUR = 3.0
 """A wider blur than this, in pixels, is done on a smaller copy."""
 
@@ -43,6 +44,11 @@ def blurred(values: Array, sigma: float) -> Array:
     step = int(sigma / 1.5)
     small = resize(values, (max(1, width // step), max(1, height // step)))
     return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height))
+
+
+def smooth_edged(mask: Array, sigma: float) -> Array:
+    """A float32 matte whose edge is as sharp as a photo's, but runs straight over about `sigma` pixels."""
+    return np.clip((blurred(mask, sigma) - 0.5) * (EDGE_SHARPNESS * sigma) + 0.5, 0, 1)
 
 
 def islands(mask: Array) -> tuple[Array, Array]:

@@ -49,7 +49,8 @@ def _dotted(picture: Array, points: Array, cm: float) -> Array:
 def _warps(result: Result) -> Array:
     picture = np.full_like(result.picture.canvas, GREY)
     for drape in result.drapes.values():
-        for sheet in drape.sheets.values():
-            for piece in warp(sheet, size_of(picture), result.person.light, torch.device("cpu")):
+        for name, sheet in drape.sheets.items():
+            piece = warp(sheet, size_of(picture), result.person.light, torch.device("cpu"))
+            if piece and not name.endswith("inside"):
                 Sprite(piece.box, to_picture(piece.colours), piece.alpha.numpy()).paste(picture)
     return picture

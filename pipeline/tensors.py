@@ -66,5 +66,5 @@ def looked_up(planes: torch.Tensor, places: torch.Tensor) -> torch.Tensor:
     """`(C, H, W)` sampled at `(2, h, w)` places from -1 to 1. In halves, for a CPU thread each."""
     half = -(-places.shape[1] // 2)
     halves = torch.stack([places[:, :half], places[:, -half:]]).permute(0, 2, 3, 1)
-    upper, lower = F.grid_sample(planes.expand(2, -1, -1, -1), halves, align_corners=False)
+    upper, lower = F.grid_sample(planes.expand(2, -1, -1, -1), halves, "bilinear", "border", False)
     return torch.cat([upper, lower[:, 2 * half - places.shape[1] :]], dim=1)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from pipeline.cloth.wear import Wear
 from pipeline.geometry import mix, ramp
-from pipeline.outfit.drape import Wear
 from pipeline.outfit.look import LookSource, make_look
 from pipeline.outfit.plan import choices
 from pipeline.perception.garment import Garment

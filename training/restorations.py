@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from pipeline.arrays import Array, resize, size_of
+from pipeline.body.measure import measure_body
 from pipeline.generator import KIND_OF_LABEL, Guess, Kind
 from pipeline.geometry import Box, ramp
 from pipeline.masks import blurred, closed, distance_to, grown
@@ -16,7 +17,6 @@ from pipeline.outfit.plots import skeleton
 from pipeline.perception.body import Body
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.measure import measure_body
 from pipeline.perception.zones import map_zones
 from pipeline.research.data import Row
 from training import degrade

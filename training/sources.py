@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pipeline.arrays import Array, size_of
+from pipeline.cloth.wear import Wear
 from pipeline.errors import InputError
 from pipeline.geometry import Box
-from pipeline.outfit.drape import Wear
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.garment import Garment, cut_garment
 from pipeline.perception.lift import read_in_place

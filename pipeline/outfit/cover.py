@@ -95,7 +95,7 @@ class Cover:
     def beside_trunk(self) -> Array:
         """Where an arm that is behind the trunk can show."""
         zones = self.person.zones
-        return ~(zones.trunk & (zones.level > int(ARMPIT)))
+        return ~((zones.trunk | zones.legs["left"] | zones.legs["right"]) & (zones.level > int(ARMPIT)))
 
     @cached_property
     def over_shoulders(self) -> Array:
@@ -113,7 +113,8 @@ class Cover:
             seam = [neck - up + out, tip - 1.5 * up, arm.edge(9.0, 0.5 * sign), arm.edge(9.0, 2.5 * sign)]
             if (
                 body.trunk.locate(neck[None])[0][0] < SHOULDER
-                and distance(tip, body.shoulders[side][-1]) < 2.5 * body.cm
+                and distance(tip, (sleeved[-1].unedited or sleeved[-1]).points[f"{side}_shoulder"])
+                < 2 * body.cm
             ):
                 air |= polygon(np.array([*seam, tip + 6 * (up + out), neck + 6 * up + out]), size_of(air))
         air &= ~polygon(mix(body.head.mean(0), body.head, 1.25), size_of(air))

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import distance, length, ramp, sampled, smoothed, thin_plate
+from pipeline.geometry import distance, length, mix, sampled, thin_plate
 from pipeline.outfit.coverage import bares
-from pipeline.outfit.drape import CELL, Drape, Sheet
+from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.shortening import Fault, Moves, shorten
-from pipeline.outfit.warper import cell_areas
+from pipeline.paint.raster import signed_areas
 from pipeline.perception.body import Body
 from pipeline.points import Points
 
@@ -19,7 +19,6 @@ TOUCHING = 1.5
 """Centimetres. Two points this near act as one."""
 MOST_SQUEEZE = 0.08
 """No patch of fabric is squeezed below this share of its area."""
-SEWN_ROWS = 9 * CELL
 BACK_OFF, LEAST_SHARE = 0.8, 0.02
 
 
@@ -77,6 +76,7 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
     """None if the fabric would fold. What one sheet has settled binds the next, so seams stay shut."""
     settled = dict(moves)
     sheets: dict[str, Sheet] = {}
+    bodice: dict[str, Points] = {}
     for name, whole in drape.sheets.items():
         sheet = replace(
             whole, pins={pin: at for pin, at in whole.pins.items() if pin in moves or pin not in whole.slack}
@@ -92,14 +92,18 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
             )
         ]
         settled |= {pin: np.zeros(2) for pin in sheet.pins if pin not in settled and pin not in free}
-        flow = _flow(sheet, settled, sheet.source) if pulled else np.zeros(2)
-        if name.endswith("sleeve") and not sheet.lit:
-            body = name.replace("sleeve", "front") if drape.category == "outerwear" else "torso"
-            flow = _sewn(sheet, flow, drape.sheets[body].target, sheets[body].target)
-        if pulled and name != "lining" and _folds(sheet, flow):
+        sites = {pin: drape.points[pin] for pin in sheet.pins if pin in settled}
+        flow = _flow(sites, settled, sheet.target) if pulled else np.zeros(2)
+        if name.startswith(("torso", "left_front", "right_front")):
+            bodice[name] = sites
+        elif sheet.sewn is not None:
+            side = name.partition("_")[0]
+            body = bodice.get("torso") or bodice[f"{side}_front"]
+            flow = mix(flow, _flow(body, settled, sheet.target), sheet.sewn[:, None])
+        if pulled and not name.endswith("inside") and _folds(sheet, flow):
             return None
-        settled |= {pin: _flow(sheet, settled, sheet.pins[pin]) for pin in free}
-        sheets[name] = replace(whole, target=sheet.target + flow)
+        settled |= {pin: _flow(sites, settled, drape.points[pin]) for pin in free}
+        sheets[name] = replace(whole, target=sheet.target + flow) if flow.any() else whole
     return replace(
         drape,
         sheets=sheets,
@@ -107,20 +111,10 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
     )
 
 
-def _flow(sheet: Sheet, settled: Points, places: Array) -> Array:
-    """How far places on a sheet move: spread over the flat fabric, so a bent sleeve is no different."""
-    names = [name for name in sheet.pins if name in settled]
-    return thin_plate(
-        np.array([sheet.pins[name] for name in names]), np.array([settled[name] for name in names]), places
-    )
-
-
-def _sewn(sleeve: Sheet, flow: Array, before: Array, after: Array) -> Array:
-    """A sleeve's flow, with its first rows going wherever the armhole that they are sewn to has gone."""
-    flow, places = np.broadcast_to(flow, sleeve.target.shape), before.reshape(-1, 2)
-    nearest = length(sleeve.target[CELL][:, None] - places).argmin(1)
-    slip = smoothed(after.reshape(-1, 2)[nearest] - places[nearest] - flow[CELL], 1.0)
-    return flow + slip * ramp(np.arange(len(flow)), SEWN_ROWS, CELL)[:, None, None]
+def _flow(sites: Points, settled: Points, places: Array) -> Array:
+    """How far places on the canvas move, when each of the points at `sites` makes its own move."""
+    moves = np.array([settled[name] for name in sites])
+    return thin_plate(np.array(list(sites.values())), moves, places) if moves.any() else np.zeros_like(places)
 
 
 def _in_the_way(point: Array, start: Array, move: Array, give_way: float, cm: float) -> bool:
@@ -129,9 +123,9 @@ def _in_the_way(point: Array, start: Array, move: Array, give_way: float, cm: fl
 
 
 def _folds(sheet: Sheet, flow: Array) -> bool:
-    before, after = (cell_areas(grid[::CELL, ::CELL]) for grid in (sheet.target, sheet.target + flow))
-    middles = np.s_[CELL // 2 : -1 : CELL, CELL // 2 : -1 : CELL]
-    opaque = sampled(sheet.panel.texture[..., 3], sheet.source[middles] - sheet.panel.corner) > 127
-    usual = np.median(before)
-    sound = opaque & (sheet.keep[middles] > 0) & (before * usual > 0.3 * usual**2)
+    triangles = sheet.triangles[::7]
+    before, after = (signed_areas(places[triangles]) for places in (sheet.target, sheet.target + flow))
+    first = triangles[:, 0]
+    opaque = sampled(sheet.panel.texture[..., 3], sheet.source[first] - sheet.panel.corner) > 127
+    sound = opaque & (sheet.keep[first] > 0) & (before > 0.3 * np.median(before))
     return bool((after[sound] / before[sound] < MOST_SQUEEZE).any())

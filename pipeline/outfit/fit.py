@@ -6,29 +6,23 @@ from functools import partial
 import numpy as np
 
 from pipeline.arrays import Array
+from pipeline.cloth.cut import BodiceCut
+from pipeline.cloth.wear import Fitting, Wear
 from pipeline.geometry import sampled, smoothed
-from pipeline.outfit.bodice import drape_bodice
-from pipeline.outfit.drape import Drape, Fitting, Wear
+from pipeline.outfit.drape import Drape
+from pipeline.outfit.draping import MATERIALS, drape_garment
 from pipeline.outfit.edits import edited, moved
 from pipeline.outfit.flow import flowed
-from pipeline.outfit.hang import Hang
 from pipeline.outfit.in_place import drape_in_place
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.plan import Plan
 from pipeline.outfit.regressor import regress
-from pipeline.outfit.skirt import drape_skirt
-from pipeline.outfit.sleeves import with_sleeve
-from pipeline.outfit.trousers import drape_trousers
 from pipeline.outfit.workings import Workings
-from pipeline.perception.body import ARMPIT, HIP, LEVELS
+from pipeline.perception.body import LEVELS
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
-from pipeline.points import BOTTOMS, SIDES, Category
+from pipeline.points import SIDES, Category
 
-EASE = {"trousers": 0.6, "skirt": 0.7, "top": 0.9, "dress": 0.7, "outerwear": 1.7}
-"""Centimetres between a garment and the body."""
-AT_HIP, FLARE, COAT_GIVE = 5.0, 0.2, 1.5
-"""How far soft fabric may stand off the hip, how steeply it may flare, and how far a coat yields to it."""
 WIDEST_UNDER = 7.0
 """How far a garment is pushed out, at most, by the person's own skirt or trousers."""
 
@@ -40,12 +34,14 @@ def fit_outfit(
     drapes = {}
     for category, garment in plan.garments.items():
         wear = plan.wears[category]
-        fitting = replace(fitting, ease=EASE[category] * body.cm)
+        fitting = replace(fitting, gap=MATERIALS[category].gap)
+        if category == "outerwear":
+            fitting = replace(fitting, coat_hem=None)
         if category in plan.own:
             rest = drape_in_place(garment, person.attire, fitting, wear)
             drapes[category] = edited(rest, wear.offsets, body)
         else:
-            under = (fitting.waistline, *fitting.widths.values(), *fitting.room.values())
+            under = (fitting.waistline, *fitting.widths.values(), fitting.coat_hem)
             inputs = (person, garment, networks, wear.tuck, wear.open, wear.pushed, wear.lower, *under)
             rest = workings.of(
                 f"{category} at rest", inputs, partial(_at_rest, person, garment, fitting, wear, networks)
@@ -59,7 +55,7 @@ def fit_outfit(
 
 
 def _at_rest(person: Person, garment: Garment, fitting: Fitting, wear: Wear, networks: Networks) -> Drape:
-    guess, body = _drape(garment, fitting, wear, person.light.side), person.body
+    guess, body = drape_garment(person, garment, fitting, wear), person.body
     return (
         moved(guess, regress(networks.regressor, garment, guess, body, wear), body.cm)
         if networks.regressor
@@ -73,33 +69,13 @@ def _worn(rest: Drape, wear: Wear, person: Person, garment: Garment, networks: N
 
 
 def _bare_fitting(person: Person, plan: Plan) -> Fitting:
-    """Coordination (the paper's figure 6): a full skirt is drawn in to the coat's width, and flares below."""
-    body = person.body
-    spread = (AT_HIP + FLARE * (LEVELS - HIP).clip(-10)) * body.cm
-    room = {side: body.trunk.width(side, HIP) + spread for side in SIDES}
-    fitting = Fitting(
-        body, _own_widths(person, plan), person.attire.waistline, EASE["outerwear"] * body.cm, room
-    )
+    fitting = Fitting(person.body, _own_widths(person, plan), person.attire.waistline, 0.0, None)
     if "outerwear" in plan.garments and "outerwear" not in plan.own:
-        coat = Hang(plan.garments["outerwear"], fitting, plan.wears["outerwear"])
-        levels, widths = coat.levels, coat.widths
-    elif person.attire.coat and ("outerwear" in plan.kept or "outerwear" in plan.own):
-        levels = LEVELS[max(person.attire.coat.hem, ARMPIT) >= LEVELS]
-        widths = {side: np.maximum.accumulate(body.trunk.width(side, levels)) for side in SIDES}
-    else:
-        return fitting
-    spread = (COAT_GIVE + FLARE * (LEVELS - levels[-1]).clip(0)) * body.cm
-    inside = {side: np.interp(LEVELS, levels, widths[side]) + spread for side in SIDES}
-    return replace(fitting, room={side: np.minimum(room[side], inside[side]) for side in SIDES})
-
-
-def _drape(garment: Garment, fitting: Fitting, wear: Wear, light: float) -> Drape:
-    if garment.category in BOTTOMS:
-        return (drape_skirt if garment.category == "skirt" else drape_trousers)(garment, fitting, wear, light)
-    drape = drape_bodice(Hang(garment, fitting, wear), light)
-    for side in SIDES if "left_sleeve" in garment.panels else ():
-        drape = with_sleeve(drape, garment, side, fitting, wear, light)
-    return drape
+        coat = BodiceCut(plan.garments["outerwear"], fitting, plan.wears["outerwear"])
+        return replace(fitting, coat_hem=coat.levels[1])
+    if person.attire.coat and ("outerwear" in plan.kept or "outerwear" in plan.own):
+        return replace(fitting, coat_hem=person.attire.coat.hem)
+    return fitting
 
 
 def _waistline(before: Drape, after: Drape, fitting: Fitting) -> Array:

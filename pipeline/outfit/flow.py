@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 import torch
+from scipy.ndimage import map_coordinates
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -15,6 +16,7 @@ from pipeline.arrays import Array, Size, resize
 from pipeline.geometry import Box, polygon, ramp, sampled, thin_plate
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.plots import nearness, skeleton
+from pipeline.paint.raster import signed_areas
 from pipeline.perception.body import ANKLE, HIP, Body
 from pipeline.perception.zones import trunk_outline
 from pipeline.tensors import to_tensor
@@ -22,7 +24,7 @@ from pipeline.unet import UNet
 
 GRID, MARGIN, PINNED, MOST_FLOW = 2.0, 6.0, 3.0, 2.0
 """Centimetres: a cell of the flow, the room round the garment, a point's hold, and the furthest shift."""
-PLANES = 8
+PLANES, SAMPLED = 8, 3
 STIFF_EDGE = 6.0
 """Centimetres above a tuck's edge over which the flow fades in, so that the edge stays at the waistband."""
 
@@ -60,7 +62,7 @@ def flowed(network: Flow, drape: Drape, body: Body, own_cm: float) -> Drape:
     # A spline takes the flow back to zero at the points: a dip round each would leave a spike in the outline.
     points = field.box.to_cut(np.array(list(drape.points.values())), field.size)
     cells = np.dstack(np.meshgrid(*map(np.arange, field.size)))
-    flow -= thin_plate(points, _at(flow, points[None])[0], cells, 1e-3).astype(np.float32)
+    flow -= thin_plate(points, _at(flow, points), cells, 1e-3).astype(np.float32)
     sheets = {}
     for name, sheet in drape.sheets.items():
         shift = _at(flow, field.box.to_cut(sheet.target, field.size))
@@ -70,8 +72,9 @@ def flowed(network: Flow, drape: Drape, body: Body, own_cm: float) -> Drape:
 
 
 def _at(flow: Array, places: Array) -> Array:
-    x, y = cv2.split(places.astype(np.float32))
-    return cv2.remap(flow, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return np.column_stack(
+        [map_coordinates(flow[..., axis], places.T[::-1], order=1, mode="nearest") for axis in (0, 1)]
+    )
 
 
 def flow_planes(drape: Drape, body: Body, own_cm: float, field: Field) -> Array:
@@ -79,7 +82,7 @@ def flow_planes(drape: Drape, body: Body, own_cm: float, field: Field) -> Array:
     box, size = field.box, field.size
     sums = np.zeros((4, size[1], size[0]), np.float32)
     for name, sheet in drape.sheets.items():
-        if name != "lining":
+        if not name.endswith("inside"):
             cover, *stretch = _splatted(sheet, field, body.cm / own_cm)
             sums[int(name.endswith(("sleeve", "leg")))] += cover
             sums[2:] += stretch
@@ -102,27 +105,14 @@ def opaque(sheet: Sheet) -> Array:
 
 
 def _splatted(sheet: Sheet, field: Field, scale: float) -> list[Array]:
-    """The share of each cell that the sheet covers, and that times how it is stretched across and along."""
-    (width, height), shown = field.size, opaque(sheet)
-    (down, along), flat = (np.gradient(grid, axis=(0, 1)) for grid in (sheet.target, sheet.source))
-    area = (
-        np.abs(down[..., 0] * along[..., 1] - down[..., 1] * along[..., 0])[shown]
-        * width
-        * height
-        / np.prod(field.box.size)
-    )
-    stretches = [
-        np.log((np.hypot(*worn[shown].T) + 1e-3) / (scale * np.hypot(*lying[shown].T) + 1e-3)).clip(-1, 1)
-        for worn, lying in zip((down, along), flat, strict=True)
-    ]
-    x, y = (
-        field.box.to_cut(sheet.target[shown], field.size)
-        .round()
-        .astype(int)
-        .clip(0, (width - 1, height - 1))
-        .T
-    )
+    """The share of each cell that the sheet covers, and that times how it is stretched across and down."""
+    width, height = field.size
+    triangles = sheet.triangles[opaque(sheet)[sheet.triangles[:, 0]]][::SAMPLED]
+    worn, flat = sheet.target[triangles], sheet.source[triangles]
+    area = SAMPLED * signed_areas(worn) * width * height / np.prod(field.box.size)
+    stretches = np.log((np.ptp(worn, axis=1) + 1e-3) / (scale * np.ptp(flat, axis=1) + 1e-3)).clip(-1, 1)
+    x, y = field.box.to_cut(worn[:, 0], field.size).round().astype(int).clip(0, (width - 1, height - 1)).T
     return [
         np.bincount(y * width + x, area * value, width * height).reshape(height, width).clip(-1.5, 1.5)
-        for value in (1, *stretches)
+        for value in (1, *stretches.T)
     ]

@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import mix
-from pipeline.outfit.drape import SOLID, Drape, Fitting, Sheet, Wear, steps
-from pipeline.outfit.hang import opening
-from pipeline.outfit.shading import folds
-from pipeline.outfit.sleeves import PUSHED_TO
-from pipeline.outfit.tuck import tuck_shade, visible_hem
+from pipeline.cloth.sleeves import PUSHED_TO
+from pipeline.cloth.tuck import tucked, visible_hem
+from pipeline.cloth.wear import Fitting, Wear, opening
+from pipeline.geometry import mix, ramp
+from pipeline.outfit.drape import SHOWN, Drape, Sheet
 from pipeline.perception.body import ELBOW, LEVELS, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.panels import Panel
 from pipeline.perception.worn import Attire
 from pipeline.points import BOTTOMS, SIDES, SLEEVES, Points
+from pipeline.space import noise, quads_of, triangles_of
 
-CELLS = (12, 16)
+VERTICES = (49, 65)
 
 
 def drape_in_place(garment: Garment, attire: Attire, fitting: Fitting, wear: Wear) -> Drape:
@@ -53,21 +53,22 @@ def _pins(sheet: str, points: Points) -> Points:
 
 def _sheet(panel: Panel, pins: Points) -> Sheet:
     low, high = panel.corner, panel.corner + size_of(panel.texture) - 1
-    grid = np.dstack(np.meshgrid(steps(low[0], high[0], CELLS[0]), steps(low[1], high[1], CELLS[1])))
-    plain = np.ones(grid.shape[:2])
-    return Sheet(panel, grid, grid, plain, SOLID * plain, pins, lit=True)
+    grid = np.dstack(np.meshgrid(*map(np.linspace, low, high, VERTICES))).reshape(-1, 2)
+    triangles = triangles_of(quads_of(np.arange(len(grid)).reshape(VERTICES[::-1])))
+    ones = np.ones(len(grid), np.float32)
+    return Sheet(panel, triangles, grid, grid, 0 * ones, ones, 0 * ones, SHOWN * ones, pins, lit=True)
 
 
-def _on_trunk(sheet: Sheet, body: Body) -> tuple[Array, Array]:
-    level, sideways = body.trunk.locate(sheet.target.reshape(-1, 2))
-    return level.reshape(sheet.shade.shape), sideways.reshape(sheet.shade.shape)
+def _gathers(across: Array, along: Array) -> Array:
+    """Light and shade, for places in centimetres across and along the folds."""
+    return noise(np.column_stack([across, along, 0 * along]), (4.0, 30.0, 1.0), np.random.default_rng(0))
 
 
 def _split(drape: Drape, body: Body) -> Drape:
     """The torso cut into two fronts, between the edges that the photo shows."""
     sheets = dict(drape.sheets)
     torso = sheets.pop("torso")
-    level, sideways = _on_trunk(torso, body)
+    level, sideways = body.trunk.locate(torso.target)
     middles = [
         (torso.pins[f"left_front_{name}"] + torso.pins[f"right_front_{name}"]) / 2
         for name in ("chest", "waist", "hem")
@@ -90,7 +91,7 @@ def _opened(points: Points, body: Body, now: float, wanted: float) -> Points:
     for name in ("chest", "waist", "hem"):
         left, right = points[f"left_front_{name}"], points[f"right_front_{name}"]
         level = body.trunk.locate(left[None])[0][0]
-        apart = body.trunk.axis(level) * opening(body, level, 1 - now) - (left - right) / 2
+        apart = body.trunk.axis(level) * opening(level, 1 - now) * body.cm - (left - right) / 2
         moves |= {f"{side}_front_{name}": sign * apart * abs(wanted - now) for side, sign in SIDES.items()}
     return moves
 
@@ -101,17 +102,18 @@ def _tucked(drape: Drape, fitting: Fitting, shares: Array) -> tuple[Drape, Point
     hems, reach = body.trunk.locate(np.array([torso.pins[name] for name in names]))
     columns = np.array([-1.0, 0, 1])
     edge = np.minimum(hems, visible_hem(columns, hems, shares, fitting.waistline))
-    level, sideways = _on_trunk(torso, body)
+    level, sideways = body.trunk.locate(torso.target)
     column = sideways / np.where(
         sideways > 0, body.trunk.width("left", level), body.trunk.width("right", level)
     )
     above = visible_hem(column, np.interp(column, columns, hems) + 1, shares, fitting.waistline) - level
     pins = dict(zip(names, body.trunk.place(edge, reach), strict=True))
-    torso = replace(
-        torso, keep=above * body.cm, shade=tuck_shade(column, above, shares), pins=torso.pins | pins
-    )
+    near = ramp(tucked(column, shares), 0, 0.5) * np.exp(-above.clip(0) / 6)
+    shade = 1 + 0.2 * near * _gathers(sideways / body.cm, above) - 0.35 * near**4
+    torso = replace(torso, keep=above * body.cm, shade=shade, pins=torso.pins | pins)
     moves = {
-        f"{side}_hem": shares[end] * (body.trunk.edge(side, edge[end], fitting.ease) - pins[f"{side}_hem"])
+        f"{side}_hem": shares[end]
+        * (body.trunk.edge(side, edge[end], fitting.gap * body.cm) - pins[f"{side}_hem"])
         for side, end in (("right", 0), ("left", -1))
     }
     return replace(drape, sheets=drape.sheets | {"torso": torso}, points=drape.points | pins), moves
@@ -123,9 +125,10 @@ def _pushed(drape: Drape, side: str, body: Body, share: float) -> tuple[Drape, P
     now = float(arm.nearest(cuff[None])[0])
     end = float(mix(now, min(now, PUSHED_TO), share))
     sheet = drape.sheets[name]
-    station = arm.nearest(sheet.source.reshape(-1, 2)).reshape(sheet.shade.shape)
+    station = arm.nearest(sheet.source)
     sheet = replace(
-        sheet, shade=1 + 0.25 * share * folds(station / 9, 0 * station, 3) * (station > ELBOW - 8)
+        sheet,
+        shade=1 + 0.25 * share * _gathers(station / 2, sheet.source[:, 0] / body.cm) * (station > ELBOW - 8),
     )
     moves: Points = {}
     for edge, way in (("outer", SIDES[side]), ("inner", -SIDES[side])):

@@ -10,7 +10,7 @@ from pipeline.masks import grown
 from pipeline.outfit.clearing import Cleared
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.drape import Drape, Sheet
-from pipeline.perception.body import ARMPIT, ELBOW
+from pipeline.perception.body import ARMPIT, ELBOW, WRIST
 from pipeline.perception.pose import INDEX
 from pipeline.perception.zones import ARM, ARM_ROOT
 from pipeline.points import SIDES, Category
@@ -45,9 +45,10 @@ Layer = Fabric | Occluder
 def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
     person = cover.person
     layers: list[Layer] = [
-        Fabric(category, drape.sheets["lining"], ~cleared.figure, 0)
+        Fabric(category, sheet, ~cleared.figure, 0)
         for category, drape in reversed(cover.drapes.items())
-        if "lining" in drape.sheets
+        for name, sheet in drape.sheets.items()
+        if name.endswith("inside") and "sleeve" not in name
     ]
     for side in filter(person.body.is_behind, SIDES):
         layers += [
@@ -65,6 +66,7 @@ def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
     layers += [Occluder(coat.mask & ~cleared.gone) for coat in cover.plan.staying(person.attire.coat)]
     for side in sorted(SIDES, key=lambda side: -person.figure.pose.depth[INDEX[f"{side}_wrist"]]):
         layers += _arm(cover, cleared, side)
+    layers.append(Occluder(person.zones.hands & ~cleared.gone, 0.3))
     return [*layers, Occluder(grown(person.front, -1) | (person.front & ~grown(cleared.gone, 2)), 0.8)]
 
 
@@ -100,8 +102,10 @@ def _arm(cover: Cover, cleared: Cleared, side: str) -> list[Layer]:
     """The arm, its sleeves, then the forearm again: a bent arm holds it in front of its own sleeve."""
     zones, cuff = cover.person.zones, int(cover.cuff(side))
     if cover.person.body.is_behind(side):
-        return [Occluder(cleared.arms[side] & zones.limbs[side] & (zones.station > cuff))]
+        start = max(cuff, int(WRIST) * cover.person.body.arms[side].hidden)
+        return [Occluder(cleared.arms[side] & zones.limbs[side] & (zones.station > start))]
     arm = cleared.arms[side] & ((zones.station > max(cuff - 3, ARM_ROOT)) | (zones.zone != ARM[side]))
+    arm |= grown(arm, 2) & (zones.limbs["left"] | zones.limbs["right"]) & ~cleared.gone
     arm &= ~zones.armpits | (zones.station > int(ELBOW))
     forearm = (
         [Occluder(arm & (zones.station > max(int(cover.cuff_tip(side)) + 3, int(ELBOW) + 6)), 0)]

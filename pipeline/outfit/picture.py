@@ -20,6 +20,7 @@ from pipeline.outfit.layout import Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.warper import Warped, warp
 from pipeline.outfit.workings import Workings
+from pipeline.paint.raster import FAR
 from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
 from pipeline.points import CATEGORIES
@@ -28,7 +29,7 @@ from pipeline.tensors import to_picture, to_tensor
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
 """The share of light lost right under an edge; its spread and drop in centimetres."""
-SEAM_SHADOW = 0.2
+SEAM_SHADOW, SEAM_DEPTH = 0.2, 1.2
 PHOTO, BODY = 0, 255
 """In a map of owners, the background and the person. Garments are 1 + their place in `CATEGORIES`."""
 
@@ -48,6 +49,7 @@ def paint(cover: Cover, networks: Networks, device: torch.device, workings: Work
     draft, cleared, owners = composite(cover, device, workings)
     canvas = cleared.picture.copy()
     canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
+    person.strands.within(cleared.gone | ((owners != PHOTO) & (owners != BODY))).paste(canvas)
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
     skin = (cleared.kinds == Kind.SKIN) & (owners == BODY)
     return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"], skin)
@@ -100,13 +102,20 @@ class _Painter:
         self.base = to_tensor(cleared.picture, device)
         self.picture = self.base.clone()
         self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
+        self.depth = torch.full_like(self.base[0], float(FAR))
         self.fabric_cover = torch.zeros_like(self.base[0])
 
-    def fabric(self, layer: Fabric, pieces: list[Warped]) -> None:
-        for piece in pieces:
+    def fabric(self, layer: Fabric, piece: Warped | None) -> None:
+        if piece is not None:
             where, alpha = piece.box.slices, piece.alpha
             if layer.only is not None:
                 alpha = alpha * torch.from_numpy(layer.only[where]).to(self.device)
+            if layer.sheet.sewn is not None:  # Near the armpit, the chest may be in front of a sleeve.
+                alpha = alpha * (self.depth[where] - piece.depth).add_(SEAM_DEPTH).div_(
+                    SEAM_DEPTH / 3
+                ).clamp_(0, 1)
+            elif layer.shadow:
+                self.depth[where] = torch.where(alpha > 0.9, piece.depth, self.depth[where])
             casting = alpha
             if layer.sewn_above is not None:
                 below = (np.arange(piece.box.top, piece.box.bottom) - layer.sewn_above) / self.person.body.cm

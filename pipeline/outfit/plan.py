@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pipeline.cloth.sleeves import has_long_sleeves
+from pipeline.cloth.wear import Wear
 from pipeline.errors import InputError
-from pipeline.outfit.drape import Wear
 from pipeline.outfit.look import Look
-from pipeline.outfit.sleeves import has_long_sleeves
 from pipeline.outfit.styles import Style, built_in_styles, combine
 from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, HIP
 from pipeline.perception.garment import Garment

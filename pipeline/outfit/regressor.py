@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from pipeline.arrays import Array
+from pipeline.cloth.wear import Wear
 from pipeline.geometry import Box, across
-from pipeline.outfit.drape import Drape, Wear
+from pipeline.outfit.drape import Drape
 from pipeline.perception.body import ANKLE, ELBOW, HIP, KNEE, SHOULDER, WRIST, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.zones import CHEST

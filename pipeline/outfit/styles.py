@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from pipeline.cloth.wear import Wear
 from pipeline.errors import InputError
-from pipeline.outfit.drape import Wear
 from pipeline.points import Category
 
 LARGEST_FILE = 200_000

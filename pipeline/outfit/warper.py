@@ -6,20 +6,18 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from pipeline.arrays import Array, Size, resize, size_of
-from pipeline.generator import SHEEN
-from pipeline.geometry import SUBPIXEL_BITS, Box, fixed_point
-from pipeline.outfit.drape import CELL, Sheet
+from pipeline.geometry import Box
+from pipeline.outfit.drape import Sheet
+from pipeline.paint.raster import Fragments, interpolated, rasterise, signed_areas
 from pipeline.perception.light import Light
 from pipeline.tensors import looked_up, to_tensor
 
-STRIDE = 2
-"""The flow is worked out at every other pixel."""
-NOWHERE = -1e5
-ALIASING = 1.25
+ALIASING = 1.45
 """Fabric that shrinks by more than this is filtered first."""
+BOUNCE, GLOSS = 0.5, 0.016
+"""The share of a fold's own light that comes back into it, and the light that even black fabric reflects."""
 
 
 @dataclass(frozen=True)
@@ -27,98 +25,61 @@ class Warped:
     box: Box
     colours: Tensor
     alpha: Tensor
+    depth: Tensor
 
 
-def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> list[Warped]:
-    """The sheet, back to front: in two pieces if it folds over itself."""
-    cells = (len(sheet.source) - 1) // CELL
-    spans = (
-        [(0, cells)]
-        if sheet.joint is None
-        else [(0, min(sheet.joint + 1, cells)), (max(sheet.joint - 1, 0), cells)]
+def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> Warped | None:
+    if not len(sheet.triangles):
+        return None
+    box = Box.of_points(sheet.target).grown(2, 2).within(size)
+    corners = (sheet.target - box.corner).astype(np.float32)[sheet.triangles]
+    fragments = None if box.empty else rasterise(corners, sheet.depth[sheet.triangles], box.size)
+    if fragments is None or len(fragments.pixels) < 2:
+        return None
+    in_texture = (sheet.source - sheet.panel.corner + 0.5) / size_of(sheet.panel.texture) * 2 - 1
+    values = np.column_stack([in_texture, sheet.shade, sheet.solid, sheet.keep]).astype(np.float32)
+    fields = torch.from_numpy(interpolated(fragments, corners, values[sheet.triangles]).T).to(device)
+    fabric = looked_up(to_tensor(_filtered(sheet, corners), device), fields[:2, :, None])[..., 0]
+    colours = _shaded(fabric[:3], fields[2].clamp_(0.02, 2))
+    if not sheet.lit:
+        colours.mul_(fabric.new_tensor(light.white - light.black)[:, None]).add_(light.black)
+    alpha = torch.maximum(fabric[3], fields[3].sub_(0.4).mul_(5)).clamp_(max=1)
+    alpha *= fields[4].add_(0.5).clamp_(0, 1)
+    nearest, cover = (torch.from_numpy(plane).to(device) for plane in _outline(fragments))
+    planes = torch.cat([colours, alpha[None], torch.from_numpy(fragments.depths).to(device)[None]])
+    planes = planes.index_select(1, nearest.ravel()).view(-1, *nearest.shape)
+    return Warped(box, planes[:3], planes[3].mul_(cover), planes[4])
+
+
+def _shaded(colours: Tensor, shade: Tensor) -> Tensor:
+    """In linear light, taken as the square. Light bounces inside the folds of pale fabric, and keeps it clean."""
+    albedo = colours.square()
+    bounced = (albedo * (BOUNCE * (shade - 1))).add_(1)
+    return (
+        albedo.mul_(shade)
+        .div_(bounced)
+        .add_(GLOSS * (shade.square() - 1).clamp_(min=-0.25))
+        .clamp_(min=0)
+        .sqrt_()
     )
-    texture = to_tensor(_filtered(sheet), device)
-    pieces = (
-        _warp_rows(sheet, slice(CELL * first, CELL * last + 1), texture, size, light) for first, last in spans
-    )
-    return [piece for piece in pieces if piece is not None]
 
 
-def cell_areas(grid: Array) -> Array:
-    """The signed area of each cell of a grid of points."""
-    first, second = grid[1:, 1:] - grid[:-1, :-1], grid[1:, :-1] - grid[:-1, 1:]
-    return (first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]) / 2
+def _outline(fragments: Fragments) -> tuple[Array, Array]:
+    """For each pixel, its own fragment or one next to it, and how much of it a smooth outline covers."""
+    own = fragments.picture(np.arange(len(fragments.pixels)), -1)
+    covered = own >= 0
+    nearest = cv2.copyTo(own, covered.view(np.uint8), cv2.dilate(own, np.ones((3, 3), np.uint8)))
+    cover = cv2.GaussianBlur(covered.astype(np.float32), (0, 0), 1.4)
+    return nearest.clip(0).astype(np.int64), (2.1 * cover - 0.38).clip(0, 1) * (nearest >= 0)
 
 
-def _filtered(sheet: Sheet) -> Array:
+def _filtered(sheet: Sheet, corners: Array) -> Array:
     texture = sheet.panel.texture
-    shrink = np.sqrt(np.abs(cell_areas(sheet.source)).sum() / max(np.abs(cell_areas(sheet.target)).sum(), 1))
+    flat, worn = (np.abs(signed_areas(grid[::5])) for grid in (sheet.source[sheet.triangles], corners))
+    shrink = np.sqrt(flat @ worn / max(worn @ worn, 1e-6))
     if shrink < ALIASING:
         return texture
     width, height = size_of(texture)
-    return resize(texture, (max(2, round(width * 1.1 / shrink)), max(2, round(height * 1.1 / shrink))))
-
-
-def _warp_rows(sheet: Sheet, rows: slice, texture: Tensor, size: Size, light: Light) -> Warped | None:
-    target = sheet.target[rows][::CELL, ::CELL]
-    box = Box.of_points(target).within(size)
-    if box.empty or len(target) < 2:
-        return None
-    width, height = box.size
-    # Each vertex carries its place in the texture and in the sheet's own grids, both from -1 to 1.
-    in_texture = (sheet.source[rows][::CELL, ::CELL] - sheet.panel.corner + 0.5) / size_of(
-        sheet.panel.texture
-    ) * 2 - 1
-    in_grid = np.dstack(np.meshgrid(*(np.linspace(-1, 1, count) for count in size_of(target))))
-    coarse = (-(-width // STRIDE), -(-height // STRIDE))
-    fields, drawn = _interpolated(
-        (target - box.corner + 0.5) / STRIDE - 0.5, np.dstack([in_texture, in_grid]), coarse, texture.device
+    return resize(
+        texture, (max(2, round(width * ALIASING / shrink)), max(2, round(height * ALIASING / shrink)))
     )
-    surface = to_tensor(np.dstack([sheet.shade[rows], sheet.keep[rows].clip(-50, 50)]), texture.device)
-    surface = F.grid_sample(surface[None], fields[None, ..., 2:], padding_mode="border", align_corners=True)[
-        0
-    ]
-    surface[1].masked_fill_(~drawn, NOWHERE)
-    flow, (shade, keep) = (
-        F.interpolate(planes[None], scale_factor=STRIDE, mode="bilinear")[0, :, :height, :width]
-        for planes in (fields[..., :2].permute(2, 0, 1).contiguous(), surface)
-    )
-    fabric = looked_up(texture, flow)
-    colours = fabric[:3].add_(SHEEN).mul_(shade).sub_(SHEEN)
-    if not sheet.lit:
-        colours.mul_(fabric.new_tensor(light.white - light.black)[:, None, None]).add_(light.black)
-    return Warped(box, colours, fabric[3].mul_(keep.add_(0.5).clamp_(0, 1)))
-
-
-def _interpolated(places: Array, values: Array, size: Size, device: torch.device) -> tuple[Tensor, Tensor]:
-    """Rasterise a grid: `(H, W, K)` values, linear over each triangle, and `(H, W)` where there is one."""
-    corners, known = _triangles(places), _triangles(values)
-    # Cramer's rule: LAPACK would wake its threads for each of these tiny systems.
-    (x1, x2), (y1, y2) = (corners[:, 1:] - corners[:, :1]).T[..., None]
-    first, second = (known[:, 1:] - known[:, :1]).swapaxes(0, 1)
-    area = x1 * y2 - x2 * y1
-    sound = np.abs(area[:, 0]) > 1e-6
-    area[~sound] = 1
-    slopes = (first * y2 - second * y1) / area, (second * x1 - first * x2) / area
-    origin = known[:, 0] - slopes[0] * corners[:, 0, :1] - slopes[1] * corners[:, 0, 1:]
-    terms = np.stack([*slopes, origin, known.min(1), known.max(1)])
-    terms = np.pad(terms, ((0, 0), (1, 0), (0, 0))).astype(np.float32)
-    # The outermost columns are mostly empty, so they go first and never cut into folded fabric.
-    column = np.arange(len(corners)) // 2 % (places.shape[1] - 1)
-    order = np.argsort((column > 0) & (column < places.shape[1] - 2), kind="stable")
-    numbers, outlines = np.zeros(size[::-1], np.int32), fixed_point(corners)
-    for index in order[sound[order]].tolist():
-        cv2.fillConvexPoly(numbers, outlines[index], (index + 1,), cv2.LINE_8, SUBPIXEL_BITS)
-    lookup = torch.from_numpy(numbers).to(device)
-    by_x, by_y, constant, low, high = (
-        F.embedding(lookup, term) for term in torch.from_numpy(terms).to(device)
-    )
-    x, y = (torch.arange(count, device=device, dtype=torch.float32) for count in size)
-    # A pixel that a sliver only grazes would otherwise be extrapolated far outside it.
-    return constant.addcmul_(by_x, x[:, None]).addcmul_(by_y, y[:, None, None]).clamp_(low, high), lookup > 0
-
-
-def _triangles(grid: Array) -> Array:
-    """`(R, C, K)` to `(T, 3, K)`, row by row."""
-    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]
-    return np.stack([a, b, d, a, d, c], axis=2).reshape(-1, 3, grid.shape[2])

@@ -6,12 +6,16 @@ pose: a *level* is how far below the side of the neck, a *station* how far down 
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import across, along, direction, length, smoothed
 from pipeline.points import SIDES
+
+if TYPE_CHECKING:
+    from pipeline.body.form import Form
 
 SHOULDER, ARMPIT, WAIST, HIP, CROTCH, KNEE, ANKLE = 7.0, 20.0, 41.0, 58.0, 68.0, 100.0, 140.0
 LEVELS = np.arange(-20.0, 152.0, 2.0)
@@ -31,6 +35,8 @@ class Limb:
     """A forearm that is behind the trunk."""
     bare_from: float = np.inf
     """The station from which the photo shows an arm's own skin."""
+    hand: Array | None = None
+    """The joints of an arm's hand, if the photo shows it well."""
 
     @cached_property
     def _headings(self) -> Array:
@@ -101,6 +107,7 @@ class Trunk:
 
 @dataclass(frozen=True)
 class Body:
+    form: "Form"
     cm: float
     """Pixels to a centimetre."""
     unit: float
@@ -123,7 +130,7 @@ class Body:
 
     def is_behind(self, side: str) -> bool:
         """Whether the trunk hides an arm: one held behind the back, or the far one of a turned body."""
-        return self.arms[side].hidden or SIDES[side] * self.turn > 3.3 * self.cm
+        return self.arms[side].hidden or SIDES[side] * self.turn > 5 * self.cm
 
     def arm_root(self, side: str) -> float:
         """The first station whose cross-section, as a ball, does not rise above the tip of the shoulder."""

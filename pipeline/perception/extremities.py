@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, Size, size_of
-from pipeline.geometry import Box, across, direction, transformed
+from pipeline.geometry import Box, transformed
 from pipeline.masks import blurred, islands
-from pipeline.perception.body import ANKLE, WRIST, Body, Limb
+from pipeline.perception.body import ANKLE, Body
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.light import Light
@@ -25,15 +25,6 @@ FOOT, FOOT_REACH = 17.0, 15.0
 """Centimetres from heel to toes as MediaPipe marks them, and round an ankle in which to look for its shoe."""
 SMALLEST_SHOE, WHOLE_SHOE = 9, 55
 """Square centimetres."""
-
-
-def hand(arm: Limb, sign: int, cm: float, size: Size) -> Sprite:
-    """In grey, hanging from the wrist with the thumb towards the body."""
-    wrist = arm.centre(WRIST)
-    onward = direction(direction(wrist - arm.centre(WRIST - 12)) + np.array([0, 0.3]))
-    return _stamped(
-        _stamp("hand"), np.array(ANCHOR), wrist, np.array([sign * across(onward), onward]) * cm / SCALE, size
-    )
 
 
 def missing_shoes(figure: Figure, body: Body, light: Light) -> list[Sprite]:

@@ -1,6 +1,6 @@
 """Finds the most prominent person in a photo, and labels their pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,6 +10,7 @@ from pipeline.errors import InputError
 from pipeline.geometry import Box, distance, polygon
 from pipeline.masks import grown, islands, touching
 from pipeline.perception.backbone import PATCH
+from pipeline.perception.hands import find_hands
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import Pose
 from pipeline.perception.refine import label_pixels
@@ -54,7 +55,8 @@ def find_figure(photo: Array, sight: Sight) -> Figure:
         [pose[name] for name in ("left_shoulder", "nose", "right_shoulder", "right_hip", "left_hip")]
     )
     own = touching(grown(labels > 0, 0.008 * max(size)), polygon(torso, size) | _at_joints(pose, size))
-    return Figure(box, canvas, labels * own, pose)
+    labels = labels * own
+    return Figure(box, canvas, labels, replace(pose, hands=find_hands(canvas, labels, pose, sight.hands)))
 
 
 def label_picture(picture: Array, sight: Sight) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from pipeline.arrays import Array
 from pipeline.geometry import Box, across, direction, length, sampled
 from pipeline.masks import islands
+from pipeline.perception.hands import INDEX_KNUCKLE, LITTLE_KNUCKLE, WRIST_JOINT
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import INDEX, Pose
 from pipeline.points import SIDES
@@ -24,7 +25,10 @@ def corrected(pose: Pose, labels: Array, cm: float) -> Pose:
     hands = {side: _hand_ahead(pose, side, numbers, cm) for side in SIDES}
     for side in SIDES:
         found = hands[side] or _hand_astray(pose, side, numbers, areas, list(hands.values()), cm)
-        if HAND_AREA[0] < areas[found] / cm**2 < HAND_AREA[1]:
+        if side in pose.hands:
+            own = pose.hands[side][[WRIST_JOINT, INDEX_KNUCKLE, LITTLE_KNUCKLE]]
+            joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] = own
+        elif HAND_AREA[0] < areas[found] / cm**2 < HAND_AREA[1]:
             step = _to_cuff(pose, side, np.argwhere(numbers == found)[:, ::-1], not hands[side], cm)
             joints[[INDEX[f"{side}_{name}"] for name in ("wrist", "index", "pinky")]] += step
             hands[side] = found

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.fill import fill_holes
-from pipeline.geometry import along, mix, polygon, ramp
-from pipeline.masks import blurred, distance_to, grown, holes, large_islands, touching
+from pipeline.fill import fill_holes, spread
+from pipeline.geometry import along, mix, polygon
+from pipeline.masks import distance_to, grown, holes, islands, large_islands, opened, smooth_edged, touching
 from pipeline.perception.labels import any_of
 from pipeline.perception.outline import Outline
 from pipeline.perception.rails import (
@@ -27,6 +27,10 @@ SMALLEST_SLEEVE = 0.012
 """As a share of the garment."""
 FRINGE = 0.006
 """How far in from its edge, as a share of its size, a garment may hold the background's colour."""
+LINING_EDGE, RAGGED, SMALLEST_STRAP = 0.25, 0.8, 5.0
+"""In centimetres or so: what may be left of a lining; bumps in an edge; and the area of what is no bump."""
+BACKDROP_NOISE = 7
+"""8-bit levels."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,14 @@ def _paired(panels: dict[str, tuple[Panel, int]]) -> dict[str, Panel]:
     """A sleeve or leg that is folded away, or mostly hidden, is taken to mirror the other."""
     best, most = max(panels.values(), key=lambda pair: pair[1])
     return {name: panel if area > 0.45 * most else best for name, (panel, area) in panels.items()}
+
+
+def _hemmed(shape: Array, step: float) -> Array:
+    """A matte of a shape whose edges are smooth curves. Straps and ties keep their own."""
+    body = smooth_edged(shape, max(1.0, RAGGED * step))
+    numbers, areas = islands(shape & ~grown(opened(shape, RAGGED * step), 1))
+    straps = shape & grown(np.take(areas > SMALLEST_STRAP * step**2 / 2, numbers), step)
+    return np.maximum(body, smooth_edged(straps, max(0.8, 0.15 * step))) if straps.any() else body
 
 
 @dataclass(frozen=True)
@@ -93,11 +105,21 @@ class _Cutter:
         torso = large_islands(torso, 0.05)
         below_straps = sleeved | (np.arange(len(parts))[:, None] > rails[1, 0, 1] - 4 * self.step)
         torso |= holes(torso) & below_straps & ~lining & ~opening
-        panels = {"torso": self._panel(torso, core, rails, bounds)}
-        behind = lining & (np.arange(len(parts))[:, None] < points["left_neck"][1] + 4 * self.step)
-        if behind.sum() > 4 * self.step**2:
-            panels["lining"] = self._panel(behind, grown(behind, self.step) & (parts > 0), rails)
-        return panels
+        torso &= ~grown(lining, LINING_EDGE * self.step)
+        if not sleeved:
+            torso &= ~self._between_straps(torso)
+        return {"torso": self._panel(torso, core, rails, bounds)}
+
+    def _between_straps(self, torso: Array) -> Array:
+        """A shop's blank backdrop, where it shows through a ring or between two straps."""
+        picture, points = self.outline.picture, self.outline.points
+        behind = picture[::8, ::8][self.outline.parts[::8, ::8] == Part.BACKGROUND]
+        backdrop = np.median(behind, axis=0) if len(behind) else np.zeros(3)
+        same = cv2.inRange(picture, backdrop - BACKDROP_NOISE, backdrop + BACKDROP_NOISE) > 0
+        if (same & torso).sum() > 0.05 * torso.sum() or np.abs(behind - backdrop).mean() > BACKDROP_NOISE:
+            return np.zeros_like(torso)
+        same[max(0, round(points["neck_front"][1])) :] = False
+        return grown(opened(same & torso, 0.15 * self.step), 0.2 * self.step)
 
     def sleeve(self, side: str) -> tuple[Panel, int]:
         mask = large_islands(self.part(f"{side}_sleeve"), 0.2)
@@ -152,6 +174,7 @@ class _Cutter:
         deepest = cv2.dilate(depth, np.ones((2 * round(fringe) + 1,) * 2, np.uint8))
         clean = fabric & (depth >= np.minimum(fringe, 0.75 * deepest))
         colours = fill_holes(self.outline.picture[box.slices], clean, grown(shape, 5), 25 * self.step)
-        softness = max(0.8, 0.22 * self.step)
-        alpha = ramp(blurred(shape, softness), 0.5 - 0.35 / softness, 0.5 + 0.35 / softness)
+        filled = grown(shape, 5) | clean
+        colours = cv2.copyTo(colours, filled.view(np.uint8), spread(colours, filled, 4).astype(np.uint8))
+        alpha = _hemmed(shape, self.step)
         return Panel(cv2.merge([colours, (alpha * 255).astype(np.uint8)]), box.corner, rails)

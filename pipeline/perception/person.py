@@ -7,21 +7,24 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, size_of
+from pipeline.body.measure import measure_body
 from pipeline.fill import fill_holes
 from pipeline.geometry import Box, mix, polygon
 from pipeline.masks import blurred, distance_to, grown, islands, opened, touching
+from pipeline.paint.flesh import body_depths
+from pipeline.paint.shading import DepthMap
 from pipeline.perception.body import ANKLE, CROTCH, FINGERTIPS, SHOULDER, WRIST, Body
 from pipeline.perception.colours import unlikeness
 from pipeline.perception.covering import find_covering
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import Light, read_light
-from pipeline.perception.measure import measure_body
 from pipeline.perception.sight import Sight
 from pipeline.perception.skin import Skin, paint_skin
+from pipeline.perception.strands import hair_behind, hair_edge
 from pipeline.perception.worn import Attire, read_attire
 from pipeline.perception.zones import Zones, limb_mask, map_zones
-from pipeline.sprites import box_around
+from pipeline.sprites import Sprite, box_around
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
@@ -43,6 +46,7 @@ class Person:
     labels: Array
     figure: Figure
     body: Body
+    depths: DepthMap
     zones: Zones
     light: Light
     attire: Attire
@@ -53,6 +57,8 @@ class Person:
     """The pixels that never change: the face, and any head covering."""
     front: Array
     """Whatever stays in front of any garment: head, hair, scarf, bag and things in the hands."""
+    strands: Sprite
+    """The edge of their hair, where it lies over clothes."""
     strays: Array
     """Scraps that touch only the clothes, not the body: with those gone, they would float."""
 
@@ -73,11 +79,17 @@ def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> P
         plate = aside.submit(empty_plate, canvas, labels, body)
         zones = map_zones(body, labels)
         attire = aside.submit(read_attire, canvas, labels, body, zones)
+        depths = body_depths(body.form)
         light = read_light(canvas, labels, body)
-        skin = paint_skin(figure, body, zones, light)
+        skin = paint_skin(figure, body, zones, light, depths)
     face = _face(figure, body) | covering
     carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
     carried &= ~_between_strands(canvas, labels, body, zones)
+    hair = carried & (labels == Label.HAIR)
+    strands = hair_edge(canvas, hair, labels, body.cm)
+    carried[strands.box.slices] &= ~(hair[strands.box.slices] & (strands.alpha > 0) & (strands.alpha < 0.98))
+    background = plate.result()
+    hair_behind(canvas, hair, labels, body.cm).within(zones.level < SHOULDER + 3).paste(background)
     carried |= _earrings(labels, body) | (grown(covering, COVERING_EDGE) & (labels > 0))
     strays = _strays(labels, face, zones, body.cm)
     return Person(
@@ -85,14 +97,16 @@ def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> P
         labels=in_photo(labels, figure.box, photo),
         figure=figure,
         body=body,
+        depths=depths,
         zones=zones,
         light=light,
         attire=attire.result(),
         skin=skin,
-        plate=plate.result(),
+        plate=background,
         face=face,
         front=(face | carried | _scarf(labels, body.cm) | _held(labels, body, zones)) & ~strays,
         strays=strays,
+        strands=strands,
     )
 
 

@@ -1,7 +1,7 @@
 """Body pose (the paper's b_p), by MediaPipe."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from mediapipe.python.solutions import pose as mediapipe_pose
@@ -18,6 +18,8 @@ class Pose:
     depth: Array
     """`(33,)` metres behind the hips."""
     visibility: Array
+    hands: dict[str, Array] = field(default_factory=dict)
+    """The joints of each hand that was found. They do not move with the rest."""
 
     def __getitem__(self, name: str) -> Array:
         return self.joints[INDEX[name]]

@@ -10,6 +10,7 @@ from pipeline.generator import Generator
 from pipeline.perception.backbone import PATCH, Backbone
 from pipeline.perception.category import probe
 from pipeline.perception.decoder import CELLS
+from pipeline.perception.hands import HandFinder
 from pipeline.perception.parser import Parser
 from pipeline.perception.pose import PoseFinder
 from pipeline.perception.reader import Reader, Reading
@@ -26,6 +27,7 @@ class Sight:
         self.probe = ready(probe(), "category", torch.device("cpu"))
         self.generator = ready(Generator(), "generator", device, fast=True)
         self.pose = PoseFinder()
+        self.hands = HandFinder()
 
     def parse(self, picture: Array) -> Array:
         """Label logits `(16, H, W)`, `CELLS` a patch, of a picture that is a whole number of patches."""

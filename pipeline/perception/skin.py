@@ -5,21 +5,24 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
+from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.body.model import body_model
+from pipeline.body.skeleton import BONES, REST
 from pipeline.fill import spread
 from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, mix, polygon, ramp
-from pipeline.masks import blurred, distance_to, grown
-from pipeline.perception.body import ARMPIT, ELBOW, FINGERTIPS, HIP, KNEE, WRIST, Body, Limb
-from pipeline.perception.extremities import hand, missing_shoes
+from pipeline.masks import blurred, distance_to, grown, smooth_edged
+from pipeline.paint.flesh import modelled, skin_brightness
+from pipeline.paint.shading import DepthMap
+from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, FINGERTIPS, KNEE, WRIST, Body
+from pipeline.perception.extremities import missing_shoes
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, Light
 from pipeline.perception.zones import Zone, Zones, limb_mask
 from pipeline.points import SIDES
-from pipeline.sprites import Sprite, box_around
+from pipeline.space import norm
+from pipeline.sprites import Sprite
 
-PAINTED_AT = 2.5
-"""Pixels to a centimetre at which shading is worked out."""
 WARMTH = np.array([0.85, 1.08, 1.2], np.float32)
 """Skin's shadows are redder than its highlights: brightness is raised to these powers."""
 FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
@@ -49,38 +52,31 @@ class Skin:
     """What the parser took for the neck, but is the wrong colour for it."""
 
 
-def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light) -> Skin:
-    canvas, labels = figure.canvas, figure.labels
+def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: DepthMap) -> Skin:
+    canvas, labels, model = figure.canvas, figure.labels, body_model()
     real = grown(labels == Label.SKIN, -max(1, 0.5 * body.cm))
     face = polygon(body.head, size_of(labels))
-    painter = _Painter(canvas, body.cm, light, _tone(canvas, real, face))
+    painter = _Painter(canvas, body, skin_brightness(body.form, depths, light), _tone(canvas, real, face))
     collar = _collar(figure, zones, painter) & ~face
     real &= ~grown(collar | any_of(labels, *CLOTHES), 1.8 * body.cm)
-    on_arms = zones.limbs["left"] | zones.limbs["right"]
-    own = real & ~face & ~on_arms
+    own = real & ~face & ~zones.limbs["left"] & ~zones.limbs["right"]
     legs = [
-        painter.part(painter.within(zones.legs[side], labels), 6.0, own, _leg_strokes(body, side))
+        painter.part(model.parts[f"{side}_leg"] > 0.1, own, _leg_strokes(body, side), held_by=labels)
         for side in body.legs_back_to_front
     ]
-    arms = {
-        side: _arm(painter, arm, zones.limbs[side], real, labels, SIDES[side])
-        for side, arm in body.arms.items()
-    }
-    caps = [limb_mask(arm, body.arm_root(side), 10, size_of(labels)) for side, arm in body.arms.items()]
-    jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.75, 0.95])), size_of(labels))
-    torso = blurred(zones.trunk | jaw | caps[0] | caps[1], 1.5 * body.cm) > 0.5
+    arms = {side: _arm(painter, side, zones.limbs[side], real, labels) for side in SIDES}
+    jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.72, 0.95])), size_of(labels))
+    upper = model.points[:, 1] < CROTCH
+    for side in SIDES:
+        upper &= (model.parts[f"{side}_arm"] < 0.5) | (norm(model.points - REST[f"{side}_shoulder"]) < 16)
     shoes, feet = missing_shoes(figure, body, light), np.zeros_like(real)
     for shoe in shoes:
         shoe.cover(feet)
-    sprites, hands = (
-        {side: arm[0] for side, arm in arms.items()},
-        {side: arm[1] for side, arm in arms.items()},
-    )
     return Skin(
-        painter.part(torso, 4.5, own, _trunk_strokes(body)),
+        painter.part(upper, own, _trunk_strokes(body), also=jaw | (zones.trunk & (zones.level == 0))),
         tuple(legs),
-        sprites,
-        hands,
+        {side: sprite for side, (sprite, _) in arms.items()},
+        {side: hand for side, (_, hand) in arms.items()},
         tuple(shoes),
         feet,
         collar,
@@ -103,55 +99,56 @@ def _tone(canvas: Array, real: Array, face: Array) -> Array:
 @dataclass(frozen=True)
 class _Painter:
     canvas: Array
-    cm: float
-    light: Light
+    body: Body
+    lit: Array
+    """The brightness of each vertex."""
     tone: Array
 
-    def part(self, mask: Array, radius: float, real: Array, strokes: list[Stroke]) -> Sprite:
-        """A mask shaded as a body with edges of `radius` centimetres, meeting the `real` skin's colour."""
-        box = box_around(mask, 2 * self.cm + 2)
-        if box.empty or not mask.any():
+    @property
+    def cm(self) -> float:
+        return self.body.cm
+
+    def part(
+        self,
+        vertices: Array,
+        real: Array,
+        strokes: list[Stroke],
+        held_by: Array | None = None,
+        also: Array | None = None,
+        rounding: float = 0.45,
+    ) -> Sprite:
+        """A part of the body, and `also` a mask, in the colour of the `real` skin where it meets that."""
+        drawn = modelled(self.body.form, vertices, self.lit, size_of(real))
+        if drawn is None:
             return Sprite.nothing()
-        size = (
-            max(2, round(box.size[0] * PAINTED_AT / self.cm)),
-            max(2, round(box.size[1] * PAINTED_AT / self.cm)),
-        )
+        box, mask = drawn.box, drawn.mask if also is None else drawn.mask | also
+        if held_by is not None:
+            mask = self._within(mask, box, held_by)
+        size = size_of(drawn.brightness)
+        scale = self.cm * size[0] / box.size[0]
         inside = box.cut(mask.astype(np.float32), size) > 0.5
-        brightness = self._roundness(resize(distance_to(~mask[box.slices]), size) / self.cm, radius) * _drawn(
-            strokes, box, size
-        )
+        brightness = drawn.brightness * _drawn(strokes, box, size, scale)
         colours = self.tone * brightness[..., None] ** WARMTH
         known = (box.cut(real.astype(np.float32), size) > 0.9) & inside
         if known.any():
             ratio = (
-                np.log((box.cut(self.canvas, size) + 8.0) / (colours + 8)).astype(np.float32).clip(-0.9, 0.5)
+                np.log((box.cut(self.canvas, size) + 8.0) / (colours + 8)).astype(np.float32).clip(-0.9, 0.3)
             )
             lightness = ratio.mean(2, keepdims=True)
             ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
-            gap = distance_to(known)[..., None] / PAINTED_AT
-            colours *= np.exp(spread(ratio, known) * (0.35 + 0.65 * np.exp(-gap / 8)))
+            gap = distance_to(known)[..., None] / scale
+            colours *= np.exp(spread(ratio, known, 2) * (0.35 + 0.65 * np.exp(-gap / 8)))
         grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
         texture = 1 + 0.03 * blurred(grain, 0.6) + 0.012 * self.cm * blurred(grain, 0.6 * self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
-        return Sprite(box, painted, ramp(blurred(mask[box.slices], max(1.5, 0.2 * self.cm)), 0.2, 0.8))
+        return Sprite(box, painted, smooth_edged(mask[box.slices], max(1.2, rounding * self.cm)))
 
-    def within(self, limb: Array, labels: Array) -> Array:
+    def _within(self, limb: Array, box: Box, labels: Array) -> Array:
         """A limb held inside the person's outline, so that it narrows smoothly to meet its own real part."""
-        where, held = box_around(limb, 3 * self.cm).slices, limb.copy()
-        if not limb.any():
-            return limb
-        inside = limb[where] & grown(labels[where] > 0, -0.15 * self.cm)
-        held[where] = blurred(inside | grown(limb[where], -0.7 * self.cm), self.cm) > 0.52
+        where, held = box.slices, limb.copy()
+        inside = limb[where] & grown(labels[where] > 0, -0.1 * self.cm)
+        held[where] &= blurred(inside | grown(limb[where], -0.6 * self.cm), 0.8 * self.cm) > 0.45
         return held
-
-    def _roundness(self, depth: Array, radius: float) -> Array:
-        """From each pixel's centimetres to the edge."""
-        depth = blurred(depth.clip(max=30), 0.5 * PAINTED_AT)
-        thickness = blurred(cv2.dilate(depth, np.ones((15, 15))), PAINTED_AT).clip(1.5, radius)
-        lean = np.clip(1 - depth / (1.1 * thickness), 0, 0.97)
-        down, right = (-PAINTED_AT * slope * lean for slope in np.gradient(depth))
-        facing = np.sqrt(np.maximum(1 - down**2 - right**2, 0.02))
-        return 0.45 + 0.55 * facing + 0.24 * self.light.side * right - 0.22 * down + 0.07 * facing**14
 
 
 def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:
@@ -163,13 +160,13 @@ def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:
     return neck
 
 
-def _drawn(strokes: list[Stroke], box: Box, size: tuple[int, int]) -> Array:
+def _drawn(strokes: list[Stroke], box: Box, size: Size, scale: float) -> Array:
     brightness = np.ones(size[::-1], np.float32)
     for line, width, change in strokes:
         mark = np.zeros(size[::-1], np.uint8)
         points = fixed_point(box.to_cut(line, size))
-        cv2.polylines(mark, [points], False, (1,), max(1, round(width * PAINTED_AT)), shift=SUBPIXEL_BITS)
-        brightness *= 1 + change * blurred(mark, 0.5 * width * PAINTED_AT)
+        cv2.polylines(mark, [points], False, (1,), max(1, round(width * scale)), shift=SUBPIXEL_BITS)
+        brightness *= 1 + change * blurred(mark, 0.5 * width * scale)
     return brightness
 
 
@@ -193,7 +190,7 @@ def _trunk_strokes(body: Body) -> list[Stroke]:
 
 
 def _leg_strokes(body: Body, side: str) -> list[Stroke]:
-    """The kneecap, the shade under and beside it, the shin's shine and the inner thigh's shade."""
+    """The kneecap, and the shade under and beside it."""
     leg, inner = body.legs[side], -SIDES[side]
     return [
         (leg.centre(np.array([KNEE - 3, KNEE])), 3.2, 0.06),
@@ -203,38 +200,27 @@ def _leg_strokes(body: Body, side: str) -> list[Stroke]:
             -0.13,
         ),
         (leg.edge(np.array([KNEE - 9, KNEE - 4]), 0.45 * inner), 2.0, -0.07),
-        (leg.centre(np.linspace(KNEE + 9, KNEE + 30, 4)), 1.6, 0.07),
-        (leg.edge(np.linspace(HIP + 8, KNEE - 8, 5), 0.9 * inner), 4.5, -0.16),
     ]
 
 
 def _arm(
-    painter: _Painter, arm: Limb, shown: Array, real: Array, labels: Array, sign: int
+    painter: _Painter, side: str, shown: Array, real: Array, labels: Array
 ) -> tuple[Sprite, Array | None]:
     """An arm that fades into the shoulder, and the mask of its hand if the photo shows none."""
-    size, cm = size_of(real), painter.cm
-    mask, made_up = painter.within(limb_mask(arm, 5, WRIST + 1, size), labels), None
-    strokes: list[Stroke] = [
-        (np.array([arm.edge(ELBOW, -0.7 * sign), arm.edge(ELBOW + 1, 0.1 * sign)]), 1.5, -0.1),
-        (arm.edge(np.linspace(10, ELBOW - 3, 4), -0.9 * sign), 3.0, -0.17),
-        (arm.edge(np.array([12.0, 16]), 0.5 * sign), 2.4, -0.05),
-    ]
-    sprite = painter.part(mask, 4.6, real & shown, strokes)
+    size, cm, arm, model = size_of(real), painter.cm, painter.body.arms[side], body_model()
+    vertices, made_up = model.parts[f"{side}_arm"] > 0.3, None
+    crease = np.array([arm.edge(ELBOW, -0.7 * SIDES[side]), arm.edge(ELBOW + 1, 0.1 * SIDES[side])])
+    strokes, core = [(crease, 1.5, -0.08)], limb_mask(arm, 10, WRIST, size, -0.7 * cm)
     if (shown & limb_mask(arm, WRIST + 1, WRIST + 12, size, 2 * cm)).sum() < SMALLEST_HAND * cm**2:
-        grey, made_up = hand(arm, sign, cm, size), np.zeros_like(mask)
-        grey.cover(made_up)
-        sprite = _with_hand(sprite, grey, limb_mask(arm, WRIST - 8, WRIST, size, -0.5 * cm))
+        sprite, made_up = (
+            painter.part(vertices, real & shown, strokes, also=core, rounding=0.15),
+            np.zeros_like(real),
+        )
+        sprite.within(limb_mask(arm, WRIST + 5, FINGERTIPS, size, 2.5 * cm)).cover(made_up)
+    else:
+        vertices &= model.weights[:, BONES.index(f"{side}_hand")] < 0.9
+        sprite = painter.part(vertices, real & shown, strokes, labels, core)
     y, x = np.ogrid[sprite.box.slices]
     root = np.hypot(x - arm.centres[0, 0], y - arm.centres[0, 1], dtype=np.float32) / cm
     fade = np.maximum(ramp(root, 7, 13), limb_mask(arm, ELBOW, FINGERTIPS, size, 2 * cm)[sprite.box.slices])
     return replace(sprite, alpha=sprite.alpha * fade), made_up
-
-
-def _with_hand(arm: Sprite, grey: Sprite, near_wrist: Array) -> Sprite:
-    """A hand in the colour of the forearm."""
-    forearm, solid = arm.colours[near_wrist[arm.box.slices]], grey.colours[grey.alpha > 0.5]
-    if not forearm.size or not solid.size:
-        return arm
-    shade = grey.colours[..., :1] / np.percentile(solid, 55)
-    colours = (np.median(forearm, axis=0) * shade ** (1.4 * WARMTH)).clip(0, 255).astype(np.uint8)
-    return arm.under(replace(grey, colours=colours))

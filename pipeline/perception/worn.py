@@ -148,6 +148,7 @@ def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
     lower = (
         skirt | (bottom & (zones.level > 26)) | ((labels == Label.TOP) & (zones.level > KNEE - 12) & ~sleeves)
     )
+    lower &= large_islands(lower, 0.04) | (zones.level > HIP)  # A dark patch of a print is no trousers.
     return (dress | bottom | (labels == Label.TOP)) & ~lower, lower
 
 
@@ -206,7 +207,7 @@ def _extent(
             | _tapering(mask, side, body, zones)
             for side, leg in body.legs.items()
         ]
-        return seat | ((legs[0] | legs[1]) & (zones.level < hem))
+        return seat | zones.pelvis | ((legs[0] | legs[1]) & (zones.level < hem) & (zones.level >= CROTCH - 2))
     shown = large_islands(mask, 0.15) & (zones.level > HIP)
     skirt = polygon(trunk.outline(HIP, max(hem - 4, CROTCH), 2 * ease), size)
     corners = cv2.findNonZero((shown | skirt | seat & (zones.level > HIP - 4)).view(np.uint8))

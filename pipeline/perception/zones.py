@@ -26,6 +26,8 @@ from pipeline.points import SIDES
 
 CHEST, PELVIS = (20.0, 33.0), (52.0, CROTCH + 4)
 """Levels."""
+PALM, FINGER = 62, 1.8
+"""The station of a hand, and the centimetres that it reaches past its joints."""
 ARM_ROOT = 8
 """The station above which an arm counts as shoulder."""
 
@@ -67,6 +69,8 @@ class Zones:
     legs: dict[str, Array]
     limbs: dict[str, Array]
     """The real skin of each arm and hand, with what is worn on it."""
+    hands: Array
+    """The real skin of the hands whose fingers were found."""
 
 
 def map_zones(body: Body, labels: Array) -> Zones:
@@ -87,6 +91,9 @@ def map_zones(body: Body, labels: Array) -> Zones:
             _paint_limb(layer, arm, ARM[side], start, end)
             shown = (layer[..., 0] > 0) & ~trunk if arm.hidden and start == ELBOW else layer[..., 0] > 0
             cv2.copyTo(layer, shown.view(np.uint8), painted)
+    hands = {side: _hand(arm, labels, body.cm) for side, arm in body.arms.items()}
+    for side, hand in hands.items():
+        painted[hand] = ARM[side], PALM
     zone, station = (np.ascontiguousarray(plane) for plane in cv2.split(_from_nearest(painted)))
     limbs = _real_arms(body, labels, zone, station)
     arms = {side: limb_mask(arm, 0, WRIST, size) for side, arm in body.arms.items()}
@@ -105,7 +112,17 @@ def map_zones(body: Body, labels: Array) -> Zones:
         arms=arms,
         legs=legs,
         limbs=limbs,
+        hands=hands["left"] | hands["right"],
     )
+
+
+def _hand(arm: Limb, labels: Array, cm: float) -> Array:
+    if arm.hand is None:
+        return np.zeros(labels.shape, bool)
+    hull = cv2.convexHull(arm.hand[1:].astype(np.float32))[:, 0]
+    drawn = polygon(hull, size_of(labels)).view(np.uint8)
+    cv2.polylines(drawn, [fixed_point(hull)], True, (1,), round(2 * FINGER * cm), shift=SUBPIXEL_BITS)
+    return drawn.view(bool) & any_of(labels, Label.SKIN, Label.ACCESSORY)
 
 
 def shorts_shape(body: Body, level: Array, legs: dict[str, Array], top: float, hem: float) -> Array:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pipeline.outfit.strip import ribbon
 from scipy.ndimage import map_coordinates
 
 from pipeline.geometry import arc_lengths, distance, mix, smoothed
 from pipeline.masks import distance_to
-from pipeline.outfit.strip import ribbon
 from pipeline.perception.body import HIP, WAIST
 from pipeline.perception.garment import Garment
 from pipeline.perception.rails import KNOTS

@@ -1,10 +1,10 @@
 """The patterns of trousers and skirts."""
 
 import numpy as np
-
-from pipeline.geometry import arc_lengths, distance, smoothed
 from pipeline.outfit.strip import ribbon
 from pipeline.outfit.trousers import FULL_LENGTH
+
+from pipeline.geometry import arc_lengths, distance, smoothed
 from pipeline.perception.body import CROTCH, HIP, KNEE
 from pipeline.perception.rails import KNOTS, SEAT_ROWS
 from pipeline.points import SIDES

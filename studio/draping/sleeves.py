@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-
-from pipeline.geometry import arc_lengths, mix, smoothed
 from pipeline.outfit.sleeves import has_long_sleeves
 from pipeline.outfit.strip import ribbon
+
+from pipeline.geometry import arc_lengths, mix, smoothed
 from pipeline.perception.rails import KNOTS
 from pipeline.points import SIDES
 from studio.draping.form import Form, Zone

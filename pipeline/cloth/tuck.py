@@ -1,10 +1,9 @@
-"""A tuck hides the fabric below a line, with a little blousing above. It never squashes the print."""
+"""A tuck hides the fabric below a line. It never squashes the print."""
 
 import numpy as np
 
 from pipeline.arrays import Array
 from pipeline.geometry import mix, ramp
-from pipeline.outfit.shading import folds
 
 BLOUSE = 1.0
 """Centimetres by which tucked fabric hangs over the top of the waistband."""
@@ -28,15 +27,5 @@ def visible_hem(columns: Array, hems: Array, shares: Array, waistline: Array) ->
     """The level of the visible edge, given the levels `hems` at which it would hang."""
     band = np.interp(columns, np.linspace(-1, 1, len(waistline)), waistline) + BLOUSE
     share = tucked(columns, shares)
-    return (
-        mix(np.maximum(hems, band), band, share)
-        + 0.3 * share * folds(3.5 * columns, 0 * columns, 2)
-        + 4 * ramp(share, 0.04, 0)
-    )
-
-
-def tuck_shade(columns: Array, above: Array, shares: Array) -> Array:
-    """Gathers that fan out, and the shade where fabric turns under, at centimetres `above` the edge."""
-    above = np.maximum(above, 0)
-    gathers = folds(3.5 * columns / (1 + above / 45), above / 12, 2) * np.exp(-above / 7)
-    return 1 + ramp(tucked(columns, shares), 0, 0.5) * (0.15 * gathers - 0.2 * np.exp(-above / 1.6))
+    gathers = 0.12 * np.sin(13 * columns + 2 * np.sin(7 * columns))
+    return mix(np.maximum(hems, band), band, share) + share * gathers + 4 * ramp(share, 0.04, 0)

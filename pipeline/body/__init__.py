@@ -1,0 +1,1 @@
+"""A 3D adult body, fitted to a photo."""

@@ -1,0 +1,40 @@
+"""One person's body in space, at rest and as they stand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.arrays import Array
+from pipeline.body.model import body_model
+from pipeline.body.skeleton import Joints, bone_moves, unbent
+from pipeline.space import Camera, skinned, vertex_normals
+
+
+@dataclass(frozen=True)
+class Form:
+    """Its vertices are those of `body_model()`."""
+
+    camera: Camera
+    joints: Joints
+    rest: Array
+    """Their own build, on the standard skeleton."""
+    moves: Array
+    """What carries each bone from there into the pose."""
+    stretches: Array
+    """The same without the turns: it gives them their own proportions."""
+    points: Array
+    normals: Array
+
+
+def posed(rest: Array, joints: Joints, camera: Camera) -> Form:
+    model, moves = body_model(), bone_moves(joints)
+    points = skinned(rest, model.weights, moves)
+    return Form(
+        camera,
+        joints,
+        rest,
+        moves,
+        bone_moves(unbent(joints)),
+        points.astype(np.float32),
+        vertex_normals(points, model.quads).astype(np.float32),
+    )

@@ -1,0 +1,1 @@
+"""Sews a garment to fit a body, and lets it hang."""

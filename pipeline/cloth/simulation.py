@@ -1,0 +1,93 @@
+"""Lets cloth fall onto a body, by projective dynamics (Bouaziz et al. 2014).
+
+Each step pulls every thread towards its own length, and one solve with a matrix that never changes settles
+them all together. Lengths are centimetres, time is steps, and each vertex has a mass of 1.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+from scipy.spatial import cKDTree
+
+from pipeline.arrays import Array
+from pipeline.body.form import Form
+from pipeline.cloth.sewing import Cloth, neighbours, skin_under
+from pipeline.space import DOWN, dot, noise, norm, vertex_normals
+
+STEPS, CONTACTS_EVERY = 36, 9
+FALL, DAMPING, FRICTION = 0.045, 0.9, 0.25
+STRETCH, SHEAR, HOLD = 30.0, 2.5, 30.0
+UNEVEN, UNEVEN_OVER, CRUMPLE = 0.012, (9.0, 30.0, 9.0), 0.25
+"""Threads are a little longer in patches of this size, and start a little out of true, as worn cloth's do."""
+SNAGGED, RELAXED_HOLD = 1.6, 0.02
+"""If one thread in 100 is stretched more than this, the cloth is hung again and held to the body."""
+
+
+def settle(cloth: Cloth, form: Form, bending: float, steps: int = STEPS) -> tuple[Array, Array]:
+    """Where the cloth comes to rest, and each vertex's centimetres off what lies under it."""
+    points, room = _fall(cloth, form, bending, cloth.hold, steps)
+    first, second = cloth.sides.T
+    strain = norm(points[first] - points[second]) / (norm(cloth.unworn[first] - cloth.unworn[second]) + 1)
+    if np.quantile(strain, 0.99) < SNAGGED:
+        return points, room
+    return _fall(cloth, form, bending, np.maximum(cloth.hold, RELAXED_HOLD), steps // 4)
+
+
+def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> tuple[Array, Array]:
+    count, start = len(cloth.start), cloth.start.astype(np.float32)
+    patches = noise(cloth.unworn, UNEVEN_OVER, np.random.default_rng(0))
+    differences, lengths, stiffness = _threads(cloth, patches)
+    gather = (differences.T @ sparse.diags(stiffness)).tocsr()
+    holding = (HOLD * hold).astype(np.float32)
+    solve = splu(
+        (sparse.diags(1 + holding) + gather @ differences).tocsc(),
+        permc_spec="MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        options={"SymmetricMode": True},
+    ).solve
+    flexing = bending * _flexing(cloth)
+    steady = holding[:, None] * start + flexing @ start + (FALL * DOWN).astype(np.float32)
+    skin = {part: skin_under(part) for part in cloth.parts}
+    trees = {part: cKDTree(form.points[under], balanced_tree=False) for part, under in skin.items()}
+    crumple = CRUMPLE * patches * (1 - hold)
+    points = start + (vertex_normals(start, cloth.quads) * crumple[:, None]).astype(np.float32)
+    velocity, nearest = np.zeros_like(points), np.zeros(count, int)
+    for step in range(steps):
+        if step % CONTACTS_EVERY == 0:
+            for part, own in cloth.parts.items():
+                nearest[own] = skin[part][trees[part].query(points[own], eps=0.3)[1]]
+            facing = form.normals[nearest]
+            floor = dot(form.points[nearest], facing) + cloth.gap.astype(np.float32)
+        ahead = points + velocity
+        ahead += facing * (floor - dot(ahead, facing)).clip(0, 1)[:, None]
+        threads = differences @ ahead
+        threads *= (lengths / (norm(threads) + np.float32(1e-6)))[:, None]
+        moved = np.ascontiguousarray(solve(ahead + steady + gather @ threads - flexing @ ahead))
+        sunk = (floor - dot(moved, facing)).clip(0, 1) * (hold < 1)
+        moved += facing * sunk[:, None]
+        velocity = (moved - points) * (DAMPING - np.float32(FRICTION) * (sunk > 0))[:, None].astype(
+            np.float32
+        )
+        points = moved
+    return points, dot(points, facing) - floor
+
+
+def _threads(cloth: Cloth, patches: Array) -> tuple[sparse.csr_matrix, Array, Array]:
+    """The matrix that gives each thread's vector, and their lengths and stiffness. Diagonals resist shear."""
+    pairs = np.vstack([cloth.sides, cloth.quads[:, ::2], cloth.quads[:, 1::2]])
+    signs, starts = np.tile(np.float32([1, -1]), len(pairs)), 2 * np.arange(len(pairs) + 1)
+    differences = sparse.csr_matrix((signs, pairs.ravel(), starts), (len(pairs), len(cloth.start)))
+    vectors = differences @ cloth.unworn
+    lengths = norm(vectors)
+    downwards = np.square(vectors[:, 1] / (lengths + 1e-6))
+    lengths *= 1 + UNEVEN * patches[pairs].mean(1).clip(-0.5) + cloth.extra[pairs].mean(1) * downwards
+    stiffness = np.where(np.arange(len(pairs)) < len(cloth.sides), STRETCH, SHEAR)
+    return differences, lengths.astype(np.float32), stiffness.astype(np.float32)
+
+
+def _flexing(cloth: Cloth) -> sparse.csr_matrix:
+    """The square of the Laplacian, away from the cloth's edges."""
+    around = neighbours(cloth.sides, len(cloth.start))
+    degrees = np.diff(around.indptr).astype(np.float32)
+    laplacian = (sparse.diags(degrees) - around).tocsr()[degrees >= 4]
+    return (laplacian.T @ laplacian).tocsr()

@@ -1,0 +1,1 @@
+"""Draws surfaces: the rasteriser, light and shadow."""

@@ -1,0 +1,70 @@
+"""The body's parts as the camera sees them bare: their outlines, and the light on them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.arrays import Array, Size, resize
+from pipeline.body.form import Form
+from pipeline.body.model import body_model
+from pipeline.fill import spread
+from pipeline.geometry import Box, ramp
+from pipeline.paint.raster import interpolated, rasterise, signed_areas
+from pipeline.paint.shading import DepthMap, brightness, lamp_direction, openness
+from pipeline.perception.body import ARMPIT
+from pipeline.perception.light import Light
+from pipeline.space import AWAY, triangles_of, unit
+
+DRAWN_AT = 4.0
+"""The most pixels to a centimetre at which it is drawn."""
+SOFTENED, CONTRAST = 0.55, 0.5
+"""The share of a shadow that stays once light has spread under the skin, and the power to sRGB."""
+SHINE, TIGHTNESS, DARKEST = 0.08, 22, 0.3
+SCENE_MARGIN = 35.0
+"""Centimetres round the body in which there may be cloth."""
+
+
+@dataclass(frozen=True)
+class Modelled:
+    box: Box
+    mask: Array
+    """Boolean, the size of the canvas."""
+    brightness: Array
+    """A factor on sRGB, over the box but smaller. It goes on past the mask."""
+
+
+def body_depths(form: Form) -> DepthMap:
+    return DepthMap.empty(form.points, SCENE_MARGIN).showing(form.points, triangles_of(body_model().quads))
+
+
+def skin_brightness(form: Form, depths: DepthMap, light: Light) -> Array:
+    """At each vertex."""
+    model = body_model()
+    forward = (1 - model.parts["trunk"]) * ramp(model.points[:, 1], ARMPIT - 4, ARMPIT + 8)
+    unhidden = 1 - SOFTENED * (
+        1 - openness(depths.surfaced(form.points, forward), form.normals, depths, light)
+    )
+    glint = (form.normals @ unit(lamp_direction(light) - AWAY)).clip(0) ** TIGHTNESS
+    lit = brightness(form.normals, unhidden, light).clip(DARKEST) ** CONTRAST
+    return np.minimum(lit, (1 + lit) / 2) - SHINE / 2 + SHINE * glint * unhidden[:, 1]
+
+
+def modelled(form: Form, chosen: Array, lit: Array, size: Size) -> Modelled | None:
+    """The part that has the `chosen` vertices, unless it is out of the picture."""
+    quads, pixels = body_model().quads, form.camera.project(form.points)
+    box = Box.of_points(pixels[chosen]).grown(*[3 * form.camera.cm] * 2).within(size)
+    width, height = (round(side * min(1, DRAWN_AT / form.camera.cm)) for side in box.size)
+    if min(width, height) < 4:
+        return None
+    triangles = triangles_of(quads[chosen[quads].all(1)])
+    corners = box.to_cut(pixels, (width, height))[triangles]
+    facing = signed_areas(corners) > 0
+    fragments = rasterise(corners[facing], form.points[triangles[facing], 2], (width, height))
+    if not len(fragments.pixels):
+        return None
+    shade = fragments.picture(interpolated(fragments, corners[facing], lit[triangles[facing], None])[:, 0])
+    covered, mask = shade > 0, np.zeros(size[::-1], bool)
+    mask[box.slices] = resize(cv2.GaussianBlur(covered.astype(np.float32), (0, 0), 1.0), box.size) > 0.45
+    shade = np.where(covered, shade, spread(cv2.merge([shade, shade]), covered, 2)[..., 0])
+    return Modelled(box, mask, cv2.GaussianBlur(shade, (0, 0), 0.7))
