@@ -31,7 +31,7 @@ def bodice(cut: BodiceCut) -> Pattern:
     rows = (levels - armpit) / (hem - armpit)
     close = trunk_tube(cut.fitting.body.form).at(levels)
     gaps = cut.fitting.gaps(levels)
-    chest = close.grown(cut.fitting.gap).girths[levels < armpit + 10].max()
+    chest = close.grown(CLOSEST).girths[levels < armpit + 10].max()
     girths = cut.girths(rows, chest)
     bare, close = close, close.grown(gaps).bridged(float(mix(*BRIDGES, ramp(girths[0] / chest, 1, 1.15))))
     tube = close.eased(cut.fitting.within_coat(close, girths), FLUTES, (0, LEAN))

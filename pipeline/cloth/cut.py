@@ -22,7 +22,8 @@ GUSSET = 12.0
 """A hem that hangs this much lower at the centre is a bodysuit's, which is always tucked in."""
 CLOSE_CHEST = 38.5
 """Centimetres across a flat garment that is worn with no ease."""
-EASES = (1.01, 1.4)
+EASE, EASES = 1.7, (1.0, 32.0)
+"""The girth that each further centimetre adds, and the least and most that it does in all."""
 MOST_FLARE = {"top": 0.9, "outerwear": 0.7, "dress": 1.8}
 """Centimetres of girth to each of length. A photo taken from the hem exaggerates it."""
 
@@ -87,7 +88,7 @@ class BodiceCut:
     def girths(self, rows: Array, chest: float) -> Array:
         """Its own at `rows`, shares of the way from armpit to hem, graded to a `chest`."""
         widths = smoothed(length(self.rails[0] - self.rails[2]), 1.5) / self.garment.cm
-        first = chest * np.clip(widths[0] / CLOSE_CHEST, *EASES)
+        first = chest + np.clip(EASE * (widths[0] - CLOSE_CHEST), *EASES)
         own = first * np.interp(rows, np.linspace(0, 1, len(widths)), widths / widths[0])
         return np.minimum(own, first + MOST_FLARE[self.garment.category] * rows * np.ptp(self.levels))
 

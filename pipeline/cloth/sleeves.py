@@ -23,7 +23,7 @@ DOME = 6.0
 """The station above which the shoulder rounds off."""
 PHOTO_SHRINK = 1.05
 """How much wider a sleeve is than its photo shows, where it never lies quite flat."""
-STACKING, GATHERING = 0.06, 0.3
+STACKING, GATHERING = 0.06, 0.22
 LEAN = 0.45
 """A sleeve lies on the outside of the arm, and its spare hangs towards the body."""
 HOLD, CUFF_HOLD = 0.001, 0.25
@@ -47,10 +47,10 @@ def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
     own = 2 * grade * np.interp(rows, KNOTS, smoothed(widths, 1.5)) / garment.cm
     slack = np.minimum(own - close.girths, 2 * np.pi * MOST_SLACK) * ramp(close.stations, 0, 24)
     tube = close.eased(close.girths + slack, lean=(-LEAN * sign, 0))
-    hold = np.full((len(rows), 1), HOLD)
+    hold = HOLD * (1 + 10 * ramp(stations.mean(1, keepdims=True), 16, 6))
     hold[0], hold[-1] = bool(cut.top), CUFF_HOLD if long else 4 * HOLD
     bunching = 0.45 + ramp(np.abs(stations - ELBOW), 9, 2) * columns + 0.6 * ramp(stations, end - 16, end - 6)
-    extra = long * ramp(stations, 6, 22) * mix(STACKING * bunching, GATHERING, cut.wear.pushed)
+    extra = long * ramp(stations, 10, 26) * mix(STACKING * bunching, GATHERING, cut.wear.pushed)
     source = ribbon(garment.panels[name].rails, 0.99 * rows, 0.94 * (2 * columns - 1))
     pieces = []
     for front, root in zip((True, False), armhole, strict=True):

@@ -37,7 +37,7 @@ MATERIALS: dict[Category, Material] = {
     "skirt": Material(0.6, 0.2, 0.6),
     "top": Material(0.6, 0.25, 1.0),
     "dress": Material(0.55, 0.15, 0.8),
-    "outerwear": Material(1.4, 0.8, 0.9),
+    "outerwear": Material(1.1, 0.8, 0.9),
 }
 TAUT = 0.5
 """The share of its wrinkles that cloth keeps where it lies on the body."""
