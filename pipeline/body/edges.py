@@ -12,7 +12,7 @@ from scipy.spatial import cKDTree
 from pipeline.arrays import Array
 from pipeline.body.form import Form
 from pipeline.body.model import Rings, body_model
-from pipeline.geometry import across, direction, length, sampled
+from pipeline.geometry import across, direction, length, mix, ramp, sampled
 from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
 
@@ -22,11 +22,13 @@ CLINGS = {
 }  # fmt: skip
 """The share of the gap between a body and the figure's edge that is the person, not the clothes."""
 LOOSE_ON_LIMBS = (Label.SKIRT, Label.DRESS, Label.OUTERWEAR)
-STEPS = np.arange(-7, 13, 0.25)
+STEPS = np.arange(-7, 16, 0.25)
 """Centimetres along a ray from the body's outline."""
 THICKNESS, SKIN_ERROR, CLOTHES_ERROR, OVERLAP = 0.6, 0.3, 0.8, 2.2
 """Centimetres: of clothes; the doubt in an edge; and the most that bare skin's edge against clothes is off."""
-ARM_RADIUS, OFF_FRAME = 4.5, 255
+ARM_RADIUS, FAR_SIDE = 4.5, 6.0
+"""Centimetres. An arm that is further behind the spine does not hide the trunk's outline."""
+OFF_FRAME = 255
 
 
 class Edges(NamedTuple):
@@ -59,7 +61,8 @@ def ring_normals(rings: Rings, pixels: Array) -> Array:
 def find_edges(form: Form, labels: Array) -> Edges:
     model, pixels, cm = body_model(), form.camera.project(form.points), form.camera.cm
     shifted = labels + np.uint8(1)
-    arms = cKDTree(np.vstack([model.rings[f"{side}_arm"].of(pixels).mean(1)[2:] for side in SIDES]))
+    bones = np.vstack([model.rings[f"{side}_arm"].of(form.points).mean(1)[2:] for side in SIDES])
+    arms = cKDTree(form.camera.project(bones[bones[:, 2] < FAR_SIDE]))
     found = []
     for name, rings in model.rings.items():
         normals = ring_normals(rings, pixels)
@@ -73,6 +76,10 @@ def find_edges(form: Form, labels: Array) -> Edges:
                 seen[on_arm & (seen != Label.BACKGROUND)] = Label.SKIN
             inside = 0.8 * length(starts - rings.of(pixels).mean(1)) / cm
             gaps, clings, sound = _along_rays(seen, name, inside)
+            if name == "trunk":  # Clothes hang away from the back and sides, but lie on the chest and belly.
+                sideways = np.abs(form.rest[vertices, 0]) / np.hypot(*form.rest[vertices, ::2].T)
+                lying = ramp(sideways, 0.93, 0.8) * (form.rest[vertices, 2] < 0) * ramp(clings, 0.3, 0.5)
+                clings = mix(clings, 0.97, lying)
             errors = np.where(clings == 1, SKIN_ERROR, CLOTHES_ERROR) + 0.12 * np.abs(gaps)
             errors += np.maximum(gaps, 0) * 0.25 * (1 - clings) / np.maximum(clings, 0.05)
             clings = np.where(gaps < 0, 1, clings)

@@ -7,7 +7,8 @@ import numpy as np
 from pipeline.arrays import Array
 from pipeline.body.model import body_model
 from pipeline.body.skeleton import Joints, bone_moves, unbent
-from pipeline.space import Camera, skinned, vertex_normals
+from pipeline.points import SIDES
+from pipeline.space import DOWN, Camera, skinned, unit, vertex_normals
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Form:
     """The same without the turns: it gives them their own proportions."""
     points: Array
     normals: Array
+
+    @property
+    def seated(self) -> bool:
+        """Whether both thighs are nearer level than upright."""
+        thighs = (self.joints[f"{side}_knee"] - self.joints[f"{side}_hip"] for side in SIDES)
+        return all(unit(thigh) @ DOWN < 0.6 for thigh in thighs)
 
 
 def posed(rest: Array, joints: Joints, camera: Camera) -> Form:

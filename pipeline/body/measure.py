@@ -34,6 +34,8 @@ from pipeline.perception.pose import INDEX, Pose
 from pipeline.points import SIDES
 from pipeline.space import AWAY, unit
 
+UNSEEN = 0.45
+"""MediaPipe's visibility of an elbow that is out of sight."""
 FOLDED = 0.06
 """Metres by which a wrist at the chest is nearer than its elbow when the arms are crossed."""
 CHEST_WIDTH, CHEST_DEPTH = 15.2, 10.5
@@ -48,7 +50,8 @@ def measure_body(pose: Pose, labels: Array) -> Body:
     cm = find_scale(pose, len(labels))
     pose = corrected(pose, labels, cm)
     camera = find_camera(pose, cm)
-    form = fit_form(find_joints(pose, camera), camera, labels)
+    unseen = tuple(side for side in SIDES if pose.visibility[INDEX[f"{side}_elbow"]] < UNSEEN)
+    form = fit_form(find_joints(pose, camera, unseen), camera, labels)
     pixels = camera.project(form.points)
     legs = {side: _limb(form, pixels, side, "leg") for side in SIDES}
     trunk = _trunk(form, pixels)
@@ -58,7 +61,7 @@ def measure_body(pose: Pose, labels: Array) -> Body:
             arms[side], side, trunk
         ):
             arms[side] = replace(arms[side], hidden=arms[side].hidden or arms[other].bare_from < ELBOW)
-    if hidden := tuple(side for side, arm in arms.items() if arm.hidden):
+    if (hidden := tuple(side for side, arm in arms.items() if arm.hidden)) != unseen:
         form = posed(form.rest, find_joints(pose, camera, hidden), camera)
     shoulders = form.joints["left_shoulder"] - form.joints["right_shoulder"]
     return Body(
@@ -142,7 +145,7 @@ def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> L
     elbow, wrist = (INDEX[f"{side}_{name}"] for name in ("elbow", "wrist"))
     unseen = pose.visibility[wrist] < 0.5 or pose.depth[wrist] > 0.05 or bare_from < WRIST - 14
     hand_behind = overlaps[1] and unseen and shows[arm.stations > WRIST + 1].mean() < 0.1
-    elbow_behind = overlaps[0] and pose.visibility[elbow] < 0.45 and bare_from > ELBOW
+    elbow_behind = overlaps[0] and pose.visibility[elbow] < UNSEEN and bare_from > ELBOW
     folded = overlaps[1] and level[1] < WAIST + 4 and pose.depth[wrist] < pose.depth[elbow] - FOLDED
     hidden = bool((hand_behind or elbow_behind) and not folded and side not in pose.hands)
     return replace(arm, hidden=hidden, bare_from=bare_from, hand=pose.hands.get(side))

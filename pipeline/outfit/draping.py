@@ -8,7 +8,7 @@ from pipeline.arrays import Array
 from pipeline.cloth.bodice import bodice
 from pipeline.cloth.bottoms import skirt, trousers, waist_level, waistline
 from pipeline.cloth.cut import BodiceCut
-from pipeline.cloth.sewing import sew
+from pipeline.cloth.sewing import Cloth, sew
 from pipeline.cloth.simulation import settle
 from pipeline.cloth.surface import surfaces
 from pipeline.cloth.wear import Fitting, Wear
@@ -17,7 +17,7 @@ from pipeline.outfit.drape import SHOWN, Drape, Sheet
 from pipeline.outfit.landmarks import Seen, locate_marks, reach_of
 from pipeline.paint.raster import signed_areas
 from pipeline.paint.shading import brightness, openness
-from pipeline.perception.body import ARMPIT, Body
+from pipeline.perception.body import ARMPIT, HIP, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
 from pipeline.points import BOTTOMS, SIDES, Category, Points
@@ -67,9 +67,7 @@ def drape_garment(person: Person, garment: Garment, fitting: Fitting, wear: Wear
     unhidden = openness(
         scene.surfaced(points, forward), vertex_normals(points, cloth.quads), scene, person.light
     )
-    wrinkling = material.wrinkling * mix(TAUT, 1, ramp(room, 0, 1.2))
-    trunk = cloth.parts.get("trunk", [])
-    wrinkling[trunk] *= mix(TAUT, 1, ramp(cloth.unworn[trunk, 1], ARMPIT - 4, ARMPIT + 10)) ** 2
+    wrinkling = material.wrinkling * _wrinkling(cloth, room)
     carried = np.column_stack([unhidden, _on_trunk(body, points)])
     fineness = 3 + (body.cm > CLOSE_UP)
     seen: dict[str, list[Seen]] = {}
@@ -91,6 +89,15 @@ def drape_garment(person: Person, garment: Garment, fitting: Fitting, wear: Wear
     for name, views in seen.items():
         sheets[f"{name}_inside"] = _sheet(person, garment, views, pins[name], placed, inside=True)
     return Drape(category, sheets, placed, reach_of(seen, body), band, pattern.ends)
+
+
+def _wrinkling(cloth: Cloth, room: Array) -> Array:
+    """Cloth is smoother where it lies on the body, over the chest, and where it falls free from the hips."""
+    share = mix(TAUT, 1, ramp(room, 0, 1.2))
+    trunk = cloth.parts.get("trunk", np.zeros(0, int))
+    levels = cloth.unworn[trunk, 1]
+    share[trunk] *= mix(TAUT**2, 1, ramp(levels, ARMPIT - 4, ARMPIT + 12) * ramp(levels, HIP + 12, HIP - 4))
+    return share
 
 
 def _on_trunk(body: Body, points: Array) -> Array:

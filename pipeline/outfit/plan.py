@@ -17,13 +17,13 @@ from pipeline.perception.zones import Zone
 from pipeline.points import BOTTOMS, CATEGORIES, Category
 
 NEEDS_TO_SEE = {
-    "trousers": CROTCH + 8,
-    "skirt": CROTCH + 2,
-    "dress": HIP - 6,
-    "top": ARMPIT,
-    "outerwear": ARMPIT,
+    "trousers": (CROTCH, 8),
+    "skirt": (CROTCH, 2),
+    "dress": (HIP - 6, 0),
+    "top": (ARMPIT, 0),
+    "outerwear": (ARMPIT, 0),
 }
-"""The level down to which the photo must show the person."""
+"""The photo must reach this level and then this many centimetres, which count straight down if they sit."""
 CLASHES = (("dress", "skirt"), ("skirt", "trousers"), ("dress", "trousers"), ("dress", "top"))
 Kept = dict[Category, tuple[Worn, ...]]
 
@@ -120,7 +120,8 @@ def _check(person: Person, categories: list[Category]) -> None:
     for category in categories:
         if categories.count(category) > 1:
             raise InputError(f"Two garments are both {category}. Take one off, or correct its category.")
-        if person.body.trunk.place(NEEDS_TO_SEE[category])[1] > len(person.face):
+        level, more = NEEDS_TO_SEE[category]
+        if person.body.trunk.place(level)[1] + more * person.body.cm > len(person.face):
             raise InputError(
                 f"The legs are out of frame, so there is nowhere to put the {category}. "
                 "Use a photo that reaches the knees."

@@ -16,7 +16,7 @@ from pipeline.tensors import looked_up, to_tensor
 
 ALIASING = 1.45
 """Fabric that shrinks by more than this is filtered first."""
-BOUNCE, GLOSS = 0.5, 0.016
+BOUNCE, GLOSS = 0.5, 0.06
 """The share of a fold's own light that comes back into it, and the light that even black fabric reflects."""
 
 
@@ -55,13 +55,8 @@ def _shaded(colours: Tensor, shade: Tensor) -> Tensor:
     """In linear light, taken as the square. Light bounces inside the folds of pale fabric, and keeps it clean."""
     albedo = colours.square()
     bounced = (albedo * (BOUNCE * (shade - 1))).add_(1)
-    return (
-        albedo.mul_(shade)
-        .div_(bounced)
-        .add_(GLOSS * (shade.square() - 1).clamp_(min=-0.25))
-        .clamp_(min=0)
-        .sqrt_()
-    )
+    gloss = torch.maximum(GLOSS * (shade - 0.9), -0.2 * colours)
+    return albedo.mul_(shade).div_(bounced).sqrt_().add_(gloss)
 
 
 def _outline(fragments: Fragments) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.arrays import Array, Size
-from pipeline.geometry import ramp
+from pipeline.geometry import mix, ramp
 from pipeline.paint.raster import FAR, rasterise, signed_areas
 from pipeline.perception.light import Light
 from pipeline.space import AWAY, DOWN, dot, unit
@@ -14,8 +14,8 @@ PIXEL = 0.7
 """Centimetres, in a depth map."""
 SKY_SAMPLES, SKY_REACH, LAMP_REACH = 14, 9.0, 16.0
 """How many places round a point are looked at, and the centimetres within which things shade it."""
-LAMP_SHARE, LAMP_SIZE, WRAP = 0.6, 0.3, 0.15
-"""Of the light; its radius in radians; and how far past a right angle it reaches round."""
+LAMP_SHARES, LAMP_SIZES, WRAPS = (0.58, 0.76), (0.3, 0.12), (0.2, 0.0)
+"""In soft light and in hard: its share of the light; its radius in radians; and how far round it reaches."""
 
 
 @dataclass(frozen=True)
@@ -68,21 +68,22 @@ def openness(points: Array, normals: Array, scene: DepthMap, light: Light) -> Ar
     rises = (steps @ normals[:, :2].T - behind * normals[:, 2] - 0.3) / apart
     sky = 1 - (rises.clip(0, 1) / (1 + (apart / (1.4 * SKY_REACH)) ** 2)).mean(0) * 2
     reach = np.linspace(2 * PIXEL, LAMP_REACH, 5) ** 1.5 / np.sqrt(LAMP_REACH) + PIXEL
-    lamp, lit = lamp_direction(light), []
-    for aside in LAMP_SIZE * np.array([[-1.0, 0.3, 0], [1, 0.3, 0], [0, -0.6, 0]]):
+    lamp, lit, size = lamp_direction(light), [], float(mix(*LAMP_SIZES, light.hardness))
+    for aside in size * np.array([[-1.0, 0.3, 0], [1, 0.3, 0], [0, -0.6, 0]]):
         steps = reach[:, None] * unit(lamp + aside)
         inside = scene.behind(points, steps[:, :2]) + steps[:, 2:].astype(np.float32) - 0.4
-        softness = (0.5 + LAMP_SIZE * reach[:, None]).astype(np.float32)
+        softness = (0.5 + size * reach[:, None]).astype(np.float32)
         lit.append(1 - (ramp(inside / softness, -0.3, 1) * (inside < 14)).max(0))
     return np.column_stack([sky.clip(0.1, 1), np.mean(lit, axis=0)])
 
 
 def brightness(normals: Array, unhidden: Array, light: Light) -> Array:
     """In linear light, given `openness`. It is 1 where a surface faces the camera in the open."""
+    share, wrap = (float(mix(*ends, light.hardness)) for ends in (LAMP_SHARES, WRAPS))
 
     def lit(facing: Array, sky: Array | float, lamp: Array | float) -> Array:
         from_sky = 0.5 + 0.5 * facing @ unit(-AWAY - 0.5 * DOWN)
-        from_lamp = ((facing @ lamp_direction(light) + WRAP) / (1 + WRAP)).clip(0)
-        return (1 - LAMP_SHARE) * from_sky * sky + LAMP_SHARE * from_lamp * lamp
+        from_lamp = ((facing @ lamp_direction(light) + wrap) / (1 + wrap)).clip(0)
+        return (1 - share) * from_sky * sky + share * from_lamp * lamp
 
     return (lit(normals, *unhidden.T) / lit(-AWAY, 1, 1)).astype(np.float32)

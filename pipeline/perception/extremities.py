@@ -37,7 +37,10 @@ def missing_shoes(figure: Figure, body: Body, light: Light) -> list[Sprite]:
     ]
     shoes = []
     for side, ankle in ankles.items():
-        if feet[side].sum() > SMALLEST_SHOE * cm**2 or ankle[1] > size[1]:
+        shows = (
+            feet[side].sum() - 0.7 * (feet[side] & (labels == Label.SKIN)).sum()
+        )  # Toes alone are no foot.
+        if shows > SMALLEST_SHOE * cm**2 or ankle[1] > size[1]:
             continue
         if whole:
             cut = cv2.merge([figure.canvas, (255 * blurred(feet[whole[0]], 0.6)).astype(np.uint8)])

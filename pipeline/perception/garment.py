@@ -1,6 +1,6 @@
 """Everything that dressing needs to know of a garment (the paper's A), worked out once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -8,7 +8,8 @@ import numpy as np
 
 from pipeline.arrays import Array, shrink_to, size_of
 from pipeline.geometry import Box
-from pipeline.perception.outline import Outline
+from pipeline.perception.glare import evened
+from pipeline.perception.outline import Outline, is_cut_out
 from pipeline.perception.panels import Panel, cut_panels
 from pipeline.perception.scale import pixels_per_cm
 from pipeline.points import Category, Part
@@ -41,5 +42,7 @@ class Garment:
 
 
 def cut_garment(outline: Outline, mask: Array) -> Garment:
-    panels = cut_panels(outline)
+    shape = outline.parts > 0
+    picture = outline.picture if is_cut_out(outline.picture, shape) else evened(outline.picture, shape)
+    panels = cut_panels(replace(outline, picture=picture))
     return Garment(mask, outline, panels, pixels_per_cm(outline, panels))

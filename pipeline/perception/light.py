@@ -23,6 +23,8 @@ WARM_TINT = np.array([0.008, 0.0, -0.014])
 """The most that white shifts. Lamps and daylight vary from amber to blue; other casts are the scenery's."""
 FULL_WARMTH = 0.15
 """The logarithm of red over blue, in the highlights, at which it does."""
+FACE_CONTRASTS = (1.45, 2.3)
+"""The lit parts of a face over its shaded ones, in soft light and in the sun."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Light:
     black: float
     side: float
     """From -1, lit from the picture's left, to 1."""
+    hardness: float = 0.0
+    """From 0, overcast or a studio, to 1, sunshine."""
 
 
 def read_light(canvas: Array, labels: Array, body: Body) -> Light:
@@ -44,7 +48,9 @@ def read_light(canvas: Array, labels: Array, body: Body) -> Light:
     brightest = max(_highlight(small[unworn]), _highlight(skin))
     exposure = np.clip(brightest / FULL_LIGHT, DIMMEST, 1)
     black = min(0.5 * np.percentile(small[unworn] @ LUMA, 0.5), 0.04 * exposure)
-    return Light(exposure * (1 + _warmth(background) * WARM_TINT), float(black), _side(canvas, labels, body))
+    return Light(
+        exposure * (1 + _warmth(background) * WARM_TINT), float(black), *_on_face(canvas, labels, body)
+    )
 
 
 def _highlight(pixels: Array) -> float:
@@ -61,11 +67,12 @@ def _warmth(background: Array) -> float:
     return float(np.clip(np.log(red / blue) / FULL_WARMTH, -1, 1))
 
 
-def _side(canvas: Array, labels: Array, body: Body) -> float:
-    """How much brighter one half of the face is than the other."""
+def _on_face(canvas: Array, labels: Array, body: Body) -> tuple[float, float]:
+    """How much brighter one half of the face is than the other, and how deep its shadows are."""
     rows, columns = np.nonzero(polygon(body.head, size_of(labels)) & (labels == Label.SKIN))
     if len(rows) < 50 or np.ptp(columns) < 4:
-        return 0.0
+        return 0.0, 0.0
     brightness = canvas[rows, columns] @ LUMA + 1
-    right = columns > columns.mean()
-    return float(np.clip(3 * np.log(np.median(brightness[right]) / np.median(brightness[~right])), -1, 1))
+    right, (shaded, lit) = columns > columns.mean(), np.percentile(brightness, [25, 90])
+    side = np.clip(3 * np.log(np.median(brightness[right]) / np.median(brightness[~right])), -1, 1)
+    return float(side), float(np.interp(lit / shaded, FACE_CONTRASTS, (0, 1)))

@@ -83,7 +83,7 @@ def read_outline(
             sight.probe(describe(second.features, chance > 0.5 * chance.max())),
             every,
             mask,
-            _is_cut_out(picture, mask),
+            is_cut_out(picture, mask),
         )
     parts = _parts(logits.numpy(), mask, category)
     whole = np.zeros(photo.shape[:2], bool)
@@ -106,7 +106,7 @@ def _level_armpits(points: Points) -> Points:
     )
 
 
-def _is_cut_out(picture: Array, mask: Array) -> bool:
+def is_cut_out(picture: Array, mask: Array) -> bool:
     """Whether the garment is on a shop's blank, pale backdrop."""
     backdrop = picture[::8, ::8][~mask[::8, ::8]].min(1)
     return bool(

@@ -29,7 +29,7 @@ from pipeline.sprites import Sprite, box_around
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
 BACKGROUND_REACH = 9
-SPECK, LARGEST_STRAY = 22, 300
+SPECK, LARGEST_PRINT, LARGEST_STRAY = 22, 130, 300
 STRANDS = 4.0
 """Centimetres into hair within which the clothes may show through it."""
 COVERING_EDGE = 2
@@ -83,7 +83,8 @@ def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> P
         light = read_light(canvas, labels, body)
         skin = paint_skin(figure, body, zones, light, depths)
     face = _face(figure, body) | covering
-    carried = _without_specks(any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG), face, body.cm)
+    carried = any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
+    carried = _without_prints(carried, labels, face, body.cm)
     carried &= ~_between_strands(canvas, labels, body, zones)
     hair = carried & (labels == Label.HAIR)
     strands = hair_edge(canvas, hair, labels, body.cm)
@@ -133,10 +134,16 @@ def _face(figure: Figure, body: Body) -> Array:
     return oval | grown(polygon(features, size), 1.5 * body.cm)
 
 
-def _without_specks(mask: Array, face: Array, cm: float) -> Array:
-    """A small patch of "hair" or "bag" away from the head is a print on the old clothes."""
+def _without_prints(mask: Array, labels: Array, face: Array, cm: float) -> Array:
+    """A patch of "hair" or "bag" that is small and lies on the clothes, or that they surround, is a print."""
     numbers, areas = islands(mask)
-    return np.take(areas > SPECK * cm**2, numbers) | (mask & grown(face, 2 * cm))
+    clothes = any_of(labels, *CLOTHES)
+    rim, on_clothes = (
+        np.bincount(numbers[mask & grown(beside, 1)], minlength=len(areas)) for beside in (~mask, clothes)
+    )
+    share = on_clothes / np.maximum(rim, 1)
+    printed = (areas < SPECK * cm**2) & (share > 0.4) | (areas < LARGEST_PRINT * cm**2) & (share > 0.97)
+    return mask & (~np.take(printed, numbers) | grown(face, 2 * cm))
 
 
 def _between_strands(canvas: Array, labels: Array, body: Body, zones: Zones) -> Array:

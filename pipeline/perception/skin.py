@@ -13,7 +13,7 @@ from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, mix, polyg
 from pipeline.masks import blurred, distance_to, grown, smooth_edged
 from pipeline.paint.flesh import modelled, skin_brightness
 from pipeline.paint.shading import DepthMap
-from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, FINGERTIPS, KNEE, WRIST, Body
+from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, FINGERTIPS, KNEE, SHOULDER, WRIST, Body
 from pipeline.perception.extremities import missing_shoes
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -73,7 +73,9 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
     for shoe in shoes:
         shoe.cover(feet)
     return Skin(
-        painter.part(upper, own, _trunk_strokes(body), also=jaw | (zones.trunk & (zones.level == 0))),
+        painter.part(upper, own, _trunk_strokes(body), also=jaw | (zones.trunk & (zones.level == 0))).within(
+            np.maximum(blurred(labels > 0, 1), zones.level > SHOULDER)
+        ),
         tuple(legs),
         {side: sprite for side, (sprite, _) in arms.items()},
         {side: hand for side, (_, hand) in arms.items()},
@@ -138,6 +140,7 @@ class _Painter:
             ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
             gap = distance_to(known)[..., None] / scale
             colours *= np.exp(spread(ratio, known, 2) * (0.35 + 0.65 * np.exp(-gap / 8)))
+        colours *= np.minimum(1, 250 / colours.max(2, keepdims=True))  # Clipping one channel would yellow it.
         grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
         texture = 1 + 0.03 * blurred(grain, 0.6) + 0.012 * self.cm * blurred(grain, 0.6 * self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)

@@ -9,7 +9,7 @@ from pipeline.arrays import Array, size_of
 from pipeline.fill import fill_holes
 from pipeline.geometry import polygon, ramp, sampled, smoothed
 from pipeline.masks import blurred, closed, distance_to, grown, large_islands, opened
-from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, Body
+from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, WRIST, Body
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.zones import ARM, LEG, Zone, Zones, limb_mask
 from pipeline.points import BOTTOMS, Category
@@ -87,9 +87,9 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
             doubtful = grown(upper | (labels == Label.OUTERWEAR), HEM_SHADOW * body.cm)
         return Worn(category, mask, _continued(canvas, mask, extent, body.cm, doubtful), hem)
 
-    upper, lower = _halves(labels, zones)
+    upper, lower = _halves(labels, zones, body.form.seated)
     waistline, shows = _waistline(lower | (labels == Label.BELT), body)
-    trousers = (labels == Label.TROUSERS).sum() > 0.5 * lower.sum()
+    trousers = (labels == Label.TROUSERS).sum() > 0.5 * (lower & (labels != Label.TOP)).sum()
     coat, sleeved = _coat(labels, upper, body, zones)
     upper &= ~coat
     top = worn("dress" if (labels[upper] == Label.DRESS).sum() > 0.5 * upper.sum() else "top", upper)
@@ -135,7 +135,7 @@ def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array,
     return coat, bool(sleeved)
 
 
-def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
+def _halves(labels: Array, zones: Zones, seated: bool) -> tuple[Array, Array]:
     """Masks of what is worn above and below the waist. Where a label cannot be right, the place decides."""
     dress, bottom = labels == Label.DRESS, any_of(labels, Label.SKIRT, Label.TROUSERS)
     sleeves = (zones.zone >= Zone.LEFT_ARM) & grown(zones.arms["left"] | zones.arms["right"], 3)
@@ -148,6 +148,11 @@ def _halves(labels: Array, zones: Zones) -> tuple[Array, Array]:
     lower = (
         skirt | (bottom & (zones.level > 26)) | ((labels == Label.TOP) & (zones.level > KNEE - 12) & ~sleeves)
     )
+    lower &= ~(
+        sleeves & ~grown(zones.trunk | zones.legs["left"] | zones.legs["right"], 4) & (zones.station < WRIST)
+    )
+    if seated and bottom.any():  # The parser knows few laps, and gives them to the top.
+        lower |= (labels == Label.TOP) & (zones.level > USUAL_WAISTBAND + 3) & ~sleeves
     lower &= large_islands(lower, 0.04) | (zones.level > HIP)  # A dark patch of a print is no trousers.
     return (dress | bottom | (labels == Label.TOP)) & ~lower, lower
 
