@@ -55,7 +55,7 @@ def random_adult(rng: np.random.Generator) -> Figure:
 
 
 def _rest_pose(body: Body) -> Pose:
-    turns = {}
+    turns: dict[str, Array] = {}
     for side, sign in SIDES.items():
         turns |= {f"{bone}.{side}": about(Y, sign * degrees) for bone, degrees in SHOULDER_DROP.items()}
         leg = unit(body.joints[f"foot.{side}"] - body.joints[f"upperleg01.{side}"])
@@ -94,7 +94,7 @@ def _weights(body: Body, levels: Array) -> Array:
             merged[f"{side}_{name}"] = sum(
                 weight for bone, weight in own.items() if bone.startswith(prefixes) and bone[-1] == letter
             )
-    trunk, low = (1 - sum(merged.values())).clip(0), ramp(levels, 22, 56)
+    trunk, low = (1 - np.sum(list(merged.values()), axis=0)).clip(0), ramp(levels, 22, 56)
     merged |= {"pelvis": trunk * low, "chest": trunk * (1 - low)}
     return np.column_stack([merged[name] for name in BONES])
 

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 from pipeline import InputError
 from pipeline.geometry import sampled
 from pipeline.masks import distance_to, grown
-from pipeline.outfit.drape import CELL
 from pipeline.outfit.look import make_look, read_look, write_look
 from pipeline.outfit.styles import built_in_styles, style_from
-from pipeline.outfit.warper import cell_areas
 from pipeline.outfit.workings import Workings
+from pipeline.paint.raster import signed_areas
 from pipeline.variations import between, every_style
 from pipeline.weights import OWN
 
@@ -144,8 +143,11 @@ def test_no_offset_folds_the_print(dress, seed):
         "sunset-t-shirt",
         offsets={"top": {name: rng.uniform(-2, 2, 2).tolist() for name in names}},
     )
-    middle = cell_areas(result.drapes["top"].sheets["torso"].target[::CELL, ::CELL])[5:12, 2:-2]
-    assert middle.min() > 0
+    torso = result.drapes["top"].sheets["torso"]
+    height, width = torso.panel.texture.shape[:2]
+    x, y = ((torso.source - torso.panel.corner) / (width, height))[torso.triangles[:, 0]].T
+    middle = torso.triangles[(np.abs(x - 0.5) < 1 / 3) & (y > 5 / 18) & (y < 12 / 18)]
+    assert len(middle) > 1000 and signed_areas(torso.target[middle]).min() > 0
 
 
 def test_a_skirt_never_sticks_out_of_a_coat(dress):

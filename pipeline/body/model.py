@@ -59,11 +59,13 @@ def body_model() -> BodyModel:
     weights = arrays["weights"].astype(np.float32)
     weights /= weights.sum(1, keepdims=True)
     of_bone = dict(zip(BONES, weights.T, strict=True))
-    parts = {}
+    parts: dict[str, Array] = {}
     for side in SIDES:
-        parts[f"{side}_arm"] = sum(of_bone[f"{side}_{bone}"] for bone in ("upper_arm", "forearm", "hand"))
+        parts[f"{side}_arm"] = (
+            of_bone[f"{side}_upper_arm"] + of_bone[f"{side}_forearm"] + of_bone[f"{side}_hand"]
+        )
         parts[f"{side}_leg"] = of_bone[f"{side}_thigh"] + of_bone[f"{side}_shin"]
-    parts["trunk"] = 1 - sum(parts.values())
+    parts["trunk"] = 1 - np.sum(list(parts.values()), axis=0)
     edges = np.unique(np.sort(np.dstack([quads, np.roll(quads, 1, axis=1)]).reshape(-1, 2)), axis=0)
 
     def sliced(where: Array, origin: Array, across: Array, along: Array, stations: Array) -> Rings:

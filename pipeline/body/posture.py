@@ -41,7 +41,8 @@ def find_joints(pose: Pose, camera: Camera, hidden: tuple[str, ...] = ()) -> Joi
         for start, end in (("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle")):
             first, last = f"{side}_{start}", f"{side}_{end}"
             seen = distance(pose[first], pose[last]) / camera.cm
-            least = np.sqrt(max(0, (SHORTEST[end] * norm(REST[last] - REST[first])) ** 2 - seen**2))
+            shortest = SHORTEST[end] * float(norm(REST[last] - REST[first]))
+            least = np.sqrt(max(0.0, shortest**2 - seen**2))
             step = 50 * DEPTH_TRUST * (pose.depth[INDEX[last]] - pose.depth[INDEX[first]])
             way = {"knee": -1, "ankle": 1}.get(end, np.sign(step + 1e-6))
             step = way * max(least, min(way * step, 0.3 * seen) * (start != "knee"))
@@ -67,7 +68,7 @@ def _trunk(pose: Pose, camera: Camera) -> Joints:
     least = np.arccos(np.clip(seen / SPANS[0], 0.05, 1))
     turn = np.copysign(max(abs(turns["shoulder"]), 0.85 * least), turns["shoulder"] + turns["hip"])
     width = np.clip(seen / np.cos(turn), *SPANS)
-    joints = {}
+    joints: Joints = {}
     for pair, angle, usual, size in (
         ("shoulder", turn, SHOULDER_SPAN, width),
         ("hip", (turn + turns["hip"]) / 2, HIP_SPAN, mix(1, width, 0.6)),

@@ -67,7 +67,7 @@ def _quarter(
     ends = (0, sign) if front else (2 * sign, sign)
     rest = tube.arc(*ends, mix(apart, 1, columns), hung)
     hold, extra, gathered = np.zeros((3, *rest.shape[:2]))
-    gap = along(gaps.T, mix(*np.multiply(ends, np.pi / 2), columns) % (2 * np.pi), ANGLES).T
+    gap = along(gaps.T, mix(*ends, columns) % 4 * np.pi / 2, ANGLES).T
     if cut.tuck is not None:
         seen = sign * np.sin(columns * np.pi / 2)
         share, edge = tucked(seen, cut.tuck) ** 2, cut.visible_hem(seen)
@@ -123,7 +123,8 @@ def _marks(cut: BodiceCut, levels: Array) -> Marks:
     halves = tuple({_sheet(cut, side): None for side in SIDES})
     edge = cut.visible_hem(np.array([-1.0, 0, 1])).min()
     waist, hip = (
-        len(ROWS) + float(np.interp(min(level, mix(levels[0], edge, most)), levels, np.arange(len(levels))))
+        len(ROWS)
+        + float(np.interp(np.minimum(level, mix(levels[0], edge, most)), levels, np.arange(len(levels))))
         for level, most in ((WAIST, 0.55), (HIP, 0.8))
     )
     marks: Marks = {name: Pin(halves, points[name]) for name in ("neck_back", "neck_front")}

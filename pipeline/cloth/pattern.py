@@ -1,6 +1,7 @@
 """A garment made up for one body: grids of fabric round the body at rest, and where its points are."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Piece:
 
     def running(self, way: int) -> "Piece":
         """Its columns reversed if `way` is negative. Seen from outside, they must run to the right."""
-        fields = {name: self.field(name)[:, ::way] for name in FIELDS}
+        fields: dict[str, Any] = {name: self.field(name)[:, ::way] for name in FIELDS}
         return replace(self, rest=self.rest[:, ::way], source=self.source[:, ::way], **fields)
 
 

@@ -75,7 +75,7 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
 def _threads(cloth: Cloth, patches: Array) -> tuple[sparse.csr_matrix, Array, Array]:
     """The matrix that gives each thread's vector, and their lengths and stiffness. Diagonals resist shear."""
     pairs = np.vstack([cloth.sides, cloth.quads[:, ::2], cloth.quads[:, 1::2]])
-    signs, starts = np.tile(np.float32([1, -1]), len(pairs)), 2 * np.arange(len(pairs) + 1)
+    signs, starts = np.tile(np.array([1, -1], np.float32), len(pairs)), 2 * np.arange(len(pairs) + 1)
     differences = sparse.csr_matrix((signs, pairs.ravel(), starts), (len(pairs), len(cloth.start)))
     vectors = differences @ cloth.unworn
     lengths = norm(vectors)

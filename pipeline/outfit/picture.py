@@ -102,7 +102,7 @@ class _Painter:
         self.base = to_tensor(cleared.picture, device)
         self.picture = self.base.clone()
         self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
-        self.depth = torch.full_like(self.base[0], float(FAR))
+        self.depth = torch.full_like(self.base[0], FAR)
         self.fabric_cover = torch.zeros_like(self.base[0])
 
     def fabric(self, layer: Fabric, piece: Warped | None) -> None:

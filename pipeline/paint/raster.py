@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.arrays import Array, Size
 
-FAR = np.float32(1e4)
+FAR = 1e4
 DEPTH_STEPS, NUMBER_BITS = 256, 24
 """A pixel keeps the least of its keys: the depth in steps of a centimetre, and below that the triangle."""
 

@@ -29,7 +29,7 @@ class DepthMap:
     def empty(points: Array, margin: float) -> "DepthMap":
         corner = points[:, :2].min(0) - margin
         width, height = ((points[:, :2].max(0) + margin - corner) / PIXEL).astype(int)
-        return DepthMap(corner.astype(np.float32), np.full((height, width), FAR))
+        return DepthMap(corner.astype(np.float32), np.full((height, width), FAR, np.float32))
 
     def showing(self, points: Array, triangles: Array) -> "DepthMap":
         """With another mesh in it."""

@@ -72,10 +72,10 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
     shoes, feet = missing_shoes(figure, body, light), np.zeros_like(real)
     for shoe in shoes:
         shoe.cover(feet)
+    neck = (zones.trunk | (labels == Label.SKIN) & (zones.zone <= Zone.TRUNK)) & (zones.level <= 1)
+    trunk = painter.part(upper, own, _trunk_strokes(body), also=jaw | neck)
     return Skin(
-        painter.part(upper, own, _trunk_strokes(body), also=jaw | (zones.trunk & (zones.level == 0))).within(
-            np.maximum(blurred(labels > 0, 1), zones.level > SHOULDER)
-        ),
+        trunk.within(np.maximum(blurred(labels > 0, 1), zones.level > SHOULDER)),
         tuple(legs),
         {side: sprite for side, (sprite, _) in arms.items()},
         {side: hand for side, (_, hand) in arms.items()},
@@ -213,7 +213,7 @@ def _arm(
     size, cm, arm, model = size_of(real), painter.cm, painter.body.arms[side], body_model()
     vertices, made_up = model.parts[f"{side}_arm"] > 0.3, None
     crease = np.array([arm.edge(ELBOW, -0.7 * SIDES[side]), arm.edge(ELBOW + 1, 0.1 * SIDES[side])])
-    strokes, core = [(crease, 1.5, -0.08)], limb_mask(arm, 10, WRIST, size, -0.7 * cm)
+    strokes, core = [(crease, 1.5, -0.08)], limb_mask(arm, 10, WRIST, size, -0.7 * cm) | shown
     if (shown & limb_mask(arm, WRIST + 1, WRIST + 12, size, 2 * cm)).sum() < SMALLEST_HAND * cm**2:
         sprite, made_up = (
             painter.part(vertices, real & shown, strokes, also=core, rounding=0.15),

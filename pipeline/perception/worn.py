@@ -152,7 +152,7 @@ def _halves(labels: Array, zones: Zones, seated: bool) -> tuple[Array, Array]:
         sleeves & ~grown(zones.trunk | zones.legs["left"] | zones.legs["right"], 4) & (zones.station < WRIST)
     )
     if seated and bottom.any():  # The parser knows few laps, and gives them to the top.
-        lower |= (labels == Label.TOP) & (zones.level > USUAL_WAISTBAND + 3) & ~sleeves
+        lower |= (labels == Label.TOP) & (zones.level > USUAL_WAISTBAND + 3) & (zones.zone < Zone.LEFT_ARM)
     lower &= large_islands(lower, 0.04) | (zones.level > HIP)  # A dark patch of a print is no trousers.
     return (dress | bottom | (labels == Label.TOP)) & ~lower, lower
 

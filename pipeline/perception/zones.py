@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, Size, size_of
+from pipeline.body.model import body_model
 from pipeline.geometry import SUBPIXEL_BITS, curve, fixed_point, polygon
 from pipeline.masks import grown, islands, touching
 from pipeline.perception.body import (
@@ -106,7 +107,7 @@ def map_zones(body: Body, labels: Array) -> Zones:
         trunk=trunk,
         snug=grown(trunk, 0.5 * body.cm),
         chest=polygon(body.trunk.outline(*CHEST, -1.2 * body.cm), size),
-        pelvis=shorts_shape(body, level, legs, *PELVIS),
+        pelvis=shorts_shape(body, level, legs, *PELVIS) | _seat(body, size),
         sleeved=(middles[0] | middles[1]) & (zone >= Zone.LEFT_ARM),
         armpits=np.logical_or(*(polygon(_armpit(arm, SIDES[side]), size) for side, arm in body.arms.items())),
         arms=arms,
@@ -114,6 +115,16 @@ def map_zones(body: Body, labels: Array) -> Zones:
         limbs=limbs,
         hands=hands["left"] | hands["right"],
     )
+
+
+def _seat(body: Body, size: Size) -> Array:
+    """The pelvis of the body in space. Someone who sits shows more of it than levels say."""
+    model = body_model()
+    own = (np.abs(model.points[:, 1] - np.mean(PELVIS) - 1) < 7) & (
+        model.parts["left_arm"] + model.parts["right_arm"] < 0.5
+    )
+    pixels = body.form.camera.project(body.form.points[own]).astype(np.float32)
+    return polygon(cv2.convexHull(pixels)[:, 0], size)
 
 
 def _hand(arm: Limb, labels: Array, cm: float) -> Array:
