@@ -80,18 +80,19 @@ def thin_plate(sources: Array, values: Array, at: Array, stiffness: float = 1e-4
     sources = (sources - centre) / spread
 
     def basis(points: Array) -> Array:
-        squared = (points[:, :1] - sources[:, 0]) ** 2 + (points[:, 1:] - sources[:, 1]) ** 2
-        return np.hstack([0.5 * squared * np.log(squared + 1e-12), np.ones((len(points), 1)), points])
+        (x, y), sites = np.ascontiguousarray(points.T), sources.astype(points.dtype)
+        squared = np.square(x - sites[:, :1]) + np.square(y - sites[:, 1:])
+        return np.vstack([0.5 * squared * np.log(squared + 1e-12), np.ones_like(x), x, y])
 
     count = len(sources)
     system = np.zeros((count + 3, count + 3))
-    system[:count] = basis(sources)
+    system[:count] = basis(sources).T
     system[count:, :count] = system[:count, count:].T
     system += np.diag([stiffness] * count + [-1e-9] * 3)
     # NumPy's BLAS would wake its threads for these small sums, and they then fight torch's for the cores.
     weights = cv2.solve(system, np.vstack([values, np.zeros((3, values.shape[1]))]))[1]
-    terms = basis((at.reshape(-1, 2) - centre) / spread)
-    return np.einsum("nk,vk->nv", terms, weights.T.copy()).reshape(*at.shape[:-1], -1)
+    terms = basis(((at.reshape(-1, 2) - centre) / spread).astype(np.result_type(at, np.float32)))
+    return np.einsum("kv,kn->vn", weights.astype(terms.dtype), terms).T.reshape(*at.shape[:-1], -1)
 
 
 def transformed(points: Array, matrix: Array) -> Array:

@@ -45,9 +45,9 @@ def unit(vectors: Array) -> Array:
 
 def vertex_normals(points: Array, quads: Array) -> Array:
     """Outwards, for quads that run anticlockwise as seen from outside."""
-    corners = points[quads]
-    areas = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]).repeat(4, axis=0)
-    return unit(np.column_stack([np.bincount(quads.ravel(), axis, len(points)) for axis in areas.T]))
+    first, second, third, fourth = points.take(quads.T, 0)
+    areas, numbers = np.cross(third - first, fourth - second), quads.T.ravel()
+    return unit(np.column_stack([np.bincount(numbers, np.tile(axis, 4), len(points)) for axis in areas.T]))
 
 
 def quads_of(numbers: Array) -> Array:

@@ -100,7 +100,7 @@ def _weights(body: Body, levels: Array) -> Array:
 
 
 def _tailoring(mesh: Mesh, points: Array) -> tuple[Array, Array]:
-    """The vertices of the front of chest and pelvis, and a matrix that blurs their depths as a tailor's form."""
+    """The vertices of the front of chest and pelvis, and a matrix that smooths their depths."""
     x, y, z = points.T
     share = ramp(np.abs(y - 23), 11, 6) * ramp(np.abs(x), 15, 12) + ramp(np.hypot(x, y - 63), 10, 6)
     share *= (z < -2) & (mesh.fields["arm"] < 0.05)

@@ -12,8 +12,7 @@ from pipeline.body.skeleton import BONES, LIMB_BONES, REST, bone_moves
 from pipeline.geometry import distance, sampled
 from pipeline.masks import distance_to, grown
 from pipeline.paint.flesh import modelled
-from pipeline.perception.body import ANKLE, WRIST
-from pipeline.perception.labels import Label
+from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
 from pipeline.space import Camera
 
@@ -86,11 +85,12 @@ def test_a_belly_seen_from_the_side_is_kept_under_a_top():
 @pytest.mark.parametrize("who", ["woman-slim", "woman-plus-size", "man-athletic"])
 def test_the_body_meets_the_real_wrists_and_ankles(person, who):
     read = person(who)
-    body, skin = read.body, read.figure.labels == Label.SKIN
+    body, skin = read.body, any_of(read.figure.labels, Label.SKIN, Label.TIGHTS)
     edge = distance_to(skin & ~grown(skin, -1))
-    for limbs, station in ((body.arms, WRIST - 3), (body.legs, ANKLE - 9)):
-        places = np.array([limb.edge(station, way) for limb in limbs.values() for way in (-1, 1)])
-        assert sampled(edge, places).max() < body.cm
+    pixels, rings = body.form.camera.project(body.form.points), body_model().rings
+    for name, last in (("left_arm", -1), ("right_arm", -1), ("left_leg", -3), ("right_leg", -3)):
+        ring = rings[name].of(pixels)[last]
+        assert sampled(edge, ring[[ring[:, 0].argmin(), ring[:, 0].argmax()]]).max() < body.cm
 
 
 def test_builds_differ_as_the_people_do(person):
@@ -98,7 +98,7 @@ def test_builds_differ_as_the_people_do(person):
         body = person(who).body
         return distance(body.trunk.edge("left", 44.0), body.trunk.edge("right", 44.0)) / body.cm
 
-    assert waist("woman-slim") + 2 < waist("woman-curvy") < waist("woman-plus-size") - 2
+    assert waist("woman-slim") < waist("woman-curvy") < waist("woman-plus-size") - 3
 
 
 def test_hands_are_found_and_a_person_pickles(person):

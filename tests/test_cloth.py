@@ -44,7 +44,7 @@ def test_a_mesh_is_drawn_without_gaps_and_its_values_are_interpolated(seed):
     fragments = rasterise(corners, np.zeros(corners.shape[:2]), (40, 30))
     assert np.array_equal(fragments.pixels, np.arange(1200))
     places = np.column_stack(np.divmod(fragments.pixels, 40))[:, ::-1]
-    assert np.allclose(interpolated(fragments, corners, corners), places, atol=0.01)
+    assert np.allclose(interpolated(fragments, corners, corners).T, places, atol=0.01)
 
 
 def test_the_nearer_of_two_crossing_triangles_shows():
@@ -75,7 +75,9 @@ def test_snagged_cloth_is_relaxed(person, garment):
 
 def test_wide_legs_hang_wide(room, person):
     def flare(hem):
-        trousers = room.garment(plain(Cut("trousers", length=102, waist=19, hip=25, hem=hem)), "trousers")
+        trousers = room.garment(
+            plain(Cut("trousers", length=102, waist=19, hip=25, knee=(hem + 22) / 2, cuff=hem)), "trousers"
+        )
         mask = room.dress(person("woman-slim"), [trousers]).masks[0]
         box = Box.of_mask(mask)
         near_waist, near_hem = (mask[round(box.top + share * box.size[1])].sum() for share in (0.12, 0.92))
@@ -88,7 +90,7 @@ def test_wide_legs_hang_wide(room, person):
 def test_an_oversized_top_stays_oversized(room, person):
     def width(chest):
         top = room.garment(
-            plain(Cut("top", length=66, chest=chest, waist=chest, hem=chest, sleeve=20)), "top"
+            plain(Cut("top", length=66, chest=chest, waist=chest, hip=chest, hem=chest, sleeve=20)), "top"
         )
         points = room.dress(person("woman-slim"), [top], ["untuck"]).points[0]
         return points["left_side"][0] - points["right_side"][0]

@@ -17,15 +17,15 @@ from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
 
 CLINGS = {
-    Label.SKIN: 1.0, Label.TIGHTS: 1.0, Label.BELT: 0.8, Label.TROUSERS: 0.8, Label.TOP: 0.68,
+    Label.SKIN: 1.0, Label.TIGHTS: 1.0, Label.BELT: 0.8, Label.TROUSERS: 0.8, Label.TOP: 0.74,
     Label.DRESS: 0.5, Label.SKIRT: 0.4, Label.OUTERWEAR: 0.12,
 }  # fmt: skip
 """The share of the gap between a body and the figure's edge that is the person, not the clothes."""
 LOOSE_ON_LIMBS = (Label.SKIRT, Label.DRESS, Label.OUTERWEAR)
 STEPS = np.arange(-7, 16, 0.25)
 """Centimetres along a ray from the body's outline."""
-THICKNESS, SKIN_ERROR, CLOTHES_ERROR, OVERLAP = 0.6, 0.3, 0.8, 2.2
-"""Centimetres: of clothes; the doubt in an edge; and the most that bare skin's edge against clothes is off."""
+THICKNESS, SKIN_ERROR, CLOTHES_ERROR, OVERLAP = 0.6, 0.2, 0.8, 2.2
+"""Centimetres: of clothes; the doubt in an edge; the most that skin's edge against clothes may be off."""
 ARM_RADIUS, FAR_SIDE = 4.5, 6.0
 """Centimetres. An arm that is further behind the spine does not hide the trunk's outline."""
 OFF_FRAME = 255
@@ -80,7 +80,7 @@ def find_edges(form: Form, labels: Array) -> Edges:
                 sideways = np.abs(form.rest[vertices, 0]) / np.hypot(*form.rest[vertices, ::2].T)
                 lying = ramp(sideways, 0.93, 0.8) * (form.rest[vertices, 2] < 0) * ramp(clings, 0.3, 0.5)
                 clings = mix(clings, 0.97, lying)
-            errors = np.where(clings == 1, SKIN_ERROR, CLOTHES_ERROR) + 0.12 * np.abs(gaps)
+            errors = np.where(clings == 1, SKIN_ERROR, CLOTHES_ERROR) + 0.1 * np.abs(gaps)
             errors += np.maximum(gaps, 0) * 0.25 * (1 - clings) / np.maximum(clings, 0.05)
             clings = np.where(gaps < 0, 1, clings)
             found.append([values[sound] for values in (vertices, outward, gaps, errors, clings)])

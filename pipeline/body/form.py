@@ -1,6 +1,7 @@
 """One person's body in space, at rest and as they stand."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,10 +22,13 @@ class Form:
     """Their own build, on the standard skeleton."""
     moves: Array
     """What carries each bone from there into the pose."""
-    stretches: Array
-    """The same without the turns: it gives them their own proportions."""
     points: Array
     normals: Array
+
+    @cached_property
+    def stretches(self) -> Array:
+        """The moves without their turns: they give the standard skeleton this person's proportions."""
+        return bone_moves(unbent(self.joints))
 
     @property
     def seated(self) -> bool:
@@ -41,7 +45,6 @@ def posed(rest: Array, joints: Joints, camera: Camera) -> Form:
         joints,
         rest,
         moves,
-        bone_moves(unbent(joints)),
         points.astype(np.float32),
         vertex_normals(points, model.quads).astype(np.float32),
     )

@@ -17,11 +17,12 @@ from pipeline.cloth.wear import opening
 from pipeline.cloth.yoke import NECK_SHARE, ROWS, collar, yoke
 from pipeline.geometry import along, mix, ramp
 from pipeline.perception.body import HIP, WAIST
+from pipeline.perception.zones import CHEST
 from pipeline.points import SIDES
 
 HEM_MARGIN, BRIDGES, GATHERS = 4.0, (10.0, 26.0), 11.0
-"""Centimetres: past the hem, so that its own outline ends it; over hollows, when close and loose; and above a tuck."""
-YOKE_HOLD, FRONT_HOLD = 0.02, 0.12
+"""Centimetres: past the hem, where its own outline ends it; over hollows, close and loose; above a tuck."""
+YOKE_HOLD, FRONT_HOLD = 0.02, 0.3
 BLOUSING, FLUTES, LEAN = 0.08, 9, 0.25
 
 
@@ -62,10 +63,10 @@ def _quarter(
     """Its columns run from the centre to the side seam."""
     sign, columns, levels = SIDES[side], np.linspace(0, 1, count), tube.stations[:, None]
     coat = cut.garment.category == "outerwear"
-    apart = opening(levels, cut.wear.open or 0) * (coat and front) / (tube.girths[:, None] / 4)
+    apart = opening(levels, cut.wear.open or 0) * (coat and front)
     hung = levels + cut.sag * rows[:, None] ** 2 * (1 - columns**2) * (front or cut.sag < 5)
     ends = (0, sign) if front else (2 * sign, sign)
-    rest = tube.arc(*ends, mix(apart, 1, columns), hung)
+    rest = tube.arc(*ends, mix(4 * apart / tube.girths[:, None], 1, columns), hung)
     hold, extra, gathered = np.zeros((3, *rest.shape[:2]))
     gap = along(gaps.T, mix(*ends, columns) % 4 * np.pi / 2, ANGLES).T
     if cut.tuck is not None:
@@ -85,6 +86,8 @@ def _quarter(
         )
         hold = share**2 * ramp(hung, edge - 3, edge - 0.5)
         extra = BLOUSING * share * ramp(hung, edge - GATHERS, edge - 3) * (hung < edge)
+    hold = np.maximum(hold, YOKE_HOLD * ramp(levels, CHEST[1], CHEST[0] + 4) * front)
+    rest[..., 0] += (sign * apart - rest[:, :1, 0]) * (1 - columns) ** 2
     hold[:, 0] = np.maximum(hold[:, 0], FRONT_HOLD * (coat and front))
     source = ribbon(cut.rails, rows, sign * across_photo(columns))
     above, flat = yoke(cut, side, front, rest[0], source[0])

@@ -17,11 +17,13 @@ HIGHEST, LOWEST, SHORTEST_HEM = 30.0, HIP - 2, CROTCH + 5
 USUAL_WAIST = {"skirt": 44.0, "trousers": 46.0}
 FULL_LENGTH = 119.0
 """Levels. Trousers that reach the last were made to reach the ankle."""
-DIP, HEM_MARGIN, BRIDGE, MOST_SLACK = 1.0, 3.0, 14.0, 7.0
+DIP, HEM_MARGIN, BRIDGE, MOST_SLACK = 1.0, 3.0, 14.0, 10.0
 """Centimetres: of a waistband at the front; past a skirt's hem; over hollows; and off a leg."""
 BAND_HOLD, SEAT_HOLD, HEM_HOLD = (1.0, 0.4, 0.05), 0.03, 0.02
 SEAT_EASE, STACKING, MOST_FLARE = 1.12, 0.05, 2.2
 SKIRT_FLUTES, LEG_FLUTES = 11, 4
+LEG_HOLD, LEG_LEAN = 0.002, 0.3
+"""Wide legs keep their shape, and push each other outwards."""
 
 
 def waist_level(garment: Garment, fitting: Fitting, wear: Wear) -> tuple[float, float]:
@@ -72,7 +74,7 @@ def trousers(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
     seat = trunk_tube(fitting.body.form).at(levels).grown(fitting.gap).bridged(BRIDGE / 2)
     girths = 2 * own * SEAT_EASE * seat.girths[: fork + 1].max() / (4 * widths[SEAT_ROWS - 2])
     columns, down = np.linspace(0, 1, 13), levels[:, None]
-    hold = np.maximum(_band(len(at)), SEAT_HOLD * (down <= crotch))
+    hold = np.maximum(_band(len(at)), np.where(down <= crotch, SEAT_HOLD, LEG_HOLD))
     hold[-1] = HEM_HOLD * (hem > FULL_LENGTH)
     extra = STACKING * ramp(down, KNEE - 20, ANKLE) * (hem > FULL_LENGTH)
     pattern = Pattern([], _trouser_marks(levels, fork), {f"{side}_leg": hem for side in SIDES})
@@ -80,7 +82,9 @@ def trousers(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
         name = f"{side}_leg"
         close = limb_tube(fitting.body.form, name).at(levels).grown(fitting.gap).bridged(BRIDGE)
         leg = close.eased(
-            np.minimum(girths, close.girths + 2 * np.pi * MOST_SLACK * ramp(levels, HIP, KNEE)), LEG_FLUTES
+            np.minimum(girths, close.girths + 2 * np.pi * MOST_SLACK * ramp(levels, HIP, KNEE)),
+            LEG_FLUTES,
+            (sign * LEG_LEAN, 0),
         )
         source = ribbon(
             garment.panels[name].rails, rows, mix(1, -0.95, columns) - 0.05 * (down > crotch) * (1 - columns)

@@ -53,11 +53,13 @@ def heights(rest: Array, squeezed: Array) -> Array:
         for size, (first, full, slope) in FOLDS.items():
             share = ((squeezed[..., number] - first) / (full - first)).clip(0, 1)
             if share.any():
-                ridges = cv2.remap(
-                    _folds(), over / size, along / size, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP
-                )
+                ridges = cv2.remap(_folds(), _wrapped(over / size), _wrapped(along / size), cv2.INTER_LINEAR)
                 total += size * slope * share * (2 - share) * ridges
     return total
+
+
+def _wrapped(places: Array) -> Array:
+    return places - TILE * np.floor(places / TILE)
 
 
 @cache
@@ -68,4 +70,5 @@ def _folds() -> Array:
     band = over / (1 + over**3) * np.exp(-((over / 2) ** 2) - along**2 / (1 + over**2))
     field = np.fft.ifft2(band * np.fft.fft2(np.random.default_rng(1).normal(size=(TILE, TILE)))).real
     ridges = np.logaddexp(0, 3 * (field / field.std() - 0.1))
+    ridges = np.pad(ridges, (0, 2), "wrap")
     return (0.6 * (ridges - ridges.mean()) * TEXEL / np.diff(ridges).std()).astype(np.float32)

@@ -41,12 +41,12 @@ MATERIALS: dict[Category, Material] = {
 }
 TAUT = 0.5
 """The share of its wrinkles that cloth keeps where it lies on the body."""
-CLOSE_UP = 7.0
+CLOSE_UP = 13.0
 """Pixels to a centimetre from which the cloth is drawn more finely."""
 INSIDE, TUCK_SHADE = 0.3, 0.45
 """The light on the inside of a garment, and the share lost where it turns under a waistband."""
 SEWN_OVER, SLEEVE_LEAD = (2.0, 20.0), 25.0
-"""Centimetres down a sleeve over which it stops being part of the body, and by which it then comes forward."""
+"""Centimetres down a sleeve over which it stops being part of the body, and by which it comes forward."""
 
 
 def drape_garment(person: Person, garment: Garment, fitting: Fitting, wear: Wear) -> Drape:
@@ -83,11 +83,11 @@ def drape_garment(person: Person, garment: Garment, fitting: Fitting, wear: Wear
     placed, pins = locate_marks(pattern.marks, seen, fineness)
     order = [f"{side}_leg" for side in body.legs_back_to_front] + ["right_front"]
     sheets = {
-        name: _sheet(person, garment, seen[name], pins[name], placed)
+        name: _sheet(person, garment, seen[name], pins[name])
         for name in sorted(seen, key=lambda name: (order + list(seen)).index(name))
     }
-    for name, views in seen.items():
-        sheets[f"{name}_inside"] = _sheet(person, garment, views, pins[name], placed, inside=True)
+    for name in (name for name in seen if not name.endswith("sleeve")):
+        sheets[f"{name}_inside"] = _sheet(person, garment, seen[name], pins[name], inside=True)
     return Drape(category, sheets, placed, reach_of(seen, body), band, pattern.ends)
 
 
@@ -107,16 +107,14 @@ def _on_trunk(body: Body, points: Array) -> Array:
     return np.column_stack([level, sideways / np.maximum(reach, body.cm)])
 
 
-def _sheet(
-    person: Person, garment: Garment, views: list[Seen], pins: Points, placed: Points, inside: bool = False
-) -> Sheet:
+def _sheet(person: Person, garment: Garment, views: list[Seen], pins: Points, inside: bool = False) -> Sheet:
     """The triangles that face the camera or, for the `inside`, those that face away and may show."""
     piece, grids, count = views[0].surface.piece, [], 0
     for view in views:
         grids.append(count + np.arange(view.keep.size).reshape(view.keep.shape))
         count += view.keep.size
     triangles = triangles_of(np.vstack([quads_of(grid) for grid in grids]))
-    target, keep, opaque = (_joined([getattr(view, name) for view in views]) for name in Seen._fields[1:])
+    target, keep = _joined([view.target for view in views]), _joined([view.keep for view in views])
     points, normals, source, solid, carried, hollows = (
         _joined([getattr(view.surface, name) for view in views])
         for name in ("points", "normals", "source", "solid", "carried", "hollows")
@@ -147,7 +145,7 @@ def _sheet(
         return sheet
     down = _joined([_down_from_seam(view.surface.points) for view in views])[used]
     sewn = ramp(down, SEWN_OVER[1], SEWN_OVER[0])
-    return replace(sheet, sewn=sewn, depth=sheet.depth - SLEEVE_LEAD * (1 - sewn) ** 2)
+    return replace(sheet, sewn=sewn.astype(np.float32), depth=sheet.depth - SLEEVE_LEAD * (1 - sewn) ** 2)
 
 
 def _may_show_inside(body: Body, views: list[Seen]) -> Array:

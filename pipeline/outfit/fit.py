@@ -47,25 +47,20 @@ def fit_outfit(
                 f"{category} at rest", inputs, partial(_at_rest, person, garment, fitting, wear, networks)
             )
             drapes[category] = workings.of(
-                category, (rest, wear.offsets), partial(_worn, rest, wear, person, garment, networks)
+                category, (rest, wear.offsets), partial(edited, rest, wear.offsets, body)
             )
-        widths = {side: np.maximum(fitting.widths[side], rest.widths[side]) for side in SIDES}
+        widths = fitting.widths
+        if category != "top":  # A coat presses that flat.
+            widths = {side: np.maximum(widths[side], rest.widths[side]) for side in SIDES}
         fitting = replace(fitting, widths=widths, waistline=_waistline(rest, drapes[category], fitting))
     return drapes
 
 
 def _at_rest(person: Person, garment: Garment, fitting: Fitting, wear: Wear, networks: Networks) -> Drape:
-    guess, body = drape_garment(person, garment, fitting, wear), person.body
-    return (
-        moved(guess, regress(networks.regressor, garment, guess, body, wear), body.cm)
-        if networks.regressor
-        else guess
-    )
-
-
-def _worn(rest: Drape, wear: Wear, person: Person, garment: Garment, networks: Networks) -> Drape:
-    drape = edited(rest, wear.offsets, person.body)
-    return flowed(networks.flow, drape, person.body, garment.cm) if networks.flow else drape
+    drape, body = drape_garment(person, garment, fitting, wear), person.body
+    if networks.regressor:
+        drape = moved(drape, regress(networks.regressor, garment, drape, body, wear), body.cm)
+    return flowed(networks.flow, drape, body, garment.cm) if networks.flow else drape
 
 
 def _bare_fitting(person: Person, plan: Plan) -> Fitting:

@@ -48,7 +48,7 @@ def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
         Fabric(category, sheet, ~cleared.figure, 0)
         for category, drape in reversed(cover.drapes.items())
         for name, sheet in drape.sheets.items()
-        if name.endswith("inside") and "sleeve" not in name
+        if name.endswith("inside")
     ]
     for side in filter(person.body.is_behind, SIDES):
         layers += [

@@ -1,5 +1,6 @@
 """Composites the layers, each with its contact shadow. What none touches stays exactly as it was."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 from functools import partial
 
@@ -15,8 +16,9 @@ from pipeline.geometry import Box, mix, ramp
 from pipeline.masks import blurred
 from pipeline.outfit.clearing import Cleared, clear, what_clears
 from pipeline.outfit.cover import Cover
+from pipeline.outfit.drape import Sheet
 from pipeline.outfit.finish import Draft, finish
-from pipeline.outfit.layout import Fabric, Occluder, lay_out
+from pipeline.outfit.layout import BODY_SHADOWS, Fabric, Occluder, lay_out
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.warper import Warped, warp
 from pipeline.outfit.workings import Workings
@@ -60,15 +62,26 @@ def composite(
 ) -> tuple[Draft, Cleared, Array]:
     """The first guess at the part of the picture that changes, what it lies on, and each pixel's owner."""
     person, workings = cover.person, workings or Workings()
-    cleared = workings.of("cleared", what_clears(cover), partial(clear, cover))
+    size = size_of(person.figure.canvas)
+    names = {
+        id(sheet): f"{category} {name}"
+        for category, drape in cover.drapes.items()
+        for name, sheet in drape.sheets.items()
+    }
+
+    def warped(sheet: Sheet) -> Warped | None:
+        return workings.of(names[id(sheet)], (sheet,), partial(warp, sheet, size, person.light, device))
+
+    with ThreadPoolExecutor(1) as aside:
+        clearing = aside.submit(workings.of, "cleared", what_clears(cover), partial(clear, cover))
+        for drape in cover.drapes.values():
+            for name in drape.sheets.keys() & BODY_SHADOWS.keys():
+                warped(drape.sheets[name])
+    cleared = clearing.result()
     painter = _Painter(person, cleared, device)
     for layer in lay_out(cover, cleared):
         if isinstance(layer, Fabric):
-            name = next(
-                name for name, sheet in cover.drapes[layer.category].sheets.items() if sheet is layer.sheet
-            )
-            warping = partial(warp, layer.sheet, painter.size, person.light, device)
-            painter.fabric(layer, workings.of(f"{layer.category} {name}", (layer.sheet,), warping))
+            painter.fabric(layer, warped(layer.sheet))
         else:
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()

@@ -32,13 +32,13 @@ def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> Warped
     if not len(sheet.triangles):
         return None
     box = Box.of_points(sheet.target).grown(2, 2).within(size)
-    corners = (sheet.target - box.corner).astype(np.float32)[sheet.triangles]
+    corners = (sheet.target - box.corner).astype(np.float32).take(sheet.triangles, 0)
     fragments = None if box.empty else rasterise(corners, sheet.depth[sheet.triangles], box.size)
     if fragments is None or len(fragments.pixels) < 2:
         return None
     in_texture = (sheet.source - sheet.panel.corner + 0.5) / size_of(sheet.panel.texture) * 2 - 1
     values = np.column_stack([in_texture, sheet.shade, sheet.solid, sheet.keep]).astype(np.float32)
-    fields = torch.from_numpy(interpolated(fragments, corners, values[sheet.triangles]).T).to(device)
+    fields = interpolated(fragments, corners, values.take(sheet.triangles, 0), device)
     fabric = looked_up(to_tensor(_filtered(sheet, corners), device), fields[:2, :, None])[..., 0]
     colours = _shaded(fabric[:3], fields[2].clamp_(0.02, 2))
     if not sheet.lit:
@@ -47,12 +47,12 @@ def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> Warped
     alpha *= fields[4].add_(0.5).clamp_(0, 1)
     nearest, cover = (torch.from_numpy(plane).to(device) for plane in _outline(fragments))
     planes = torch.cat([colours, alpha[None], torch.from_numpy(fragments.depths).to(device)[None]])
-    planes = planes.index_select(1, nearest.ravel()).view(-1, *nearest.shape)
+    planes = planes.gather(1, nearest.ravel().expand(len(planes), -1)).view(-1, *nearest.shape)
     return Warped(box, planes[:3], planes[3].mul_(cover), planes[4])
 
 
 def _shaded(colours: Tensor, shade: Tensor) -> Tensor:
-    """In linear light, taken as the square. Light bounces inside the folds of pale fabric, and keeps it clean."""
+    """In linear light, taken as the square. Light bounces in the folds of pale fabric, keeping it clean."""
     albedo = colours.square()
     bounced = (albedo * (BOUNCE * (shade - 1))).add_(1)
     gloss = torch.maximum(GLOSS * (shade - 0.9), -0.2 * colours)
@@ -70,7 +70,7 @@ def _outline(fragments: Fragments) -> tuple[Array, Array]:
 
 def _filtered(sheet: Sheet, corners: Array) -> Array:
     texture = sheet.panel.texture
-    flat, worn = (np.abs(signed_areas(grid[::5])) for grid in (sheet.source[sheet.triangles], corners))
+    flat, worn = (np.abs(signed_areas(grid)) for grid in (sheet.source[sheet.triangles[::5]], corners[::5]))
     shrink = np.sqrt(flat @ worn / max(worn @ worn, 1e-6))
     if shrink < ALIASING:
         return texture

@@ -16,7 +16,7 @@ from pipeline.perception.body import ARMPIT
 from pipeline.perception.light import Light
 from pipeline.space import AWAY, triangles_of, unit
 
-DRAWN_AT = 4.0
+DRAWN_AT = 3.4
 """The most pixels to a centimetre at which it is drawn."""
 SOFTENED, CONTRAST = 0.55, 0.5
 """The share of a shadow that stays once light has spread under the skin, and the power to sRGB."""
@@ -63,7 +63,9 @@ def modelled(form: Form, chosen: Array, lit: Array, size: Size) -> Modelled | No
     fragments = rasterise(corners[facing], form.points[triangles[facing], 2], (width, height))
     if not len(fragments.pixels):
         return None
-    shade = fragments.picture(interpolated(fragments, corners[facing], lit[triangles[facing], None])[:, 0])
+    shade = fragments.picture(
+        interpolated(fragments, corners[facing], lit[triangles[facing], None])[0].numpy()
+    )
     covered, mask = shade > 0, np.zeros(size[::-1], bool)
     mask[box.slices] = resize(cv2.GaussianBlur(covered.astype(np.float32), (0, 0), 1.0), box.size) > 0.45
     shade = np.where(covered, shade, spread(cv2.merge([shade, shade]), covered, 2)[..., 0])

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from pipeline.arrays import Array, Size
 
+CPU = torch.device("cpu")
 FAR = 1e4
 DEPTH_STEPS, NUMBER_BITS = 256, 24
 """A pixel keeps the least of its keys: the depth in steps of a centimetre, and below that the triangle."""
@@ -38,7 +41,7 @@ def rasterise(corners: Array, depths: Array, size: Size) -> Fragments:
     """`(T, 3, 2)` pixels and `(T, 3)` centimetres. Triangles that share an edge leave no gap."""
     corners = corners.astype(np.float32)
     numbers, rows, starts, counts = _spans(corners, size)
-    by_x, by_y, constant = (term[:, 0][numbers] for term in _planes(corners, depths[..., None]))
+    by_x, by_y, constant = (term[0][numbers] for term in _planes(corners, depths[..., None]))
     offsets = np.cumsum(counts) - counts
     steps = np.arange(counts.sum(), dtype=np.int32) - offsets.astype(np.int32).repeat(counts)
     depth = (constant + by_x * starts + by_y * rows).astype(np.float32).repeat(counts)
@@ -55,25 +58,27 @@ def rasterise(corners: Array, depths: Array, size: Size) -> Fragments:
     )
 
 
-def interpolated(fragments: Fragments, corners: Array, values: Array) -> Array:
-    """`(T, 3, K)` values at the corners, as `(N, K)` at the fragments."""
-    rows, columns = np.divmod(fragments.pixels.astype(np.int32), np.int32(fragments.size[0]))
-    rows, columns, found = rows.astype(np.float32), columns.astype(np.float32), []
-    for terms in np.array(_planes(corners, values)).transpose(2, 0, 1):
-        by_x, by_y, constant = (np.ascontiguousarray(term).take(fragments.triangles) for term in terms)
-        found.append(constant + by_x * columns + by_y * rows)
-    return np.stack(found, axis=1)
+def interpolated(fragments: Fragments, corners: Array, values: Array, device: torch.device = CPU) -> Tensor:
+    """`(T, 3, K)` values at the corners, as `(K, N)` at the fragments."""
+    rows, columns = (
+        torch.from_numpy(place.astype(np.float32)).to(device)
+        for place in np.divmod(fragments.pixels.astype(np.int32), np.int32(fragments.size[0]))
+    )
+    terms = torch.from_numpy(_planes(corners, values)).to(device).flatten(0, 1)
+    numbers = torch.from_numpy(fragments.triangles).to(device).expand(len(terms), -1)
+    by_x, by_y, constant = terms.gather(1, numbers).chunk(3)
+    return constant.addcmul_(by_x, columns).addcmul_(by_y, rows)
 
 
-def _planes(corners: Array, values: Array) -> list[Array]:
-    """For each triangle, the `(T, K)` terms in x, in y and alone of the plane through its values."""
-    (x1, x2), (y1, y2) = (corners[:, 1:] - corners[:, :1]).T[..., None]
-    first, second = (values[:, 1:] - values[:, :1]).swapaxes(0, 1)
+def _planes(corners: Array, values: Array) -> Array:
+    """`(3, K, T)`: the terms in x, in y and alone of the plane through each triangle's values."""
+    (x, y), values = (np.ascontiguousarray(array.T, np.float32) for array in (corners, values))
+    (x1, x2), (y1, y2) = x[1:] - x[0], y[1:] - y[0]
+    first, second = values[:, 1] - values[:, 0], values[:, 2] - values[:, 0]
     area = x1 * y2 - x2 * y1
-    area = np.where(np.abs(area) > 1e-3, area, np.inf)
+    area[np.abs(area) < 1e-3] = np.inf
     by_x, by_y = (first * y2 - second * y1) / area, (second * x1 - first * x2) / area
-    constant = values[:, 0] - by_x * corners[:, 0, :1] - by_y * corners[:, 0, 1:]
-    return [term.astype(np.float32) for term in (by_x, by_y, constant)]
+    return np.array([by_x, by_y, values[:, 0] - by_x * x[0] - by_y * y[0]])
 
 
 def _spans(corners: Array, size: Size) -> tuple[Array, Array, Array, Array]:

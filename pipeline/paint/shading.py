@@ -43,7 +43,7 @@ class DepthMap:
         return self.depths.shape[1], self.depths.shape[0]
 
     def surfaced(self, points: Array, shares: Array) -> Array:
-        """Points brought that share of the way out from behind the surface: an arm is drawn over the trunk."""
+        """Points brought that share of the way out from behind the surface, as a limb is when drawn."""
         return points - (shares * self.behind(points, np.zeros((1, 2)))[0].clip(0))[:, None] * AWAY
 
     def behind(self, points: Array, steps: Array) -> Array:

@@ -16,7 +16,7 @@ MOST_GAIN = 0.3
 def evened(picture: Array, mask: Array) -> Array:
     """Without the broad rise and fall of light across the garment. Its middle brightness stays.
 
-    The light is a quadratic surface, fitted to the gentle slopes only, so that blocks of colour stay as they are.
+    The light is a quadratic surface, fitted to the gentle slopes only, so that blocks of colour stay.
     """
     small = np.log(cv2.cvtColor(shrink_to(picture, SIDE), cv2.COLOR_RGB2GRAY) + 12.0)
     inside = grown(resize(mask.astype(np.float32), size_of(small)) > 0.99, -1)

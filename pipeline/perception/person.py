@@ -79,18 +79,13 @@ def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> P
         plate = aside.submit(empty_plate, canvas, labels, body)
         zones = map_zones(body, labels)
         attire = aside.submit(read_attire, canvas, labels, body, zones)
+        face = _face(figure, body) | covering
+        hair = aside.submit(_carried, canvas, labels, face, body, zones)
         depths = body_depths(body.form)
         light = read_light(canvas, labels, body)
         skin = paint_skin(figure, body, zones, light, depths)
-    face = _face(figure, body) | covering
-    carried = any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
-    carried = _without_prints(carried, labels, face, body.cm)
-    carried &= ~_between_strands(canvas, labels, body, zones)
-    hair = carried & (labels == Label.HAIR)
-    strands = hair_edge(canvas, hair, labels, body.cm)
-    carried[strands.box.slices] &= ~(hair[strands.box.slices] & (strands.alpha > 0) & (strands.alpha < 0.98))
-    background = plate.result()
-    hair_behind(canvas, hair, labels, body.cm).within(zones.level < SHOULDER + 3).paste(background)
+    carried, strands, behind = hair.result()
+    behind.paste(plate.result())
     carried |= _earrings(labels, body) | (grown(covering, COVERING_EDGE) & (labels > 0))
     strays = _strays(labels, face, zones, body.cm)
     return Person(
@@ -103,7 +98,7 @@ def describe_person(photo: Array, figure: Figure, body: Body | None = None) -> P
         light=light,
         attire=attire.result(),
         skin=skin,
-        plate=background,
+        plate=plate.result(),
         face=face,
         front=(face | carried | _scarf(labels, body.cm) | _held(labels, body, zones)) & ~strays,
         strays=strays,
@@ -132,6 +127,18 @@ def _face(figure: Figure, body: Body) -> Array:
         figure.labels, Label.SKIN, Label.HAIR, Label.GLASSES, Label.ACCESSORY
     )
     return oval | grown(polygon(features, size), 1.5 * body.cm)
+
+
+def _carried(
+    canvas: Array, labels: Array, face: Array, body: Body, zones: Zones
+) -> tuple[Array, Sprite, Sprite]:
+    """The mask of solid hair, hat, glasses and bag; the hair's edge; and its part behind the shoulders."""
+    carried = any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
+    carried = _without_prints(carried, labels, face, body.cm) & ~_between_strands(canvas, labels, body, zones)
+    hair = carried & (labels == Label.HAIR)
+    strands = hair_edge(canvas, hair, labels, body.cm)
+    carried[strands.box.slices] &= ~(hair[strands.box.slices] & (strands.alpha > 0) & (strands.alpha < 0.98))
+    return carried, strands, hair_behind(canvas, hair, labels, body.cm).within(zones.level < SHOULDER + 3)
 
 
 def _without_prints(mask: Array, labels: Array, face: Array, cm: float) -> Array:

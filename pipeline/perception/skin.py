@@ -30,6 +30,7 @@ FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
 NEUTRAL_TONE = (190, 145, 120)
 MOST_TINT = 0.16
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
+GRAIN_TILE = 160
 SMALLEST_HAND = 10
 """Square centimetres."""
 
@@ -89,7 +90,7 @@ def _tone(canvas: Array, real: Array, face: Array) -> Array:
     """The colour of evenly lit skin: between that of the face and that of the rest."""
     tones, weights = [], []
     for mask, most, tint in ((real & face, 0.01, FACE_TO_BODY), (real & ~face, 0.02, 1)):
-        pixels = canvas[mask][::3]
+        pixels = canvas[::2, ::2][mask[::2, ::2]]
         if len(pixels) > 8:
             brightness = pixels @ LUMA
             low, high = np.percentile(brightness, [35, 85])
@@ -128,21 +129,20 @@ class _Painter:
             mask = self._within(mask, box, held_by)
         size = size_of(drawn.brightness)
         scale = self.cm * size[0] / box.size[0]
-        inside = box.cut(mask.astype(np.float32), size) > 0.5
+        inside = box.cut(mask * np.uint8(255), size) > 127
         brightness = drawn.brightness * _drawn(strokes, box, size, scale)
-        colours = self.tone * brightness[..., None] ** WARMTH
-        known = (box.cut(real.astype(np.float32), size) > 0.9) & inside
+        colours = cv2.merge(
+            [cv2.pow(brightness, float(power)) * tone for power, tone in zip(WARMTH, self.tone, strict=True)]
+        )
+        known = (box.cut(real * np.uint8(255), size) > 230) & inside
         if known.any():
-            ratio = (
-                np.log((box.cut(self.canvas, size) + 8.0) / (colours + 8)).astype(np.float32).clip(-0.9, 0.3)
-            )
-            lightness = ratio.mean(2, keepdims=True)
+            ratio = np.log((box.cut(self.canvas, size) + np.float32(8)) / (colours + 8)).clip(-0.9, 0.3)
+            lightness = cv2.transform(ratio, np.full((3, 3), 1 / 3))
             ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
             gap = distance_to(known)[..., None] / scale
             colours *= np.exp(spread(ratio, known, 2) * (0.35 + 0.65 * np.exp(-gap / 8)))
-        colours *= np.minimum(1, 250 / colours.max(2, keepdims=True))  # Clipping one channel would yellow it.
-        grain = np.random.default_rng(0).standard_normal(box.size[::-1], np.float32)
-        texture = 1 + 0.03 * blurred(grain, 0.6) + 0.012 * self.cm * blurred(grain, 0.6 * self.cm)
+        colours *= np.minimum(1, 250 / colours[..., :1])  # Clipping one channel would yellow it.
+        texture = _grain(box.size, self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
         return Sprite(box, painted, smooth_edged(mask[box.slices], max(1.2, rounding * self.cm)))
 
@@ -152,6 +152,13 @@ class _Painter:
         inside = limb[where] & grown(labels[where] > 0, -0.1 * self.cm)
         held[where] &= blurred(inside | grown(limb[where], -0.6 * self.cm), 0.8 * self.cm) > 0.45
         return held
+
+
+def _grain(size: Size, cm: float) -> Array:
+    """Pores and mottling, as a factor on brightness."""
+    noise = np.random.default_rng(0).standard_normal((GRAIN_TILE, GRAIN_TILE), np.float32)
+    tile = 1 + 0.03 * blurred(noise, 0.6) + 0.012 * cm * blurred(noise, 0.6 * cm)
+    return cv2.copyMakeBorder(tile, 0, size[1], 0, size[0], cv2.BORDER_REFLECT)[: size[1], : size[0]]
 
 
 def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:

@@ -159,7 +159,7 @@ def trunk_outline(body: Body) -> Array:
 def limb_mask(limb: Limb, start: float, end: float, size: Size, ease: float = 0) -> Array:
     """A limb between two stations, with round ends."""
     mask = np.zeros(size[::-1], np.uint8)
-    stations = np.arange(start, end + 0.1, 0.5)
+    stations = np.arange(start, end + 0.1, 0.8)
     for centre, radius in zip(
         fixed_point(limb.centre(stations)).tolist(),
         fixed_point((limb.radius(stations) + ease).clip(0)).tolist(),
