@@ -17,7 +17,7 @@ from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
 
 CLINGS = {
-    Label.SKIN: 1.0, Label.TIGHTS: 1.0, Label.BELT: 0.8, Label.TROUSERS: 0.8, Label.TOP: 0.74,
+    Label.SKIN: 1.0, Label.TIGHTS: 1.0, Label.BELT: 0.8, Label.TROUSERS: 0.8, Label.TOP: 0.72,
     Label.DRESS: 0.5, Label.SKIRT: 0.4, Label.OUTERWEAR: 0.12,
 }  # fmt: skip
 """The share of the gap between a body and the figure's edge that is the person, not the clothes."""
@@ -76,15 +76,25 @@ def find_edges(form: Form, labels: Array) -> Edges:
                 seen[on_arm & (seen != Label.BACKGROUND)] = Label.SKIN
             inside = 0.8 * length(starts - rings.of(pixels).mean(1)) / cm
             gaps, clings, sound = _along_rays(seen, name, inside)
-            if name == "trunk":  # Clothes hang away from the back and sides, but lie on the chest and belly.
-                sideways = np.abs(form.rest[vertices, 0]) / np.hypot(*form.rest[vertices, ::2].T)
-                lying = ramp(sideways, 0.93, 0.8) * (form.rest[vertices, 2] < 0) * ramp(clings, 0.3, 0.5)
-                clings = mix(clings, 0.97, lying)
+            if name == "trunk":
+                clings = mix(clings, 0.97, _is_belly(form.rest[vertices], gaps, clings, sound))
             errors = np.where(clings == 1, SKIN_ERROR, CLOTHES_ERROR) + 0.1 * np.abs(gaps)
             errors += np.maximum(gaps, 0) * 0.25 * (1 - clings) / np.maximum(clings, 0.05)
             clings = np.where(gaps < 0, 1, clings)
             found.append([values[sound] for values in (vertices, outward, gaps, errors, clings)])
     return Edges(*(np.concatenate(values) for values in zip(*found, strict=True)))
+
+
+def _is_belly(places: Array, gaps: Array, clings: Array, sound: Array) -> Array:
+    """From 0 to 1, for rays from the trunk's `places`, top to bottom.
+
+    Loose cloth hangs straight. Where the front of an outline swells and comes in again, it lies on the body.
+    """
+    in_front = ramp(np.abs(places[:, 0]) / np.hypot(places[:, 0], places[:, 2]), 0.93, 0.8) * (
+        places[:, 2] < 0
+    )
+    lower = np.minimum.accumulate(np.where(sound, gaps, np.inf)[::-1])[::-1].clip(0, STEPS[-1])
+    return in_front * ramp(clings, 0.3, 0.5) * ramp(places[:, 1], 27, 33) * ramp(gaps - lower, 1, 3)
 
 
 def _along_rays(seen: Array, part: str, inside: Array) -> tuple[Array, Array, Array]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.arrays import Array, Size, size_of
 from pipeline.body.model import body_model
-from pipeline.geometry import SUBPIXEL_BITS, curve, fixed_point, polygon
+from pipeline.geometry import SUBPIXEL_BITS, across, curve, direction, fixed_point, polygon
 from pipeline.masks import grown, islands, touching
 from pipeline.perception.body import (
     ARMPIT,
@@ -27,8 +27,8 @@ from pipeline.points import SIDES
 
 CHEST, PELVIS = (20.0, 33.0), (52.0, CROTCH + 4)
 """Levels."""
-PALM, FINGER = 62, 1.8
-"""The station of a hand, and the centimetres that it reaches past its joints."""
+PALM, FINGER, CUFF = 62, 1.8, 3.0
+"""The station of a hand; the centimetres that it reaches past its joints; and those that a cuff may cover."""
 ARM_ROOT = 8
 """The station above which an arm counts as shoulder."""
 
@@ -107,7 +107,7 @@ def map_zones(body: Body, labels: Array) -> Zones:
         trunk=trunk,
         snug=grown(trunk, 0.5 * body.cm),
         chest=polygon(body.trunk.outline(*CHEST, -1.2 * body.cm), size),
-        pelvis=shorts_shape(body, level, legs, *PELVIS) | _seat(body, size),
+        pelvis=_pelvis(body, size),
         sleeved=(middles[0] | middles[1]) & (zone >= Zone.LEFT_ARM),
         armpits=np.logical_or(*(polygon(_armpit(arm, SIDES[side]), size) for side, arm in body.arms.items())),
         arms=arms,
@@ -117,14 +117,17 @@ def map_zones(body: Body, labels: Array) -> Zones:
     )
 
 
-def _seat(body: Body, size: Size) -> Array:
-    """The pelvis of the body in space. Someone who sits shows more of it than levels say."""
-    model = body_model()
-    own = (np.abs(model.points[:, 1] - np.mean(PELVIS) - 1) < 7) & (
-        model.parts["left_arm"] + model.parts["right_arm"] < 0.5
+def _pelvis(body: Body, size: Size) -> Array:
+    """Where the body's own is seen: the seat, and the top of each thigh."""
+    model, pixels = body_model(), body.form.camera.project(body.form.points).astype(np.float32)
+    x, level, _ = model.points.T
+    own = (
+        (level > PELVIS[0] - 1)
+        & (level < PELVIS[1] + 1)
+        & (model.parts["left_arm"] + model.parts["right_arm"] < 0.5)
     )
-    pixels = body.form.camera.project(body.form.points[own]).astype(np.float32)
-    return polygon(cv2.convexHull(pixels)[:, 0], size)
+    parts = own & (level < CROTCH), own & (x > 0), own & (x < 0)
+    return grown(np.any([polygon(cv2.convexHull(pixels[part])[:, 0], size) for part in parts], axis=0), 2)
 
 
 def _hand(arm: Limb, labels: Array, cm: float) -> Array:
@@ -133,6 +136,9 @@ def _hand(arm: Limb, labels: Array, cm: float) -> Array:
     hull = cv2.convexHull(arm.hand[1:].astype(np.float32))[:, 0]
     drawn = polygon(hull, size_of(labels)).view(np.uint8)
     cv2.polylines(drawn, [fixed_point(hull)], True, (1,), round(2 * FINGER * cm), shift=SUBPIXEL_BITS)
+    onward = direction(arm.hand[9] - arm.hand[0]) * cm
+    cuff = arm.hand[0] + np.array([(CUFF, 9), (CUFF, -9), (-9, -9), (-9, 9)]) @ [onward, across(onward)]
+    cv2.fillPoly(drawn, [fixed_point(cuff)], (0,), shift=SUBPIXEL_BITS)
     return drawn.view(bool) & any_of(labels, Label.SKIN, Label.ACCESSORY)
 
 
