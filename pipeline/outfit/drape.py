@@ -30,8 +30,8 @@ class Sheet:
     """Pixels from the line beyond which the fabric is hidden, negative there."""
     pins: Points
     """The control points that act on this sheet, in the garment's picture."""
-    sewn: Array | None = None
-    """In a sleeve, how far each vertex goes with the body of the garment, from 0 to 1."""
+    seam: Array | None = None
+    """In a sleeve, a few of the vertices by which it is sewn on."""
     slack: tuple[str, ...] = ()
     """Those of its pins that hold the fabric only when they are moved."""
     lit: bool = False

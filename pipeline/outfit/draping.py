@@ -144,8 +144,8 @@ def _sheet(person: Person, garment: Garment, views: list[Seen], pins: Points, in
     if not piece.sheet.endswith("sleeve"):
         return sheet
     down = _joined([_down_from_seam(view.surface.points) for view in views])[used]
-    sewn = ramp(down, SEWN_OVER[1], SEWN_OVER[0])
-    return replace(sheet, sewn=sewn.astype(np.float32), depth=sheet.depth - SLEEVE_LEAD * (1 - sewn) ** 2)
+    seam, lead = np.flatnonzero(down == 0), SLEEVE_LEAD * ramp(down, *SEWN_OVER) ** 2
+    return replace(sheet, seam=seam[::5], depth=sheet.depth - lead)
 
 
 def _may_show_inside(body: Body, views: list[Seen]) -> Array:

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.arrays import Array
-from pipeline.geometry import distance, length, mix, sampled, thin_plate
+from pipeline.geometry import distance, length, sampled, thin_plate
 from pipeline.outfit.coverage import bares
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.shortening import Fault, Moves, shorten
 from pipeline.paint.raster import signed_areas
 from pipeline.perception.body import Body
-from pipeline.points import Points
+from pipeline.points import Points, facing_name
 
 GIVE_WAY = (0.5, 1.0, 1.8)
 """A point is carried along if a moved one passes within this share of its travel. Tried in turn."""
@@ -76,7 +76,7 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
     """None if the fabric would fold. What one sheet has settled binds the next, so seams stay shut."""
     settled = dict(moves)
     sheets: dict[str, Sheet] = {}
-    bodice: dict[str, Points] = {}
+    holds: dict[str, Array] = {}
     for name, whole in drape.sheets.items():
         sheet = replace(
             whole, pins={pin: at for pin, at in whole.pins.items() if pin in moves or pin not in whole.slack}
@@ -91,18 +91,20 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
                 for other, move in pulled.items()
             )
         ]
+        for pin, move in pulled.items():  # A sleeve or leg that is pushed right across goes over whole.
+            if pin.endswith(("outer", "inner")) and facing_name(pin) in free and drape.category != "skirt":
+                settled[facing_name(pin)] = move
+        free = [pin for pin in free if pin not in settled]
         settled |= {pin: np.zeros(2) for pin in sheet.pins if pin not in settled and pin not in free}
-        sites = {pin: drape.points[pin] for pin in sheet.pins if pin in settled}
-        flow = _flow(sites, settled, sheet.target) if pulled else np.zeros(2)
-        if name.startswith(("torso", "left_front", "right_front")):
-            bodice[name] = sites
-        elif sheet.sewn is not None:
-            side = name.partition("_")[0]
-            body = bodice.get("torso") or bodice[f"{side}_front"]
-            flow = mix(flow, _flow(body, settled, sheet.target), sheet.sewn[:, None])
+        held = np.array([(drape.points[pin], settled[pin]) for pin in sheet.pins if pin in settled])
+        if sheet.seam is not None:
+            seam, body = sheet.target[sheet.seam], name.replace("sleeve", "front")
+            sewn = np.stack([seam, _flow(holds.get(body, holds.get("torso", held)), seam)], axis=1)
+            held = np.vstack([held, sewn[length(seam[:, None] - held[:, 0]).min(1) > TOUCHING * cm]])
+        holds[name], flow = held, _flow(held, sheet.target)
         if pulled and not name.endswith("inside") and _folds(sheet, flow):
             return None
-        settled |= {pin: _flow(sites, settled, drape.points[pin]) for pin in free}
+        settled |= {pin: _flow(held, drape.points[pin]) for pin in free}
         sheets[name] = replace(whole, target=sheet.target + flow) if flow.any() else whole
     return replace(
         drape,
@@ -111,10 +113,9 @@ def _attempt(drape: Drape, moves: Points, give_way: float, cm: float) -> Drape |
     )
 
 
-def _flow(sites: Points, settled: Points, places: Array) -> Array:
-    """How far places on the canvas move, when each of the points at `sites` makes its own move."""
-    moves = np.array([settled[name] for name in sites])
-    return thin_plate(np.array(list(sites.values())), moves, places) if moves.any() else np.zeros_like(places)
+def _flow(held: Array, places: Array) -> Array:
+    """How far places on the canvas move, given `(N, 2, 2)` other places, each with its own move."""
+    return thin_plate(held[:, 0], held[:, 1], places) if held[:, 1].any() else np.zeros_like(places)
 
 
 def _in_the_way(point: Array, start: Array, move: Array, give_way: float, cm: float) -> bool:

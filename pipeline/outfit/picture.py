@@ -123,7 +123,7 @@ class _Painter:
             where, alpha = piece.box.slices, piece.alpha
             if layer.only is not None:
                 alpha = alpha * torch.from_numpy(layer.only[where]).to(self.device)
-            if layer.sheet.sewn is not None:  # Near the armpit, the chest may be in front of a sleeve.
+            if layer.sheet.seam is not None:  # Near the armpit, the chest may be in front of a sleeve.
                 alpha = alpha * (self.depth[where] - piece.depth).add_(SEAM_DEPTH).div_(
                     SEAM_DEPTH / 3
                 ).clamp_(0, 1)
