@@ -26,9 +26,11 @@ STEPS = np.arange(-7, 16, 0.25)
 """Centimetres along a ray from the body's outline."""
 THICKNESS, SKIN_ERROR, CLOTHES_ERROR, OVERLAP = 0.6, 0.2, 0.8, 2.2
 """Centimetres: of clothes; the doubt in an edge; the most that skin's edge against clothes may be off."""
+HIDDEN = 0.6
+"""Centimetres. Skin that ends at clothes sooner than this goes on behind them."""
 ARM_RADIUS, FAR_SIDE = 4.5, 6.0
 """Centimetres. An arm that is further behind the spine does not hide the trunk's outline."""
-OFF_FRAME = 255
+ON_ARM, OFF_FRAME = 254, 255
 
 
 class Edges(NamedTuple):
@@ -73,7 +75,7 @@ def find_edges(form: Form, labels: Array) -> Edges:
             seen = sampled(shifted, rays) - np.uint8(1)
             if name == "trunk":  # An arm ends the trunk, sleeved or not.
                 on_arm = arms.query(rays, distance_upper_bound=ARM_RADIUS * cm)[0] < np.inf
-                seen[on_arm & (seen != Label.BACKGROUND)] = Label.SKIN
+                seen[on_arm & (seen != Label.BACKGROUND)] = ON_ARM
             inside = 0.8 * length(starts - rings.of(pixels).mean(1)) / cm
             gaps, clings, sound = _along_rays(seen, name, inside)
             if name == "trunk":
@@ -103,7 +105,9 @@ def _along_rays(seen: Array, part: str, inside: Array) -> tuple[Array, Array, Ar
     started = np.arange(len(STEPS)) >= first[:, None]
     skin = any_of(seen, Label.SKIN, Label.TIGHTS, Label.ACCESSORY)
     bare = skin[rows, first] & (part != "trunk") & ("shoulder" not in part)
-    stops = started & (any_of(seen, Label.BACKGROUND, OFF_FRAME) | (skin != skin[rows, first][:, None]))
+    stops = started & (
+        any_of(seen, Label.BACKGROUND, ON_ARM, OFF_FRAME) | (skin != skin[rows, first][:, None])
+    )
     end = stops.argmax(1)
     beyond, last = seen[rows, end], seen[rows, end - 2]
     clings = np.array([CLINGS.get(label, 0.0) for label in last.tolist()])
@@ -111,10 +115,10 @@ def _along_rays(seen: Array, part: str, inside: Array) -> tuple[Array, Array, Ar
         clings *= np.where(np.isin(last, LOOSE_ON_LIMBS), 0.1, np.where(clings < 1, 0.7, 1))
     gaps = STEPS[end] - THICKNESS * (clings < 1)
     sound = stops.any(1) & (end > first) & (beyond != OFF_FRAME) & ((clings > 0) | (gaps < 0))
-    up_to_arm = ~skin[rows, first] & (gaps > 0) & part.endswith(("trunk", "leg"))
-    sound &= (beyond == Label.BACKGROUND) | (bare & (np.abs(gaps) < OVERLAP)) | up_to_arm
+    up_to_arm = (~skin[rows, first] | (beyond == ON_ARM)) & (gaps > 0) & part.endswith(("trunk", "leg"))
+    sound &= (beyond == Label.BACKGROUND) | (bare & (gaps > -HIDDEN) & (gaps < OVERLAP)) | up_to_arm
     if part == "neck":
-        sound &= bare & (np.abs(gaps) < OVERLAP) & ((beyond == Label.BACKGROUND) | (gaps > -0.7))
+        sound &= bare & (np.abs(gaps) < OVERLAP)
     elif part.endswith(("arm", "leg")):  # So far out, it is the edge of another limb.
         sound &= gaps < 5
     return gaps, clings, sound

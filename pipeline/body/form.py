@@ -11,6 +11,9 @@ from pipeline.body.skeleton import Joints, bone_moves, unbent
 from pipeline.points import SIDES
 from pipeline.space import DOWN, Camera, skinned, unit, vertex_normals
 
+BESIDE = -6.0
+"""A depth that is about halfway from the spine to the chest."""
+
 
 @dataclass(frozen=True)
 class Form:
@@ -35,6 +38,10 @@ class Form:
         """Whether both thighs are nearer level than upright."""
         thighs = (self.joints[f"{side}_knee"] - self.joints[f"{side}_hip"] for side in SIDES)
         return all(unit(thigh) @ DOWN < 0.6 for thigh in thighs)
+
+    def hangs_beside(self, side: str) -> bool:
+        """Whether an arm keeps out from in front of the trunk."""
+        return all(self.joints[f"{side}_{name}"][2] > BESIDE for name in ("elbow", "wrist"))
 
 
 def posed(rest: Array, joints: Joints, camera: Camera) -> Form:

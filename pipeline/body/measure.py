@@ -29,13 +29,15 @@ from pipeline.perception.body import (
     Trunk,
 )
 from pipeline.perception.joints import corrected
-from pipeline.perception.labels import Label, any_of
+from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import INDEX, Pose
 from pipeline.points import SIDES
 from pipeline.space import AWAY, unit
 
 UNSEEN = 0.45
 """MediaPipe's visibility of an elbow that is out of sight."""
+TURNED = 0.08
+"""Metres by which one shoulder is further than the other when its arm begins to go behind the chest."""
 FOLDED = 0.06
 """Metres by which a wrist at the chest is nearer than its elbow when the arms are crossed."""
 CHEST_WIDTH, CHEST_DEPTH = 15.2, 10.5
@@ -148,7 +150,17 @@ def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> L
     elbow_behind = overlaps[0] and pose.visibility[elbow] < UNSEEN and bare_from > ELBOW
     folded = overlaps[1] and level[1] < WAIST + 4 and pose.depth[wrist] < pose.depth[elbow] - FOLDED
     hidden = bool((hand_behind or elbow_behind) and not folded and side not in pose.hands)
-    return replace(arm, hidden=hidden, bare_from=bare_from, hand=pose.hands.get(side))
+    upper = (arm.stations > bare_from + 2) & (arm.stations < ELBOW + 8)
+    inner_half = seen[:3] if side == "left" else seen[4:]
+    further = (
+        pose.depth[INDEX[f"{side}_shoulder"]] - pose.depth[[INDEX[f"{one}_shoulder"] for one in SIDES]].min()
+    )
+    set_back = further > TURNED and pose.depth[elbow] > pose.depth[INDEX[f"{side}_shoulder"]] - FOLDED
+    if upper.sum() > 4:
+        set_back = any_of(inner_half[:, upper], *CLOTHES).mean() > 0.35
+    return replace(
+        arm, set_back=bool(set_back), hidden=hidden, bare_from=bare_from, hand=pose.hands.get(side)
+    )
 
 
 def _head(pose: Pose, cm: float) -> Array:

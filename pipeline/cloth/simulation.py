@@ -11,7 +11,9 @@ from scipy.spatial import cKDTree
 
 from pipeline.arrays import Array
 from pipeline.body.form import Form
+from pipeline.body.model import body_model
 from pipeline.cloth.sewing import Cloth, neighbours, skin_under
+from pipeline.points import SIDES
 from pipeline.space import DOWN, dot, noise, norm, vertex_normals
 
 STEPS, CONTACTS_EVERY = 36, 9
@@ -49,6 +51,7 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
     steady = holding[:, None] * start + flexing @ start + (FALL * DOWN).astype(np.float32)
     skin = {part: skin_under(part) for part in cloth.parts}
     trees = {part: cKDTree(form.points[under], balanced_tree=False) for part, under in skin.items()}
+    walls = _between_arms(cloth, form, hold)
     crumple = CRUMPLE * patches * (1 - hold)
     points = start + (vertex_normals(start, cloth.quads) * crumple[:, None]).astype(np.float32)
     velocity, nearest = np.zeros_like(points), np.zeros(count, int)
@@ -59,10 +62,12 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
             facing = form.normals[nearest]
             floor = dot(form.points[nearest], facing) + cloth.gap.astype(np.float32)
         ahead = points + velocity
+        ahead[:, 0] = ahead[:, 0].clip(*walls)
         ahead += facing * (floor - dot(ahead, facing)).clip(0, 1)[:, None]
         threads = differences @ ahead
         threads *= (lengths / (norm(threads) + np.float32(1e-6)))[:, None]
         moved = np.ascontiguousarray(solve(ahead + steady + gather @ threads - flexing @ ahead))
+        moved[:, 0] = moved[:, 0].clip(*walls)
         sunk = (floor - dot(moved, facing)).clip(0, 1) * (hold < 1)
         moved += facing * sunk[:, None]
         velocity = (moved - points) * (DAMPING - np.float32(FRICTION) * (sunk > 0))[:, None].astype(
@@ -70,6 +75,21 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
         )
         points = moved
     return points, dot(points, facing) - floor
+
+
+def _between_arms(cloth: Cloth, form: Form, hold: Array) -> Array:
+    """`(2, N)`: each vertex's least and most x. An arm that hangs beside the trunk presses its cloth in."""
+    rings, walls = body_model().rings, {}
+    trunk, y = rings["trunk"].of(form.points), cloth.start[:, 1]
+    pressed = np.isin(np.arange(len(y)), cloth.parts.get("trunk", [])) & (hold < 0.1)
+    for side, sign in SIDES.items():
+        arm = rings[f"{side}_arm"].of(form.points).mean(1)
+        heights = np.maximum.accumulate(arm[:, 1])
+        flank = np.interp(y, np.maximum.accumulate(trunk[..., 1].mean(1)), (sign * trunk[..., 0]).max(1))
+        out, depth = np.interp(y, heights, sign * arm[:, 0]), np.interp(y, heights, arm[:, 2])
+        aside = 3 * (flank - out).clip(0) + (np.abs(depth) - 9).clip(0) + 0.7 * (y - heights[-1]).clip(0)
+        walls[side] = sign * np.where(pressed & (y > heights[3]), np.maximum(out, flank + 2) + aside, np.inf)
+    return np.array([walls["right"], walls["left"]], np.float32)
 
 
 def _threads(cloth: Cloth, patches: Array) -> tuple[sparse.csr_matrix, Array, Array]:

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.body.measure import CHEST_DEPTH
 from pipeline.generator import KIND_OF_LABEL, Kind
 from pipeline.geometry import Box
 from pipeline.masks import grown
@@ -14,7 +13,6 @@ from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.removal import Removal, removal
 from pipeline.perception.body import CROTCH, ELBOW, WRIST
-from pipeline.perception.labels import CLOTHES, any_of
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
 from pipeline.perception.zones import ARM, Zone, limb_mask, shorts_shape
 from pipeline.points import BOTTOMS, SIDES
@@ -23,8 +21,6 @@ from pipeline.sprites import Sprite
 BASE_SHORTS_HEM = CROTCH + 14
 UNDER_SLEEVE = 1.0
 """Centimetres by which a painted arm is thinner there, so that none of it sticks out."""
-HIDDEN_ARM = 0.22
-"""The share of a bare arm's width that clothes hide if it is behind the body."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +109,10 @@ def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Arr
         return arm
     shown = ~cover.over_shoulders
     if person.body.is_behind(side):
-        shown &= cover.beside_trunk
+        shown &= made == Kind.BACKGROUND
+    elif person.skin.hands[side] is None:  # Clothes that the photo shows, and that stay, are in front of it.
+        for worn in cover.plan.staying(person.attire.lower):
+            shown &= ~worn.mask
     if cover.plan.own - set(BOTTOMS):  # Their own sleeve goes back on, and no arm may stick out of it.
         shown &= person.figure.labels > 0
     limb, sleeved = person.body.arms[side], own & (zones.station < int(cover.cuff(side)) - 4)
@@ -126,22 +125,10 @@ def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Arr
     sprite.cover(painted)
     np.copyto(made, np.uint8(Kind.SKIN), where=painted)
     # Below its old sleeve, the photo already shows how much of an arm is in front.
-    bare_from = limb.bare_from
-    in_front = own & (zones.station < bare_from + 4)
-    below = own & zones.arms[side] & ~in_front & (zones.station < bare_from + 12)
-    if (
-        limb.hand is None
-        and (below & any_of(person.figure.labels, *CLOTHES)).sum() > HIDDEN_ARM * below.sum()
-    ):
-        in_front[:] = False
-    in_front &= ~(zones.trunk & (zones.station < int(ELBOW) - 6) & _hangs_beside(cover, side))
+    in_front = own & (zones.station < limb.bare_from + 4)
+    if limb.set_back:
+        in_front &= ~zones.snug | (zones.station > int(ELBOW) + 8)
     if hand is not None and cover.needs_hand(side):
         in_front |= hand | (own & (zones.station > int(WRIST) - 8))
     in_front |= zones.limbs[side]
     return arm | (grown(painted, -max(1, 0.15 * person.body.cm)) & gone & in_front)
-
-
-def _hangs_beside(cover: Cover, side: str) -> bool:
-    """Whether an upper arm is no nearer than the chest."""
-    joints = cover.person.body.form.joints
-    return bool(joints[f"{side}_elbow"][2] > -CHEST_DEPTH / 2)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.arrays import Array, size_of
-from pipeline.geometry import across, distance, length, mix, polygon
+from pipeline.geometry import across, distance, length, mix, polygon, sampled
 from pipeline.outfit.coverage import left_open
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.plan import Plan
@@ -68,18 +68,14 @@ class Cover:
         )
 
     def needs_hand(self, side: str) -> bool:
-        """Whether a hand must be made up. Not if it is in a pocket of their own, or might be in a new one."""
-        hand, zones = self.person.skin.hands[side], self.person.zones
-        if hand is None or self.own_sleeves:
+        """Whether a hand must be made up. Not if it is behind them, or in a pocket of clothes that stay."""
+        arm = self.person.body.arms[side]
+        if self.person.skin.hands[side] is None or self.own_sleeves or arm.hidden:
             return False
-        if any(
-            (hand & piece.mask).sum() > 0.4 * hand.sum()
-            for pieces in self.plan.kept.values()
-            for piece in pieces
-        ):
-            return False
-        against = (hand & (zones.trunk | zones.legs["left"] | zones.legs["right"])).sum() > 0.5 * hand.sum()
-        return not (against and self.cuff(side) > WRIST - 4)
+        palm = arm.centre(WRIST + np.arange(2.0, 9))
+        return not any(
+            sampled(piece.mask, palm).mean() > 0.8 for pieces in self.plan.kept.values() for piece in pieces
+        )
 
     @cached_property
     def gaps(self) -> dict[Category, Array]:

@@ -17,7 +17,7 @@ from pipeline.outfit.drape import SHOWN, Drape, Sheet
 from pipeline.outfit.landmarks import Seen, locate_marks, reach_of
 from pipeline.paint.raster import signed_areas
 from pipeline.paint.shading import brightness, openness
-from pipeline.perception.body import ARMPIT, HIP, Body
+from pipeline.perception.body import ARMPIT, ELBOW, HIP, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.person import Person
 from pipeline.points import BOTTOMS, SIDES, Category, Points
@@ -37,13 +37,13 @@ MATERIALS: dict[Category, Material] = {
     "skirt": Material(0.6, 0.2, 0.6),
     "top": Material(0.6, 0.25, 1.0),
     "dress": Material(0.55, 0.15, 0.8),
-    "outerwear": Material(1.1, 0.8, 0.9),
+    "outerwear": Material(1.1, 0.8, 0.65),
 }
 TAUT = 0.5
 """The share of its wrinkles that cloth keeps where it lies on the body."""
 CLOSE_UP = 13.0
 """Pixels to a centimetre from which the cloth is drawn more finely."""
-INSIDE, TUCK_SHADE = 0.3, 0.45
+INSIDE, TUCK_SHADE = 0.42, 0.45
 """The light on the inside of a garment, and the share lost where it turns under a waistband."""
 SEWN_OVER, SLEEVE_LEAD = (2.0, 20.0), 25.0
 """Centimetres down a sleeve over which it stops being part of the body, and by which it comes forward."""
@@ -145,6 +145,8 @@ def _sheet(person: Person, garment: Garment, views: list[Seen], pins: Points, in
         return sheet
     down = _joined([_down_from_seam(view.surface.points) for view in views])[used]
     seam, lead = np.flatnonzero(down == 0), SLEEVE_LEAD * ramp(down, *SEWN_OVER) ** 2
+    if person.body.arms[piece.sheet.partition("_")[0]].set_back:
+        lead = SLEEVE_LEAD * (2 * ramp(down, ELBOW - 6, ELBOW + 6) - ramp(down, 0, SEWN_OVER[1]))
     return replace(sheet, seam=seam[::5], depth=sheet.depth - lead)
 
 

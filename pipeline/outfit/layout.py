@@ -43,9 +43,10 @@ Layer = Fabric | Occluder
 
 
 def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
-    person = cover.person
+    person, inside = cover.person, _inside_coat(cover)
+    beside = ~cleared.figure
     layers: list[Layer] = [
-        Fabric(category, sheet, ~cleared.figure, 0)
+        Fabric(category, sheet, beside if category == "outerwear" or inside is None else beside & inside, 0)
         for category, drape in reversed(cover.drapes.items())
         for name, sheet in drape.sheets.items()
         if name.endswith("inside")
@@ -54,7 +55,6 @@ def lay_out(cover: Cover, cleared: Cleared) -> list[Layer]:
         layers += [
             Fabric(sleeve.category, sleeve.sheet, cover.beside_trunk) for sleeve in _sleeves(cover, side)
         ]
-    inside = _inside_coat(cover)
     for category, drape in cover.drapes.items():
         only = None if category == "outerwear" else inside
         layers += [

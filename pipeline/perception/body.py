@@ -35,6 +35,8 @@ class Limb:
     """A forearm that is behind the trunk."""
     bare_from: float = np.inf
     """The station from which the photo shows an arm's own skin."""
+    set_back: bool = False
+    """An upper arm that is behind the side of the trunk, wherever its forearm is."""
     hand: Array | None = None
     """The joints of an arm's hand, if the photo shows it well."""
 

@@ -18,7 +18,7 @@ from pipeline.perception.extremities import missing_shoes
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, Light
-from pipeline.perception.zones import Zone, Zones, limb_mask
+from pipeline.perception.zones import LEG, Zone, Zones, limb_mask
 from pipeline.points import SIDES
 from pipeline.space import norm
 from pipeline.sprites import Sprite
@@ -30,6 +30,8 @@ FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
 NEUTRAL_TONE = (190, 145, 120)
 MOST_TINT = 0.16
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
+JOIN = 5.0
+"""Centimetres from old clothes within which a painted leg takes in the real one's outline."""
 GRAIN_TILE = 160
 SMALLEST_HAND = 10
 """Square centimetres."""
@@ -59,10 +61,18 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
     face = polygon(body.head, size_of(labels))
     painter = _Painter(canvas, body, skin_brightness(body.form, depths, light), _tone(canvas, real, face))
     collar = _collar(figure, zones, painter) & ~face
-    real &= ~grown(collar | any_of(labels, *CLOTHES), 1.8 * body.cm)
+    gap = distance_to(collar | any_of(labels, *CLOTHES))
+    real &= gap > 1.8 * body.cm
     own = real & ~face & ~zones.limbs["left"] & ~zones.limbs["right"]
+    joining = (labels == Label.SKIN) & (gap < JOIN * body.cm)
     legs = [
-        painter.part(model.parts[f"{side}_leg"] > 0.1, own, _leg_strokes(body, side), held_by=labels)
+        painter.part(
+            model.parts[f"{side}_leg"] > 0.1,
+            own,
+            _leg_strokes(body, side),
+            labels,
+            joining & (zones.zone == LEG[side]),
+        )
         for side in body.legs_back_to_front
     ]
     arms = {side: _arm(painter, side, zones.limbs[side], real, labels) for side in SIDES}

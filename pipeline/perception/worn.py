@@ -87,7 +87,7 @@ def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attir
             doubtful = grown(upper | (labels == Label.OUTERWEAR), HEM_SHADOW * body.cm)
         return Worn(category, mask, _continued(canvas, mask, extent, body.cm, doubtful), hem)
 
-    upper, lower = _halves(labels, zones, body.form.seated)
+    upper, lower = _halves(labels, body, zones)
     waistline, shows = _waistline(lower | (labels == Label.BELT), body)
     trousers = (labels == Label.TROUSERS).sum() > 0.5 * (lower & (labels != Label.TOP)).sum()
     coat, sleeved = _coat(labels, upper, body, zones)
@@ -135,7 +135,7 @@ def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array,
     return coat, bool(sleeved)
 
 
-def _halves(labels: Array, zones: Zones, seated: bool) -> tuple[Array, Array]:
+def _halves(labels: Array, body: Body, zones: Zones) -> tuple[Array, Array]:
     """Masks of what is worn above and below the waist. Where a label cannot be right, the place decides."""
     dress, bottom = labels == Label.DRESS, any_of(labels, Label.SKIRT, Label.TROUSERS)
     sleeves = (zones.zone >= Zone.LEFT_ARM) & grown(zones.arms["left"] | zones.arms["right"], 3)
@@ -148,10 +148,9 @@ def _halves(labels: Array, zones: Zones, seated: bool) -> tuple[Array, Array]:
     lower = (
         skirt | (bottom & (zones.level > 26)) | ((labels == Label.TOP) & (zones.level > KNEE - 12) & ~sleeves)
     )
-    lower &= ~(
-        sleeves & ~grown(zones.trunk | zones.legs["left"] | zones.legs["right"], 4) & (zones.station < WRIST)
-    )
-    if seated and bottom.any():  # The parser knows few laps, and gives them to the top.
+    apart = ~grown(zones.trunk | zones.legs["left"] | zones.legs["right"], 4 * body.cm)
+    lower &= ~(sleeves & apart & (zones.station < WRIST))
+    if body.form.seated and bottom.any():  # The parser knows few laps, and gives them to the top.
         lower |= (labels == Label.TOP) & (zones.level > USUAL_WAISTBAND + 3) & (zones.zone < Zone.LEFT_ARM)
     lower &= large_islands(lower, 0.04) | (zones.level > HIP)  # A dark patch of a print is no trousers.
     return (dress | bottom | (labels == Label.TOP)) & ~lower, lower

@@ -89,14 +89,14 @@ def map_zones(body: Body, labels: Array) -> Zones:
     for start, end in ((ARM_ROOT, ELBOW), (ELBOW, FINGERTIPS)):
         for side, arm in body.arms.items():
             layer = np.zeros_like(painted)
-            _paint_limb(layer, arm, ARM[side], start, end)
+            _paint_limb(layer, arm, ARM[side], start, end if arm.hand is None else min(end, WRIST + 3))
             shown = (layer[..., 0] > 0) & ~trunk if arm.hidden and start == ELBOW else layer[..., 0] > 0
             cv2.copyTo(layer, shown.view(np.uint8), painted)
     hands = {side: _hand(arm, labels, body.cm) for side, arm in body.arms.items()}
     for side, hand in hands.items():
         painted[hand] = ARM[side], PALM
     zone, station = (np.ascontiguousarray(plane) for plane in cv2.split(_from_nearest(painted)))
-    limbs = _real_arms(body, labels, zone, station)
+    limbs = _real_arms(body, labels, trunk, zone, station)
     arms = {side: limb_mask(arm, 0, WRIST, size) for side, arm in body.arms.items()}
     legs = {side: limb_mask(leg, leg.stations[0], leg.stations[-1], size) for side, leg in body.legs.items()}
     middles = [limb_mask(arm, 0, WRIST - 3, size, -1.8 * body.cm) for arm in body.arms.values()]
@@ -179,7 +179,7 @@ def _armpit(arm: Limb, sign: int) -> Array:
     return np.array(
         [
             arm.edge(station, sign * share)
-            for station, share in ((4.0, 0.6), (12.0, -0.2), (19.0, -1.1), (12.0, -2), (4.0, -2))
+            for station, share in ((4.0, 0.6), (13.0, -0.1), (24.0, -1.1), (12.0, -2), (4.0, -2))
         ]
     )
 
@@ -204,7 +204,7 @@ def _from_nearest(painted: Array) -> Array:
     return np.take(pairs[~empty], nearest - 1)[..., None].view(np.uint8)
 
 
-def _real_arms(body: Body, labels: Array, zone: Array, station: Array) -> dict[str, Array]:
+def _real_arms(body: Body, labels: Array, trunk: Array, zone: Array, station: Array) -> dict[str, Array]:
     """Patches of skin that lie mostly on an arm are all arm; `zone` and `station` are corrected in place."""
     numbers, areas = islands(any_of(labels, Label.SKIN, Label.ACCESSORY))
     skin = numbers > 0
@@ -221,4 +221,5 @@ def _real_arms(body: Body, labels: Array, zone: Array, station: Array) -> dict[s
     zone[stray], station[stray] = Zone.LEFT_ARM + nearest // len(stations), stations[nearest % len(stations)]
     # The neck's or a leg's skin behind a sleeved arm only grazes it.
     real = np.take(share > 0.12, numbers) | touching(skin, grown(on_arms, -1.5 * body.cm))
-    return {side: real & (zone == ARM[side]) for side in SIDES}
+    shared = np.take(share < 0.8, numbers) & trunk & (station < WRIST - 6)  # A bare midriff beside an arm.
+    return {side: real & (zone == ARM[side]) & ~(shared & body.form.hangs_beside(side)) for side in SIDES}
