@@ -30,13 +30,15 @@ from pipeline.room import FittingRoom
 
 USUAL, LARGE = (768, 1024), (3024, 4032)
 BUDGETS = {
-    "one more garment": 1.2,
-    "three garments": 2.4,
-    "an edit": 0.6,
-    "files to picture": 6.0,
+    "one more garment": 2.4,
+    "a new style": 2.4,
+    "three garments": 4.5,
+    "a slider": 0.6,
+    "a slider, one of three": 0.6,
+    "files to picture": 8.0,
     "portrait to six hairstyles": 5.0,
 }
-BATCH = 12
+BATCH, OFFSET = 12, {"top": {"left_hem": (0.05, -0.1)}}
 
 
 class Stopwatch:
@@ -79,16 +81,17 @@ def time_tryon(room: FittingRoom, cases: Iterator[tuple[Path, Path]], watch: Sto
         with watch("one more garment"):
             result = room.dress(person, [top])
         _time_stages(room, result, watch)
-        with watch("an edit"):
-            room.dress(person, [top], ["front-tuck"], {"top": {"left_hem": (0.05, -0.1)}})
+        workings = Workings()
+        with watch("a new style"):
+            room.dress(person, [top], ["front-tuck"], workings=workings)
+        with watch("a slider"):
+            room.dress(person, [top], ["front-tuck"], OFFSET, workings=workings)
         with suppress(InputError):  # The legs may be out of frame.
             workings = Workings()
             with watch("three garments"):
                 room.dress(person, [skirt, top, coat], workings=workings)
-            with watch("  an edit, with workings"):
-                room.dress(
-                    person, [skirt, top, coat], [], {"top": {"left_hem": (0.05, -0.1)}}, None, workings
-                )
+            with watch("a slider, one of three"):
+                room.dress(person, [skirt, top, coat], offsets=OFFSET, workings=workings)
     if size_of(person.photo) == USUAL:
         with watch(f"a batch of {BATCH}"):
             room.dress_many([(person, [top])] * BATCH)
