@@ -80,7 +80,7 @@ def _near_an_opening(view: Seen) -> Array:
 
 
 def _lead(down: Array, arm: Limb) -> Array:
-    """How much nearer a sleeve is drawn than it is: the photo says what is in front, and depths only guess."""
+    """How much nearer a sleeve is drawn than it is. The photo says what is in front; depths only guess."""
     if arm.set_back:
         return SLEEVE_LEAD * (2 * ramp(down, ELBOW - 6, ELBOW + 6) - ramp(down, 0, SEWN_OVER[1]))
     return SLEEVE_LEAD * ramp(down, *SEWN_OVER) ** 2
