@@ -106,7 +106,8 @@ class Cover:
         for side, sign in SIDES.items() if sleeved and not self.own_sleeves else ():
             neck, tip = (sleeved[-1].points[f"{side}_{name}"] for name in ("neck", "shoulder"))
             arm, out = body.arms[side], sign * body.trunk.axis(0.0) * body.cm
-            seam = [neck - up + out, tip - 1.5 * up, arm.edge(9.0, 0.5 * sign), arm.edge(9.0, 2.5 * sign)]
+            end = float(np.clip(sleeved[-1].ends[f"{side}_sleeve"] - 4, 0, 9))  # A cap sleeve ends sooner.
+            seam = [neck - up + out, tip - 1.5 * up, arm.edge(end, 0.5 * sign), arm.edge(end, 2.5 * sign)]
             if (
                 body.trunk.locate(neck[None])[0][0] < SHOULDER
                 and distance(tip, (sleeved[-1].unedited or sleeved[-1]).points[f"{side}_shoulder"])
