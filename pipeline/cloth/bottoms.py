@@ -17,12 +17,14 @@ HIGHEST, LOWEST, SHORTEST_HEM = 30.0, HIP - 2, CROTCH + 5
 USUAL_WAIST = {"skirt": 44.0, "trousers": 46.0}
 FULL_LENGTH = 119.0
 """Levels. Trousers that reach the last were made to reach the ankle."""
-DIP, HEM_MARGIN, BRIDGE, MOST_SLACK = 1.0, 3.0, 14.0, 10.0
+DIP, HEM_MARGIN, BRIDGE, MOST_SLACK = 1.0, 3.0, 14.0, 11.0
 """Centimetres: of a waistband at the front; past a skirt's hem; over hollows; and off a leg."""
 BAND_HOLD, SEAT_HOLD, HEM_HOLD = (1.0, 0.4, 0.05), 0.03, 0.02
 SEAT_EASE, STACKING, MOST_FLARE = 1.12, 0.05, 2.2
-SKIRT_FLUTES, LEG_FLUTES = 11, 4
-LEG_HOLD, LEG_LEAN = 0.002, 0.3
+CLOSE_SEAT = 1.2
+"""The seat's width over the waist's in close trousers. A fuller seat is worn loose."""
+SKIRT_FLUTES, LEG_FLUTES = 11, 3
+LEG_HOLD, LEG_LEAN = 0.004, 0.4
 """Wide legs keep their shape, and push each other outwards."""
 
 
@@ -72,7 +74,8 @@ def trousers(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
     widths = np.mean([flat_widths(panel.rails) for panel in garment.panels.values()], axis=0)
     own = np.interp(rows, KNOTS, smoothed(widths, 1.0))
     seat = trunk_tube(fitting.body.form).at(levels).grown(fitting.gap).bridged(BRIDGE / 2)
-    girths = 2 * own * SEAT_EASE * seat.girths[: fork + 1].max() / (4 * widths[SEAT_ROWS - 2])
+    ease = SEAT_EASE * np.clip(widths[SEAT_ROWS - 2] / max(widths[0], 1) / CLOSE_SEAT, 1, 1.5) ** 0.5
+    girths = 2 * own * ease * seat.girths[: fork + 1].max() / (4 * widths[SEAT_ROWS - 2])
     columns, down = np.linspace(0, 1, 13), levels[:, None]
     hold = np.maximum(_band(len(at)), np.where(down <= crotch, SEAT_HOLD, LEG_HOLD))
     hold[-1] = HEM_HOLD * (hem > FULL_LENGTH)

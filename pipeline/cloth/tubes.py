@@ -15,8 +15,8 @@ QUARTER = 10
 ANGLES = np.linspace(0, 2 * np.pi, 4 * QUARTER, endpoint=False)
 """From the front, round by the wearer's left."""
 RAYS = np.column_stack([np.sin(ANGLES), -np.cos(ANGLES)])
-FOLDED, FOLDS_FROM = 0.55, 18.0
-"""The share of much spare fabric that falls into folds, and the centimetres over which they begin."""
+FOLDED, MOST_FOLDED, FOLDS_FROM = 0.06, 0.55, 18.0
+"""The share of much spare fabric that each fold takes, and all; the centimetres over which they begin."""
 NARROWEST = 0.7
 """Below the hips, a tube round both legs keeps this share of their size."""
 
@@ -62,8 +62,13 @@ class Tube:
         Some of the spare falls into `flutes` folds.
         """
         spare = smoothed(np.maximum(girths - self.girths, 0), 1.0)
-        folded = spare * FOLDED * ramp(spare, -15, 30) * ramp(self.stations - self.stations[0], 0, FOLDS_FROM)
-        tube = self.grown((spare - folded * bool(flutes))[:, None] / (2 * np.pi) * (1 + RAYS @ lean))
+        folded = (
+            spare
+            * min(FOLDED * flutes, MOST_FOLDED)
+            * ramp(spare, -15, 30)
+            * ramp(self.stations - self.stations[0], 0, FOLDS_FROM)
+        )
+        tube = self.grown((spare - folded)[:, None] / (2 * np.pi) * (1 + RAYS @ lean))
         if not flutes:
             return tube
         # A sine of height a and wavelength w is longer than its base by a share of about (pi a / w)^2.
