@@ -1,10 +1,10 @@
-"""Drape real garments on varied bodies, and photograph them as training pairs."""
+"""Dress real people in real garments, with the app's own body and cloth, as training pairs."""
 
 import argparse
 import itertools
 import time
 from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,35 +13,33 @@ from tqdm import tqdm
 from pipeline.arrays import Array
 from pipeline.errors import InputError
 from pipeline.perception.sight import Sight
+from pipeline.points import Category
 from pipeline.research.data import rows
 from pipeline.tensors import choose_device
-from studio.draping.camera import aim, shoot
-from studio.draping.form import Form, measure, random_figure
-from studio.draping.light import sky_over
-from studio.draping.outfits import dress
-from studio.draping.stock import Stock, written
-from studio.draping.views import contact_sheet, garments_in, record
+from studio.stock import Stock, written
+from studio.views import contact_sheet, garments_in, view_of
 
-CAMERAS = ((-8, 8), (-35, -8), (8, 35))
-"""Degrees round the person."""
-OUTFITS_A_BODY = 2
-SHEET_VIEWS = 8
-
-
-@lru_cache(maxsize=1)
-def _form(seed: int, number: int) -> Form:
-    return measure(random_figure(np.random.default_rng([seed, number, 0])))
+OUTFITS: tuple[tuple[Category, ...], ...] = (
+    ("trousers", "top"),
+    ("skirt", "top", "outerwear"),
+    ("dress",),
+    ("trousers", "top", "outerwear"),
+    ("skirt", "top"),
+    ("trousers", "top"),
+    ("dress", "outerwear"),
+)
+"""Taken in turn, so that a short run has every category."""
+WEARERS, SHEET_VIEWS = 3, 8
 
 
 def views_of(number: int, seed: int, stock: Stock) -> Iterator[dict[str, Array]]:
-    """The usable views of one outfit, which depend on nothing but its number and the seed."""
-    rng = np.random.default_rng([seed, number, 1])
-    if dressed := dress(number, _form(seed, number // OUTFITS_A_BODY), stock, rng):
-        scene, names, gesture = dressed
-        sky = sky_over(scene.mesh)
-        for limits in CAMERAS:
-            shot = shoot(scene, sky, aim(scene.mesh.points, rng.uniform(*limits), rng), rng)
-            if arrays := record(scene, shot, names, gesture, stock.sight.pose):
+    """The usable views of one outfit, which depend on nothing but its number, the seed and the data."""
+    rng = np.random.default_rng([seed, number])
+    outfit = dict(stock.garment(category, rng) for category in OUTFITS[number % len(OUTFITS)])
+    for _ in range(WEARERS):
+        figure = stock.figure(rng)
+        with suppress(InputError):  # The photo does not reach far enough down for this outfit.
+            if arrays := view_of(figure, outfit, rng):
                 yield arrays
 
 
@@ -66,7 +64,7 @@ def make_pairs(stock: Stock, folder: Path, count: int, seed: int, minutes: float
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="folder that holds garments/")
+    parser.add_argument("--data", type=Path, required=True, help="folder that holds garments/ and people/")
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--count", type=int, default=1500, help="pairs: a pair is one garment in one view")
     parser.add_argument("--seed", type=int, default=1)
@@ -74,7 +72,8 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--sheet", type=Path, help="also write a contact sheet of the last outfits")
     args = parser.parse_args(arguments)
     try:
-        stock = Stock(rows(args.data, "garments", "train"), args.output / "garments", Sight(choose_device()))
+        garments, people = (rows(args.data, folder, "train") for folder in ("garments", "people"))
+        stock = Stock(garments, people, args.output, Sight(choose_device()))
         made = make_pairs(stock, args.output, args.count, args.seed, args.minutes)
         if args.sheet and made:
             contact_sheet(sorted(args.output.glob(f"views/{args.seed}-*-0.npz"))[-SHEET_VIEWS:]).save(

@@ -12,7 +12,7 @@ from pipeline.geometry import Box, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown, islands, opened
 from pipeline.outfit.picture import SHADOW_DEPTH, SHADOW_DROP, SHADOW_WIDTH
 from pipeline.outfit.removal import FEATHER, INTO_SKIN
-from pipeline.outfit.shading import roundness
+from pipeline.paint.flesh import body_depths
 from pipeline.perception.body import Body
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -25,6 +25,8 @@ from pipeline.sprites import blend, box_around
 from training.augment import plain_backdrop
 
 TONE_ERROR = 0.06
+ROUNDED_OVER = 9.0
+"""Centimetres from a garment's outline."""
 PLAIN = {"colour": 0.045, "grain": 0.075, "range": 1.2}
 """A garment that varies less than this, in natural logarithms, shows only its shading."""
 
@@ -99,7 +101,7 @@ def _with_scraps(photo: Array, old: Array, cm: float, rng: np.random.Generator) 
 
 def _bare(before: Figure, labels: Array, body: Body, zones: Zones, rng: np.random.Generator) -> Array:
     """Painted skin on the filled background, cut roughly to the real skin's outline."""
-    skin = paint_skin(before, body, zones, read_light(before.canvas, labels, body))
+    skin = paint_skin(before, body, zones, read_light(before.canvas, labels, body), body_depths(body.form))
     colours, drawn = np.zeros_like(before.canvas), np.zeros(labels.shape, bool)
     sprites = (*skin.legs, skin.trunk, *skin.arms.values())
     for sprite in sprites:
@@ -158,8 +160,7 @@ def reshaded(
     degraded: Degraded, labels: Array, mask: Array, albedo: Array, shading: Array, cm: float
 ) -> Degraded:
     """A garment of another `albedo`: truly shaded in the truth, and only made round in the guess."""
-    depth = distance_to(~mask) / cm
-    simple = roundness(1 - depth / 9, 0, 0.2) * (1 - 0.6 * _shadow(any_of(labels, Label.HAIR, Label.BAG), cm))
+    simple = _roundness(mask, cm) * (1 - 0.6 * _shadow(any_of(labels, Label.HAIR, Label.BAG), cm))
     alpha = ramp(blurred(grown(mask, 1), 0.7), 0.1, 0.9)
     return replace(
         degraded,
@@ -178,6 +179,12 @@ def swatch(photo: Array, mask: Array, size: Size, scale: float) -> Array:
     return cv2.warpAffine(
         blurred(photo[box.slices], 0.4 / scale), matrix, size, borderMode=cv2.BORDER_REFLECT
     ).astype(np.uint8)
+
+
+def _roundness(mask: Array, cm: float) -> Array:
+    """Brightness that falls off towards the outline, as round a tube."""
+    outward = (1 - distance_to(~mask) / (ROUNDED_OVER * cm)).clip(0)
+    return 1.04 - 0.09 * outward**2 - 0.13 * outward**6
 
 
 def _shadow(mask: Array, cm: float) -> Array:

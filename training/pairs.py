@@ -22,7 +22,7 @@ from pipeline.outfit.cover import Cover
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.finish import Draft, small_guess
 from pipeline.outfit.fit import fit_outfit
-from pipeline.outfit.flow import Field, flow_planes, opaque
+from pipeline.outfit.flow import Field, flow_planes
 from pipeline.outfit.layout_generator import layout_planes
 from pipeline.outfit.networks import Networks
 from pipeline.outfit.picture import composite
@@ -31,6 +31,7 @@ from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.points import CATEGORIES, NAMES
 from pipeline.research.occlusion import occluded, placed, plan_as_worn
 from pipeline.tensors import to_picture
+from studio.views import fronts
 from training.cache import Batch, Sample, fill_cache
 from training.sources import Pair, Sources, View
 from training.targets import true_moves
@@ -160,17 +161,15 @@ def _on_grid(planes: Array, corner: Array, field: Field) -> Array:
 
 
 def _true_flow(pair: Pair, drape: Drape, field: Field, cm: float) -> Array:
-    """`(H, W, 3)`: the mean centimetres from guessed to true place, and 1 where that is known."""
+    """`(H, W, 3)`: the mean centimetres from guessed to true place, and 1 where that is known.
+
+    It is not for a lifted garment, whose picture has already been wrapped round a body once.
+    """
     sums = np.zeros((field.size[1], field.size[0], 3), np.float32)
-    for name, sheet in drape.sheets.items():
-        panel = "torso" if name.endswith("front") else name
-        shown = opaque(sheet)
-        if pair.corner is not None and name != "lining":
-            truth = sheet.source[shown] + pair.corner
-        elif panel in pair.landings and shown.any():
-            truth = griddata(*pair.landings[panel], sheet.source[shown])
-        else:
+    for panel, sheet, shown in fronts(drape):
+        if panel not in pair.landings or not len(shown):
             continue
+        truth = griddata(*pair.landings[panel], sheet.source[shown])
         flow = (truth - sheet.target[shown]) / cm
         sound = length(np.nan_to_num(flow, nan=FURTHEST_FLOW)) < FURTHEST_FLOW
         x, y = (

@@ -3,12 +3,11 @@
 import argparse
 import json
 import pickle
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from pipeline.arrays import Array, size_of
 from pipeline.cloth.wear import Wear
 from pipeline.errors import InputError
 from pipeline.geometry import Box
-from pipeline.perception.figure import Figure, check_facing, find_figure
+from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment, cut_garment
 from pipeline.perception.lift import read_in_place
 from pipeline.perception.person import describe_person
@@ -30,9 +29,9 @@ from pipeline.research.data import Row, rows
 from pipeline.research.occlusion import as_worn
 from pipeline.research.viton import paired
 from pipeline.tensors import choose_device
+from studio.stock import kept, kept_figure
 from training.loop import command_line
 
-Value = TypeVar("Value")
 STREET = 1000
 """How many of the street photos are used."""
 
@@ -98,15 +97,7 @@ class Sources:
         return rows(self.args.data, folder, "train") if self.args.data else []
 
     def figure(self, path: Path, folder: str = "street") -> Figure | None:
-        """The person in a photo, whose canvas then stands for the whole of it."""
-
-        def find() -> Figure:
-            figure = find_figure(read_photo(path)[0], self.sight)
-            check_facing(figure)
-            return figure
-
-        found = self._kept(folder, path, find)
-        return found and replace(found, box=Box(0, 0, *size_of(found.canvas)))
+        return kept_figure(self.args.cache / folder, path, self.sight)
 
     def street_view(self, index: int) -> View | None:
         """A street photo is its own pair: its garments are lifted off it."""
@@ -119,7 +110,7 @@ class Sources:
             wear = as_worn(person)
             return [(garment.outline, corner, wear) for garment, corner in read_in_place(person, self.sight)]
 
-        lifted = self._kept("lifted", path, lift) or []
+        lifted = kept(self.args.cache / "lifted", path, lift) or []
         return View(
             figure,
             [
@@ -136,7 +127,7 @@ class Sources:
                 *pickle.loads((self.args.studio / "garments" / entry["garment"]).read_bytes())
             )
             landings = {}
-            for panel in garment.panels.keys() - {"lining"}:
+            for panel in (name for name in garment.panels if f"{garment.category}/{name}/seen" in stored):
                 source, target, seen = (
                     stored[f"{garment.category}/{panel}/{name}"] for name in ("source", "target", "seen")
                 )
@@ -159,20 +150,6 @@ class Sources:
                 wear = as_worn(person)
                 return View(figure, [Pair(garment, wear, trace_worn(person, "top", (worn,)).points)])
         return None
-
-    def _kept(self, folder: str, photo: Path, analyse: Callable[[], Value]) -> Value | None:
-        """An analysis of a photo, made once; None if the photo is refused."""
-        path: Path = self.args.cache / folder / f"{photo.stem}.pickle"
-        if not path.exists():
-            try:
-                value = analyse()
-            except InputError:
-                return None
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.with_suffix(".part").write_bytes(pickle.dumps(value))
-            path.with_suffix(".part").replace(path)
-        kept: Value = pickle.loads(path.read_bytes())
-        return kept
 
 
 def studio_figure(stored: Any) -> Figure:
