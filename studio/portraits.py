@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageColor
 
+from pipeline.arrays import Array
 from pipeline.hair.dye import dyed
 from studio.figures.assembly import Part
 from studio.figures.cast import Figure, linear, load_cast
-from studio.figures.mesh import Array, Strands
+from studio.figures.mesh import Strands
 from studio.hair.camera import Camera
 from studio.hair.cuts import Cut, load_cuts
 from studio.hair.layers import render_layers

@@ -1,37 +1,29 @@
-"""Render the hand and the shoes that stand in for hidden ones: `python -m studio.stamps`."""
+"""Render the shoes that stand in for hidden ones: `python -m studio.stamps`."""
 
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import resize
+from pipeline.arrays import Array, resize
+from pipeline.paint.raster import interpolated, rasterise
+from pipeline.paint.shading import LAMP_REACH, DepthMap, brightness, openness
 from pipeline.perception.extremities import ANCHOR, FOLDER, SCALE, SIDE, TURNS
-from studio.draping.light import sky_over
-from studio.draping.raster import interpolated, rasterise
+from pipeline.perception.light import Light
+from pipeline.space import unit
 from studio.figures.bodies import build_body
 from studio.figures.cast import load_cast
-from studio.figures.mesh import Array, Mesh, X, Y, Z, kept, normals, ramp, subdivided, unit
+from studio.figures.mesh import Mesh, X, Y, Z, normals
 from studio.figures.poses import Pose, about, frame, standing
 from studio.figures.shoes import shoe
 
 OVERSAMPLING, BOUNCE, GAMMA = 3, 0.16, 2.2
-HAND_TURN, LOOKING_DOWN = 38, 14
+LOOKING_DOWN = 14
 """Degrees."""
 INSIDE = 0.35
 """What faces away from the camera by more than this is the inside of a shoe, where the leg goes."""
 CANVAS = np.full(3, 0.62)
-MIDDLE_GREY = 0.45
-"""The hand's linear colour, which leaves room for its highlights."""
-
-
-def hand(pose: Pose) -> Mesh:
-    """The left one, hanging straight down from the origin with its back turned a little to the camera."""
-    body, wrist = pose.body, pose.joint("wrist.L")
-    skin = Mesh(pose.skin_points() - wrist, body.skin.faces, {"nails": body.skin.fields["fingernails"]})
-    skin = kept(skin, (body.skin.fields["forearm"] > 0.5) & (np.linalg.norm(skin.points, axis=1) < 0.22))
-    along = pose.joint("finger3-1.L") - wrist
-    skin = subdivided(skin.moved(skin.points @ (about(Z, -HAND_TURN) @ frame(-Z, X) @ frame(along, X).T).T))
-    colour = MIDDLE_GREY * (1 + 0.25 * skin.fields["nails"][:, None]) * np.ones(3)
-    return skin.having(colour=colour, alpha=ramp(skin.points[:, 2], 0.025, -0.005))
+LIGHT = Light(np.ones(3), 0.0, 0.0)
+TO_APP = np.array([X, -Z, Y]).T
+"""From the figures' axes to the app's."""
 
 
 def shoes(pose: Pose) -> list[Mesh]:
@@ -47,21 +39,15 @@ def shoes(pose: Pose) -> list[Mesh]:
 
 
 def rendered(mesh: Mesh) -> Image.Image:
-    """RGBA, from the front under an open sky."""
-    mesh = Mesh(mesh.points.astype(np.float32), _triangles(mesh), mesh.fields)
-    facing, ones = normals(mesh).astype(np.float32), np.ones(len(mesh.points), np.float32)
-    sky = sky_over(mesh.having(normal=facing, keep=ones, lead=0 * ones))
-    glow = np.exp(0.7 * sky.directions[:, 2] - 0.6 * sky.directions[:, 1])
-    light = (sky.seen * (facing @ sky.directions.T).clip(0)) @ glow
+    """RGBA, from the front."""
+    points, facing = 100 * mesh.points @ TO_APP, normals(mesh) @ TO_APP
+    scene = DepthMap.empty(points, LAMP_REACH).showing(points, mesh.faces)
+    light = brightness(facing, openness(points, facing, scene, LIGHT), LIGHT)
     colours = mesh.fields["colour"] * ((light / np.percentile(light, 85) + BOUNCE) / (1 + BOUNCE))[:, None]
-    alpha = mesh.fields.get("alpha", ones) * (facing[:, 1] < INSIDE)
-    places = np.c_[(mesh.points[:, ::2] * (100, -100) * SCALE + ANCHOR) * OVERSAMPLING, mesh.points[:, 1]]
-    places, side = places.astype(np.float32), SIDE * OVERSAMPLING
-    numbers = rasterise(places, ones, mesh.faces, side, side)[1]
-    picture = np.zeros((side, side, 4), np.float32)
-    picture[numbers >= 0] = interpolated(
-        np.c_[colours ** (1 / GAMMA), ones] * alpha[:, None], places, mesh.faces, numbers
-    )
+    values = np.c_[colours ** (1 / GAMMA), np.ones(len(points))] * (facing[:, 2:] < INSIDE)
+    corners = ((points[:, :2] * SCALE + ANCHOR) * OVERSAMPLING)[mesh.faces]
+    fragments = rasterise(corners, points[mesh.faces, 2], (SIDE * OVERSAMPLING, SIDE * OVERSAMPLING))
+    picture = fragments.picture(interpolated(fragments, corners, values[mesh.faces]))
     premultiplied = (255 * resize(picture, (SIDE, SIDE)).clip(0, 1)).astype(np.uint8)
     return Image.frombytes("RGBa", (SIDE, SIDE), premultiplied.tobytes()).convert("RGBA")
 
@@ -73,7 +59,6 @@ def _triangles(mesh: Mesh) -> Array:
 def main() -> None:
     figure = load_cast()[0]
     pose = standing(build_body(figure), figure.stance)
-    rendered(hand(pose)).save(FOLDER / "hand.png", optimize=True)
     for turn, mesh in zip(TURNS, shoes(pose), strict=True):
         rendered(mesh).save(FOLDER / f"shoe-{turn}.png", optimize=True)
 

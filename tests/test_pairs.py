@@ -1,31 +1,32 @@
-"""The studio's training pairs. These need the `studio` extra."""
+"""The studio's training pairs."""
 
 import json
 import pickle
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 
-for needed in ("anny", "bpy", "numba"):
-    pytest.importorskip(needed)
-
-from pipeline.geometry import sampled  # noqa: E402
-from pipeline.perception.garment import cut_garment  # noqa: E402
-from pipeline.perception.labels import Label  # noqa: E402
-from pipeline.points import POINTS_OF  # noqa: E402
-from studio import pairs, wardrobe  # noqa: E402
-from studio.draping.contacts import FREE, Cloud  # noqa: E402
-from studio.draping.raster import interpolated, rasterise  # noqa: E402
+from pipeline.geometry import sampled
+from pipeline.paint.raster import interpolated, rasterise
+from pipeline.perception.garment import cut_garment
+from pipeline.perception.labels import Label
+from pipeline.points import POINTS_OF
+from studio import pairs, wardrobe
+from training import pairs as training_pairs
+from training.sources import Sources, options
 
 KINDS = {"blue-jeans": "pants", "breton-top": "longsleeve"}
 
 
 @pytest.fixture(scope="module")
-def command(tmp_path_factory):
+def command(tmp_path_factory, photos):
     root = tmp_path_factory.mktemp("pairs")
-    for folder in ("photos", "masks"):
-        (root / "garments" / folder).mkdir(parents=True)
+    for folder in ("garments/photos", "garments/masks", "people/photos"):
+        (root / folder).mkdir(parents=True)
+    Image.open(photos["woman-slim"]).save(root / "people/photos/woman.webp")
+    (root / "people/index.csv").write_text("id,split\nwoman,train")
     for name in KINDS:
         flat = wardrobe.product_photo(name)
         Image.fromarray(flat.picture).save(root / f"garments/photos/{name}.webp")
@@ -82,19 +83,22 @@ def test_missing_data_is_named(tmp_path, capsys):
     assert "index.csv" in capsys.readouterr().err
 
 
-def test_contact_planes_touch_a_sphere_in_the_same_zone_only():
-    ways = np.random.default_rng(0).normal(size=(3000, 3))
-    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-    cloud, near = Cloud.of(0.1 * ways, ways, np.ones(3000, int)), 0.11 * ways[:200]
-    planes = cloud.planes(near, np.ones(200, int), np.zeros(200))
-    assert np.allclose((planes[:, :3] * near).sum(1) - planes[:, 3], 0.01, atol=0.001)
-    assert (cloud.planes(near, np.full(200, 2), np.zeros(200))[:, 3] == FREE).all()
+def test_training_finds_a_view_near_its_own_guess(command, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["train", "--studio", str(command[1]), "--cache", str(tmp_path)])
+    paths = training_pairs.samples(Sources(options(None)))["studio"]
+    assert len(paths) == pairs.WEARERS
+    for number in "01":
+        garment = training_pairs.part_of(torch.load(paths[0]), number)
+        known = garment["flow"][..., 2] > 0
+        assert known.float().mean() > 0.1
+        assert garment["flow"][known][:, :2].norm(dim=1).median() < 1.5
+        assert 0 < garment["moves"][garment["known"]].abs().mean() < 2
 
 
 def test_the_rasteriser_interpolates_each_pixel_its_own_place_and_depth():
-    places = np.random.default_rng(0).uniform(-10, 50, (30, 3)).astype(np.float32)
-    triangles = np.arange(30).reshape(-1, 3)
-    depths, numbers = rasterise(places, np.ones(30, np.float32), triangles, 40, 30)
-    y, x = np.nonzero(numbers >= 0)
+    places = np.random.default_rng(0).uniform(-10, 50, (10, 3, 3)).astype(np.float32)
+    fragments = rasterise(places[..., :2], places[..., 2], (40, 30))
+    y, x = np.divmod(fragments.pixels, 40)
     assert len(x) > 300
-    assert np.allclose(interpolated(places, places, triangles, numbers), np.c_[x, y, depths[y, x]], atol=0.01)
+    found = interpolated(fragments, places[..., :2], places)
+    assert np.allclose(found, np.c_[x, y, fragments.depths], atol=0.01)

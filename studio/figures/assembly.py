@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pipeline.space import unit
 from studio.figures.bodies import SIDES, build_body
 from studio.figures.cast import Figure, linear
 from studio.figures.clothes import dress, uncovered
 from studio.figures.face import brows_and_lashes, complexion, eyeball
 from studio.figures.grooming import groom
 from studio.figures.materials import Material
-from studio.figures.mesh import Mesh, Strands, kept, subdivided, unit
+from studio.figures.mesh import Mesh, Strands, kept, subdivided
 from studio.figures.patterns import measure
 from studio.figures.poses import Pose, spread, standing
 from studio.figures.shoes import inside_shoe, shoe

@@ -10,8 +10,9 @@ import numpy as np
 from PIL import Image
 from scipy.sparse.csgraph import connected_components
 
+from pipeline.arrays import Array
 from studio.figures.cast import Figure
-from studio.figures.mesh import Array, Mesh, kept, neighbour_mean
+from studio.figures.mesh import Mesh, kept, neighbour_mean
 
 SIDES = {"L": 1, "R": -1}
 MASKS = ("lips", "ears", "eyelids", "fingernails")

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from pipeline.arrays import Array
 from pipeline.hair.dye import to_linear
-from studio.figures.mesh import Array
 
 ADULT_AGE = 0.7
 

@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 from scipy.spatial import cKDTree
 
-from studio.figures.mesh import Array, Mesh, edges, neighbour_mean, normals, rim, smoothed
+from pipeline.arrays import Array
+from studio.figures.mesh import Mesh, edges, neighbour_mean, normals, rim, smoothed
 
 MOVING_FRAMES, SETTLING_FRAMES, SUBSTEPS = 20, 20, 36
 FALL = 9.81 / (60 * SUBSTEPS) ** 2  # metres a substep, each substep

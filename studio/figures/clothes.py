@@ -3,9 +3,12 @@
 import numpy as np
 from scipy.spatial import cKDTree
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import noise
 from studio.figures.cast import linear
 from studio.figures.cloth import drape
-from studio.figures.mesh import Array, Mesh, blend, bump, kept, noise, normals, ramp, rim, subdivided, trimmed
+from studio.figures.mesh import Mesh, blend, bump, kept, normals, rim, subdivided, trimmed
 from studio.figures.patterns import WAISTBAND, Fit, bottoms_cloth, top_cloth
 
 HEM = 0.02

@@ -3,24 +3,13 @@
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import noise, unit
 from studio.figures.bodies import Body
 from studio.figures.cast import Figure, linear
 from studio.figures.grooming import beard_density, scalp_density
-from studio.figures.mesh import (
-    Array,
-    Mesh,
-    Strands,
-    X,
-    Y,
-    Z,
-    blend,
-    bump,
-    noise,
-    normals,
-    ramp,
-    smoothed,
-    unit,
-)
+from studio.figures.mesh import Mesh, Strands, X, Y, Z, blend, bump, normals, smoothed
 
 IRIS_RADIUS, PUPIL_RADIUS = 0.0065, 0.0024
 SCLERA = np.array([0.52, 0.47, 0.44])

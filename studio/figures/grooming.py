@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import noise, unit
 from studio.figures.bodies import Body
 from studio.figures.cast import Hair, linear
-from studio.figures.mesh import Array, Mesh, Strands, X, Y, Z, blend, noise, normals, ramp, unit
+from studio.figures.mesh import Mesh, Strands, X, Y, Z, blend, normals
 
 SKULL_CENTRE = np.array([0, 0.07, 0.012])  # from between the eyes
 HAIRLINE_DEGREES = (0, 22, 38, 50, 60, 72, 80, 88, 108, 130, 180)  # round the head from the brow

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Array = NDArray[Any]
+from pipeline.arrays import Array
+from pipeline.space import unit
+
 X, Y, Z = np.eye(3)
 
 
@@ -41,16 +41,6 @@ class Strands:
     colour: Array
 
 
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
-def ramp(value: Array, start: float, end: float) -> Array:
-    """A smooth step from 0 at `start` to 1 at `end`; `end` may be the smaller."""
-    t = np.clip((value - start) / (end - start), 0, 1)
-    return t * t * (3 - 2 * t)
-
-
 def bump(value: Array, width: float) -> Array:
     return np.exp(-((value / width) ** 2))
 
@@ -58,14 +48,6 @@ def bump(value: Array, width: float) -> Array:
 def blend(first: Array, second: Array, amount: Array) -> Array:
     """Mix vectors or colours (..., 3) by `amount` (...)."""
     return first + (second - first) * amount[..., None]
-
-
-def noise(points: Array, wavelength: float | tuple[float, ...], rng: np.random.Generator) -> Array:
-    """Smooth noise of unit variance at `points` (..., 3); `wavelength` may differ by axis."""
-    count = 24
-    waves = unit(rng.normal(size=(count, 3))) * rng.uniform(0.5, 1.5, (count, 1)) / wavelength
-    phases = 2 * np.pi * (points @ waves.T + rng.random(count))
-    return np.sin(phases.astype(np.float32)).sum(axis=-1) * np.sqrt(2 / count)
 
 
 def links(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_matrix:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import unit
 from studio.figures.bodies import SIDES
 from studio.figures.cast import Bottoms, Top
 from studio.figures.cloth import Cloth
-from studio.figures.mesh import Array, Mesh, kept, normals, ramp, smoothed, unit
+from studio.figures.mesh import Mesh, kept, normals, smoothed
 from studio.figures.poses import Pose
 from studio.figures.shells import padded, shell
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from pipeline.arrays import Array
+from pipeline.space import skinned, unit
 from studio.figures.bodies import SIDES, Body
 from studio.figures.cast import Stance
-from studio.figures.mesh import Array, X, Y, Z, unit
+from studio.figures.mesh import X, Y, Z
 
 HIP_SHIFT = 0.05  # at full sway
 HIP_ROLL_DEGREES = 7
@@ -59,12 +61,6 @@ class Pose:
 
     def skin_points(self) -> Array:
         return skinned(self.body.skin.points, self.body.skin.fields["weights"], self.matrices())
-
-
-def skinned(points: Array, weights: Array, matrices: Array) -> Array:
-    """`points` (N, 3) moved by `matrices` (B, 3, 4), blended by `weights` (N, B)."""
-    blended = (weights @ matrices.reshape(-1, 12)).reshape(-1, 3, 4)
-    return np.einsum("nij,nj->ni", blended[..., :3], points) + blended[..., 3]
 
 
 def spread(body: Body) -> Pose:

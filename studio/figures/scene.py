@@ -8,9 +8,10 @@ import numpy as np
 from mathutils import Vector
 from PIL import Image
 
+from pipeline.arrays import Array
 from studio.figures.assembly import Part
 from studio.figures.materials import make_material
-from studio.figures.mesh import Array, Mesh, Strands, X
+from studio.figures.mesh import Mesh, Strands, X
 
 SIZE = (768, 1024)
 FILL = 0.9  # the figure's share of the picture's height

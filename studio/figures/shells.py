@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from studio.figures.mesh import Array, Mesh, smoothed, unit
+from pipeline.arrays import Array
+from pipeline.space import unit
+from studio.figures.mesh import Mesh, smoothed
 
 DIRECTIONS = unit(np.random.default_rng(0).normal(size=(80, 3)))
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
 from studio.figures.bodies import SIDES
-from studio.figures.mesh import Array, Mesh, Strands, X, Y, Z, blend, bump, ramp, trimmed
+from studio.figures.mesh import Mesh, Strands, X, Y, Z, blend, bump, trimmed
 from studio.figures.poses import Pose
 from studio.figures.shells import padded, shell
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from studio.figures.mesh import Array
+from pipeline.arrays import Array
 
 DISTANCE = 1.3
 

@@ -3,7 +3,10 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from studio.figures.mesh import Array, X, Y, Z, blend, ramp, unit
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import unit
+from studio.figures.mesh import X, Y, Z, blend
 from studio.hair.cuts import Cut
 from studio.hair.plan import Plan
 from studio.hair.scalp import MM

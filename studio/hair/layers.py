@@ -3,8 +3,10 @@
 import cv2
 import numpy as np
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
 from pipeline.hair.dye import GLOW, USUAL_LIGHT
-from studio.figures.mesh import Array, blend, ramp
+from studio.figures.mesh import blend
 from studio.hair.camera import Camera
 from studio.hair.light import illuminate
 from studio.hair.raster import draw, near_to_far, nearest_depth

@@ -9,7 +9,10 @@ import numpy as np
 from numba import njit
 from scipy.ndimage import gaussian_filter, map_coordinates
 
-from studio.figures.mesh import Array, X, ramp, unit
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import unit
+from studio.figures.mesh import X
 from studio.hair.raster import near_to_far
 from studio.hair.sitter import CELL as BODY_CELL
 from studio.hair.sitter import CORNER, Sitter

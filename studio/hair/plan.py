@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from studio.figures.mesh import Array, X, Y, Z, noise, ramp, unit
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import noise, unit
+from studio.figures.mesh import X, Y, Z
 from studio.hair.cuts import Cut
 from studio.hair.scalp import MM, in_fringe, regions, side_of_parting, unfaded
 

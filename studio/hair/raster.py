@@ -3,27 +3,17 @@
 import numpy as np
 from numba import njit
 
-from studio.figures.mesh import Array
+from pipeline.arrays import Array
+from pipeline.paint.raster import rasterise
 
 OPAQUE = 0.002  # a pixel that lets less than this through is finished
 
 
-@njit(cache=True)
 def nearest_depth(triangles: Array, width: int, height: int) -> Array:
     """The least depth (height, width) of `triangles` (T, 3, 3) given as column, row and depth."""
-    depth = np.full((height, width), np.inf, np.float32)
-    for corners in triangles:
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = corners
-        area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-        if area == 0:
-            continue
-        for y in range(max(int(min(ay, by, cy)), 0), min(int(max(ay, by, cy)) + 1, height)):
-            for x in range(max(int(min(ax, bx, cx)), 0), min(int(max(ax, bx, cx)) + 1, width)):
-                b = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area
-                c = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area
-                if b >= 0 and c >= 0 and b + c <= 1:
-                    depth[y, x] = min(depth[y, x], az + b * (bz - az) + c * (cz - az))
-    return depth
+    scale = 1000 / np.abs(triangles[..., 2]).max()  # The rasteriser rounds depths to a fixed step.
+    fragments = rasterise(triangles[..., :2], scale * triangles[..., 2], (width, height))
+    return fragments.picture(fragments.depths / scale, np.inf)
 
 
 @njit(cache=True, fastmath=True)

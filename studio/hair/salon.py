@@ -6,7 +6,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from studio.figures.mesh import Array, X, ramp, unit
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import unit
+from studio.figures.mesh import X
 from studio.hair.comb import grow
 from studio.hair.cuts import Cut
 from studio.hair.plan import Plan, plan

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import noise
 from studio.figures.grooming import scatter
-from studio.figures.mesh import Array, noise, ramp
 from studio.hair.cuts import Cut
 from studio.hair.sitter import SKULL_CENTRE, Sitter
 

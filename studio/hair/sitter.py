@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from studio.figures.mesh import Array, Mesh, blend, kept, neighbour_mean, normals, ramp
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from studio.figures.mesh import Mesh, blend, kept, neighbour_mean, normals
 from studio.hair.raster import nearest_depth
 
 CELL = 0.002

@@ -6,9 +6,11 @@ import bpy
 import numpy as np
 from PIL import Image
 
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
 from studio.figures.assembly import Part, assemble
 from studio.figures.cast import Figure, Stance, linear
-from studio.figures.mesh import Array, Mesh, X, Y, Z, bump, ramp
+from studio.figures.mesh import Mesh, X, Y, Z, bump
 from studio.figures.scene import render, stage
 from studio.hair.camera import DISTANCE, Camera
 

@@ -5,7 +5,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from studio.figures.mesh import Array, X, Y, ramp, unit
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import unit
+from studio.figures.mesh import X, Y
 from studio.hair.cuts import Tail
 from studio.hair.scalp import MM
 from studio.hair.sitter import SKULL_CENTRE

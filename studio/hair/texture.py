@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from studio.figures.mesh import Array, X, Y, blend, noise, ramp, unit
+from pipeline.arrays import Array
+from pipeline.geometry import ramp
+from pipeline.space import noise, unit
+from studio.figures.mesh import X, Y, blend
 from studio.hair.cuts import Texture
 from studio.hair.scalp import MM
 from studio.hair.wisps import Wisps, wander

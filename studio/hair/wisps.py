@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from studio.figures.mesh import Array
+from pipeline.arrays import Array
 
 
 @dataclass(frozen=True)
