@@ -17,7 +17,7 @@ from pipeline.perception.zones import CHEST
 from pipeline.points import CATEGORIES, FRONT, LEGS, NAMES, NECK, SLEEVES, Part, Points, both, facing_name
 from pipeline.unet import halving
 
-MOST_MOVE, TOGETHER, SPAN = 4.0, 3.5, 20.0
+MOST_MOVE, TOGETHER, SPAN = 2.0, 3.5, 20.0
 """Centimetres: the furthest move on an axis, how near points must be to share one, and the inputs' unit."""
 SILHOUETTE, WIDTH, NEAR = 32, 64, 12
 STYLES = len(CATEGORIES) + 1
