@@ -1,7 +1,7 @@
 """The layout generator (the paper's G_L): says what each made-up pixel should be, given the geometric layout.
 
 Where it disagrees, the guess is repainted: skin that sticks out goes, and gaps in arms and fabric close.
-It never takes fabric away.
+It never takes fabric away, nor fills background: the gap beside a sleeve, or between the legs, is real.
 """
 
 import numpy as np
@@ -26,6 +26,8 @@ DOUBT = (0.42, 0.25)
 """As the chance of a pixel's guessed class falls between these, it is repainted."""
 GAP, SLIVER = 0.62, 0.3
 """Of the 4 centimetres round a pixel: the share of one class about a gap, and of its own about a sliver."""
+OPEN_AIR = 0.1
+"""A pixel with this share of background stays as it is."""
 DOT = 1.5
 GAP_SHADE = 0.72
 """Fabric that fills a gap lies deep in a fold."""
@@ -64,6 +66,7 @@ def relaid(
     chances = logits.masked_fill(~allowed & (guessed < 0.05), -20).softmax(1)
     contested = boxed(allowed.any(1, keepdim=True).float(), 3).mul_(4).clamp_(max=1)
     open_to_change = open_to_change * resampled(contested, (layout.shape[3], layout.shape[2]))
+    open_to_change *= layout[:, [Kind.BACKGROUND]] < OPEN_AIR
     rows, columns = torch.nonzero(open_to_change[0, 0], as_tuple=True)
     places = torch.stack([(columns + 0.5) / layout.shape[3], (rows + 0.5) / layout.shape[2]], dim=1) * 2 - 1
     small = resampled(picture, (logits.shape[3], logits.shape[2]))
