@@ -8,16 +8,17 @@ import torch
 from safetensors.torch import load_file
 
 from pipeline.fill import fill_holes
-from pipeline.generator import SHEEN, mend
+from pipeline.generator import SHEEN, Kind, mend
 from pipeline.geometry import length
 from pipeline.masks import grown
 from pipeline.outfit.flow import MOST_FLOW
+from pipeline.outfit.layout_generator import relaid
 from pipeline.outfit.regressor import MOST_MOVE
 from pipeline.perception.labels import Label
 from pipeline.research.pairs import SYMBOLS, variants
 from training.regressor import point_losses
 
-WHO, OUTFIT = "woman-plus-size", ("tartan-skirt", "sunset-t-shirt")
+WHO, OUTFIT = "man-slim", ("tartan-skirt", "sunset-t-shirt")
 """The layout generator acts only where the guess leaves gaps or slivers, as it does here."""
 
 
@@ -62,6 +63,17 @@ def test_the_layout_generator_takes_no_fabric_away(results):
     inside = grown(np.logical_or(*results["all four"].masks[:2]), -3)
     made, plain = (np.array(results[name].image)[inside].astype(int) for name in ("all four", "without G_L"))
     assert np.abs(made - plain).max() < 25
+
+
+def test_the_layout_generator_leaves_a_narrow_gap_open_but_covers_a_sliver_of_skin():
+    logits = 9 * torch.eye(len(Kind))[None, Kind.FABRIC, :, None, None].expand(-1, -1, 20, 20)
+    for kind, repainted in ((Kind.BACKGROUND, False), (Kind.SKIN, True)):
+        kinds = torch.full((1, 20, 20), int(Kind.FABRIC))
+        kinds[..., 10] = kind
+        layout = torch.eye(len(Kind))[kinds].permute(0, 3, 1, 2)
+        picture = (kinds == kind).float().expand(1, 3, -1, -1)
+        made = relaid(logits, layout, layout, picture, picture, picture[:, :1])[1]
+        assert bool((made != picture).any()) == repainted
 
 
 def test_mending_changes_the_holes_and_nothing_else(room, person):
