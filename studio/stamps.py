@@ -47,7 +47,7 @@ def rendered(mesh: Mesh) -> Image.Image:
     values = np.c_[colours ** (1 / GAMMA), np.ones(len(points))] * (facing[:, 2:] < INSIDE)
     corners = ((points[:, :2] * SCALE + ANCHOR) * OVERSAMPLING)[mesh.faces]
     fragments = rasterise(corners, points[mesh.faces, 2], (SIDE * OVERSAMPLING, SIDE * OVERSAMPLING))
-    picture = fragments.picture(interpolated(fragments, corners, values[mesh.faces]))
+    picture = fragments.picture(interpolated(fragments, corners, values[mesh.faces]).numpy().T)
     premultiplied = (255 * resize(picture, (SIDE, SIDE)).clip(0, 1)).astype(np.uint8)
     return Image.frombytes("RGBa", (SIDE, SIDE), premultiplied.tobytes()).convert("RGBA")
 

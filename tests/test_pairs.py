@@ -100,5 +100,5 @@ def test_the_rasteriser_interpolates_each_pixel_its_own_place_and_depth():
     fragments = rasterise(places[..., :2], places[..., 2], (40, 30))
     y, x = np.divmod(fragments.pixels, 40)
     assert len(x) > 300
-    found = interpolated(fragments, places[..., :2], places)
+    found = interpolated(fragments, places[..., :2], places).numpy().T
     assert np.allclose(found, np.c_[x, y, fragments.depths], atol=0.01)
