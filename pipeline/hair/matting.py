@@ -9,6 +9,7 @@ from pipeline.hair.bare import feature_mask, own_hair
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.shape import Outline
 from pipeline.masks import distance_to, grown
+from pipeline.paint.mattes import foreground, solve_alpha
 from pipeline.sprites import box_around
 
 INWARDS, OUTWARDS = 0.45, 0.8
@@ -37,8 +38,6 @@ def make_trimap(head: Head) -> Array:
 
 def cut_out(photo: Array, head: Head, outline: Outline) -> tuple[Array, Box, Outline]:
     """The hair as straight RGBA with nothing of the face in it, its place in the photo, and its wearer."""
-    from pymatting import estimate_alpha_cf, estimate_foreground_ml  # Slow to import, and seldom needed.
-
     trimap = make_trimap(head)
     mesh = head.mesh.moved(head.box.to_picture(head.mesh.points[:, :2], head.size))
     if mesh.width < SMALLEST_FACE:
@@ -48,9 +47,8 @@ def cut_out(photo: Array, head: Head, outline: Outline) -> tuple[Array, Box, Out
     box = Box(*corners.round().astype(int).ravel().tolist()).within(size_of(photo))
     size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
     picture, known = box.cut(photo, size) / 255, (resize(trimap[part.slices], size) * 2).round() / 2
-    alpha = estimate_alpha_cf(picture, known.astype(float), laplacian_kwargs={"epsilon": 1e-5})
-    alpha = ((alpha - 0.04) / 0.92).clip(0, 1)
-    colours = estimate_foreground_ml(picture, alpha) * grown(alpha > 0, 4)[..., None]
+    alpha = ((solve_alpha(picture, known) - 0.04) / 0.92).clip(0, 1)
+    colours = foreground(picture, alpha) * grown(alpha > 0, 4)[..., None]
     alpha *= _tapered(alpha, TAPER * mesh.cm * size[0] / box.size[0])
     cutout = np.rint(255 * np.dstack([colours, alpha])).astype(np.uint8)
     return cutout, box, Outline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)
