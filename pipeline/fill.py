@@ -44,14 +44,14 @@ def fill_holes(picture: Array, known: Array, wanted: Array, reach: float) -> Arr
 
 
 def spread(values: Array, known: Array, step: int = 1) -> Array:
-    """`(H, W, C)` values continued smoothly from `known`, by push-pull (Gortler et al. 1996)."""
+    """`(H, W)` or `(H, W, C)` values continued smoothly from `known`, by push-pull (Gortler et al. 1996)."""
     size = (max(1, known.shape[1] // step), max(1, known.shape[0] // step))
     weighted = resize(cv2.copyTo(values, known.view(np.uint8)).astype(np.float32), size)
     return resize(_push_pull(weighted, resize(known.astype(np.float32), size)), size_of(known))
 
 
 def _push_pull(weighted: Array, weight: Array) -> Array:
-    own = cv2.divide(weighted, cv2.merge([np.maximum(weight, 1e-9)] * weighted.shape[2]))
+    own = cv2.divide(weighted, cv2.merge([np.maximum(weight, 1e-9)] * (weighted.size // weight.size)))
     if max(weight.shape) <= 1:
         return own
     coarse = _push_pull(cv2.pyrDown(weighted), cv2.pyrDown(weight))

@@ -152,7 +152,7 @@ def plain_shading(photo: Array, mask: Array, cm: float) -> Array | None:
     if not 0.22 < np.exp(middle) < 1.02 or any(variation[name] > most for name, most in PLAIN.items()):
         return None
     inside = grown(mask, -1)
-    logs = np.where(inside, logs, spread(cv2.merge([logs] * 2), inside, 2)[..., 0])
+    logs = np.where(inside, logs, spread(logs, inside, 2))
     return np.exp(blurred(logs - middle, 0.5).clip(-0.8, 0.4))
 
 

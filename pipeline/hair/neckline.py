@@ -1,6 +1,5 @@
 """Whether clothes or skin lie under the hair on the neck and shoulders."""
 
-import cv2
 import numpy as np
 
 from pipeline.arrays import Array, resize, size_of
@@ -40,7 +39,7 @@ def hidden_clothes(mesh: Mesh, skin: Array, clothes: Array, depth: Array, mirror
     first = np.minimum.accumulate(np.where(seen, rows, len(seen))[::-1])[::-1]
     votes = np.take_along_axis(clothes, first.clip(0, len(seen) - 1), 0)
     voted = inside & (first < len(seen))
-    share = blurred(spread(cv2.merge([votes.view(np.uint8)] * 2), voted)[..., 0], 0.06 * CELLS)
+    share = blurred(spread(votes.view(np.uint8), voted), 0.06 * CELLS)
     if clothes.any() and not (skin & inside & (np.abs(x) > SHOULDER) & (y < CHEST)).any():
         share[:, np.abs(x[0]) > SHOULDER] = 1
     share *= ~_neck(x, y, inside, clothes)

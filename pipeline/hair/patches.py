@@ -106,7 +106,7 @@ def _out_of_focus(picture: Array, sure: Array, side: float) -> Array:
     """From 0 to 1, where nothing nearby is sharp. There a haze is better than patches."""
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     energy = _cells(np.square(blurred(grey, 0.6) - blurred(grey, side / 40)), len(picture) // len(sure))
-    nearby = blurred(spread(cv2.merge([energy] * 2), grown(sure, -1))[..., 0], SIDE / 2)
+    nearby = blurred(spread(energy, grown(sure, -1)), SIDE / 2)
     return resize(ramp(np.sqrt(nearby), *SOFT[::-1]), size_of(picture))
 
 

@@ -104,7 +104,7 @@ def _surprises() -> Array:
 def _snapped(depth: Array, edge: Array, width: float) -> Array:
     edge = edge & (np.abs(depth) < SNAP * width)
     if edge.any():
-        error = spread(cv2.merge([depth] * 2), edge, 3)[..., 0]
+        error = spread(depth, edge, 3)
         small = resize(edge * np.float32(1), (edge.shape[1] // 3, edge.shape[0] // 3)) > 0
         nearness = np.exp(-np.square(distance_to(small) * 3 / (0.35 * width)))
         depth = depth - error * resize(nearness, (edge.shape[1], edge.shape[0]))

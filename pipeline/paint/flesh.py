@@ -68,5 +68,5 @@ def modelled(form: Form, chosen: Array, lit: Array, size: Size) -> Modelled | No
     )
     covered, mask = shade > 0, np.zeros(size[::-1], bool)
     mask[box.slices] = resize(cv2.GaussianBlur(covered.astype(np.float32), (0, 0), 1.0), box.size) > 0.45
-    shade = np.where(covered, shade, spread(cv2.merge([shade, shade]), covered, 2)[..., 0])
+    shade = np.where(covered, shade, spread(shade, covered, 2))
     return Modelled(box, mask, cv2.GaussianBlur(shade, (0, 0), 0.7))

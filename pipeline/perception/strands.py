@@ -29,7 +29,7 @@ def hair_edge(canvas: Array, hair: Array, labels: Array, cm: float) -> Sprite:
     step = max(1, round(cm / 3))
     own, behind = spread(picture, inside > INWARDS, step), spread(picture, outside > 0.6 * OUTWARDS, step)
     squares = np.square(picture - blurred(picture, 0.8 * cm)).sum(2)
-    noise = np.sqrt(spread(cv2.merge([squares] * 2), outside > OUTWARDS, step)[..., 0].clip(0)) + 12
+    noise = np.sqrt(spread(squares, outside > OUTWARDS, step).clip(0)) + 12
     apart = own - behind
     contrast = np.sqrt(np.square(apart).sum(2)) + 1
     by_colour = ramp(((picture - behind) * apart).sum(2) / contrast**2, 0.12, 0.8)
