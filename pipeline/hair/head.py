@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from pipeline.arrays import Array, Size, resize, size_of
@@ -12,6 +11,7 @@ from pipeline.geometry import Box, distance
 from pipeline.hair.mesh import CHIN, EYES, FaceFinder, Mesh
 from pipeline.perception.figure import find_figure, in_patches
 from pipeline.perception.labels import CLOTHES, Label
+from pipeline.perception.refine import chances_of, likeliest
 from pipeline.perception.sight import Sight
 
 BESIDE, ABOVE, BELOW = 2.1, 1.9, 4.2
@@ -141,15 +141,9 @@ def _places(photo: Array, faces: list[Box], sight: Sight) -> Iterator[Box]:
 
 def _labelled(canvas: Array, sight: Sight) -> tuple[Array, Array]:
     """Labels, with all clothes as `TOP`, and the chance of hair."""
-    logits = sight.parse(in_patches(canvas, PATCHES))
-    chances = np.exp((logits - logits.max(0)).clip(-20))
-    chances /= chances.sum(0)
+    chances = chances_of(sight.parse(in_patches(canvas, PATCHES)))
     clothes = [*CLOTHES, Label.TIGHTS, Label.SHOES, Label.BAG, Label.BELT]
     chances[Label.TOP] = chances[clothes].sum(0)
     chances[clothes[1:]] = 0
-    labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
-    for label in np.flatnonzero(chances.max((1, 2)) > 0.3):
-        chance = resize(chances[label], size_of(canvas))
-        labels[chance > best] = label
-        cv2.max(best, chance, best)
-    return labels, resize(chances[Label.HAIR], size_of(canvas))
+    present, size = np.flatnonzero(chances.max((1, 2)) > 0.3), size_of(canvas)
+    return likeliest(zip(present, chances[present], strict=True), size), resize(chances[Label.HAIR], size)

@@ -1,9 +1,11 @@
 """From the parser's coarse logits to labels that follow the photo's own colours and edges."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, shrink_to, size_of
+from pipeline.arrays import Array, Size, resize, shrink_to, size_of
 from pipeline.masks import blurred, grown, islands
 from pipeline.perception.colours import colour_bins, interior, likelihood, likeness
 from pipeline.perception.labels import CLOTHES, Label
@@ -21,24 +23,36 @@ SPECK = 0.0012
 """As a share of the picture."""
 
 
-def label_pixels(canvas: Array, logits: Array) -> Array:
+def chances_of(logits: Array) -> Array:
     chances = np.exp((logits - logits.max(0)).clip(-20))
-    chances = _settled(chances / chances.sum(0))
+    return chances / chances.sum(0)
+
+
+def likeliest(chances: Iterable[tuple[int, Array]], size: Size) -> Array:
+    """Each pixel's label, from pairs of a label and its chance at any size."""
+    labels, best = np.zeros(size[::-1], np.uint8), np.zeros(size[::-1], np.float32)
+    for label, coarse in chances:
+        chance = resize(coarse, size)
+        labels[chance > best] = label
+        np.maximum(best, chance, out=best)
+    return labels
+
+
+def label_pixels(canvas: Array, logits: Array) -> Array:
+    chances = _settled(chances_of(logits))
     guide = shrink_to(canvas, REFINE_SIDE)
     colours = colour_bins(guide)
     coarse = cv2.resize(colours, size_of(chances[0]), interpolation=cv2.INTER_NEAREST_EXACT)
     _merge_lookalikes(chances, coarse)
     clear_of_clothes = 1 - blurred(chances[list(CLOTHES)].sum(0), 7)
-    labels, best = np.zeros(canvas.shape[:2], np.uint8), np.zeros(canvas.shape[:2], np.float32)
+    sharpened = []
     for label in np.flatnonzero(chances.max((1, 2)) > 0.4):
         # Old clothes show between strands, so hair's colours are taken from the head.
         whole = blurred(chances[label], 3) * (clear_of_clothes if label == Label.HAIR else 1)
         typical = likelihood(coarse, interior(whole) + 0.002 * chances[label].clip(1e-4) ** 2)
         chance = resize(_despeckled(chances[label], label), size_of(guide)) * np.take(typical, colours)
-        chance = resize(blurred(chance, 0.9), size_of(canvas))
-        labels[chance > best] = label
-        np.maximum(best, chance, out=best)
-    return labels
+        sharpened.append((label, blurred(chance, 0.9)))
+    return likeliest(sharpened, size_of(canvas))
 
 
 def _merge_lookalikes(chances: Array, colours: Array) -> None:
