@@ -1,14 +1,13 @@
 """Ears, eyebrows and collarbones, drawn where the old hair hid them."""
 
-from itertools import product
-
 import cv2
 import numpy as np
 
 from pipeline.arrays import Array, Size, size_of
 from pipeline.geometry import SUBPIXEL_BITS, Box, along, curve, fixed_point, mix, polygon
-from pipeline.hair.mesh import BROWS, TRAGI, Mesh
+from pipeline.hair.mesh import BROWS, FACE_WIDTH, TRAGI, Mesh
 from pipeline.masks import blurred, grown
+from pipeline.paint.complexion import collarbone, relief
 from pipeline.sprites import Sprite
 
 # Outwards and down from the tragus, in face widths.
@@ -23,14 +22,13 @@ BOWL = np.array([(-0.01, -0.06), (0.03, -0.06), (0.048, -0.01), (0.035, 0.05), (
 SWEPT_BACK = 1.0
 """An ear goes this far back for each unit that it stands out."""
 BROW_HAIRS = 170
-# Outwards from the middle and down from where the shoulders begin, in face widths; and the change in light.
+# Outwards from the middle and down from where the shoulders begin, in face widths.
 NECK_LINES = (
-    (np.array([(0.38, -0.4), (0.35, -0.1), (0.24, 0.12)]), -0.2),  # the side of the neck
-    (np.array([(0.24, -0.25), (0.16, 0.0), (0.07, 0.2)]), 0.08),  # the muscle from the ear
-    (np.array([(0.0, 0.14), (0.01, 0.22), (0.03, 0.26)]), -0.13),  # the notch
-    (np.array([(0.22, 0.2), (0.42, 0.17), (0.62, 0.16)]), -0.14),  # the hollow above the collarbone
-    (np.array([(0.1, 0.33), (0.42, 0.28), (0.85, 0.24)]), 0.13),  # the collarbone
+    (np.array([(0.38, -0.4), (0.35, -0.1), (0.24, 0.12)]), 1.2, -0.18),  # the side of the neck
+    (np.array([(0.24, -0.25), (0.16, 0.0), (0.07, 0.2)]), 1.2, 0.07),  # the muscle from the ear
+    (np.array([(0.0, 0.14), (0.01, 0.22), (0.03, 0.26)]), 1.2, -0.06),  # the notch
 )
+COLLARBONE = np.array([(0.1, 0.31), (0.85, 0.22)])
 
 
 def ear_outline(mesh: Mesh, side: int) -> Array:
@@ -69,12 +67,14 @@ def draw_brows(mesh: Mesh, colour: Array, size: Size) -> Sprite:
 
 def neck_relief(person: Array, centre: Array, width: float) -> Array:
     """What the light on a neck is multiplied by. The face's `centre` and `width` are in the mask's pixels."""
-    relief = np.zeros(person.shape, np.float32)
     rows = np.flatnonzero((person.sum(1) > 1.15 * width) & (np.arange(len(person)) > centre[1] + 0.6 * width))
-    for (line, light), side in product(NECK_LINES, (-1, 1)) if len(rows) else ():
-        points = fixed_point(curve(line) * (side * width, width) + (centre[0], rows[0]))
-        cv2.polylines(relief, [points], False, (light,), max(1, round(0.06 * width)), shift=SUBPIXEL_BITS)
-    return 1 + blurred(relief, 0.045 * width)
+    cm, strokes = width / FACE_WIDTH, []
+    for side in (-1, 1) if len(rows) else ():
+        scale, origin = (side * width, width), (centre[0], rows[0])
+        notch, end = COLLARBONE * scale + origin
+        strokes += collarbone(notch, end, cm)
+        strokes += [(curve(line) * scale + origin, wide, change) for line, wide, change in NECK_LINES]
+    return relief(strokes, size_of(person), cm)
 
 
 def _placed(points: Array, mesh: Mesh, side: int) -> Array:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize
+from pipeline.arrays import Array, resize, size_of
 from pipeline.fill import spread
 from pipeline.geometry import mix, ramp
 from pipeline.hair.anatomy import draw_brows, draw_ear, neck_relief
@@ -13,14 +13,13 @@ from pipeline.hair.mesh import BROWS, CHEEKS, EYES, FACE_WIDTH, LOWER_FACE, TOP
 from pipeline.hair.overlay import to_bytes
 from pipeline.hair.tones import tones_of
 from pipeline.masks import blurred, distance_to, grown
+from pipeline.paint.complexion import WARMTH, pores
 from pipeline.perception.labels import Label
 from pipeline.perception.light import LUMA
 from pipeline.sprites import blend
 
 HEAD_RIM, NECK_RIM, JAW_SHADOW = 0.28, 0.2, 0.2
 """How much darker skin is where it turns away from the camera, and under the jaw."""
-WARMTH = np.array([0.88, 1.04, 1.14], np.float32)
-"""Shade on skin is red: its exponent in each channel."""
 SHEEN, SOCKET = 0.07, 0.5
 """How much lighter the middle of the forehead is, and how much light an eye takes from round it."""
 CLEAR, SHADOWED = 1.0, 2.6
@@ -135,7 +134,6 @@ def _mottled(picture: Array, grey: Array, known: Array, cm: float) -> Array:
     """With pores and unevenness as strong as those of the face."""
     detail = (grey[known] + 4.0) / (blurred(grey, 0.2 * cm)[known] + 4) - 1
     strength = min(0.022, 1.3 * float(np.median(np.abs(detail)))) if detail.size else 0.01
-    noise = np.random.default_rng(0).standard_normal(grey.shape, np.float32)
-    fine, coarse = blurred(noise, 0.7), blurred(noise, 0.25 * cm)
-    gain = 1 + strength * (fine / fine.std() + 0.5 * coarse / coarse.std())
+    texture = pores(size_of(grey), cm) - 1
+    gain = 1 + strength * texture / texture.std()
     return cv2.multiply(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U)

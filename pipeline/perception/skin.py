@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.arrays import Array, resize, size_of
 from pipeline.body.model import body_model
 from pipeline.body.skeleton import BONES, REST
 from pipeline.fill import spread
-from pipeline.geometry import SUBPIXEL_BITS, Box, curve, fixed_point, mix, polygon, ramp
+from pipeline.geometry import Box, mix, polygon, ramp
 from pipeline.masks import blurred, distance_to, grown, smooth_edged
+from pipeline.paint.complexion import WARMTH, Stroke, collarbone, pores, relief
 from pipeline.paint.flesh import modelled, skin_brightness
 from pipeline.paint.shading import DepthMap
 from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, FINGERTIPS, KNEE, SHOULDER, WRIST, Body
@@ -23,8 +24,6 @@ from pipeline.points import SIDES
 from pipeline.space import norm
 from pipeline.sprites import Sprite
 
-WARMTH = np.array([0.85, 1.08, 1.2], np.float32)
-"""Skin's shadows are redder than its highlights: brightness is raised to these powers."""
 FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
 """Faces are a little redder than limbs."""
 NEUTRAL_TONE = (190, 145, 120)
@@ -32,12 +31,8 @@ MOST_TINT = 0.16
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
 JOIN = 5.0
 """Centimetres from old clothes within which a painted leg takes in the real one's outline."""
-GRAIN_TILE = 160
 SMALLEST_HAND = 10
 """Square centimetres."""
-
-Stroke = tuple[Array, float, float]
-"""A line of light or shade: its points, its width in centimetres, and the change of brightness."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +135,8 @@ class _Painter:
         size = size_of(drawn.brightness)
         scale = self.cm * size[0] / box.size[0]
         inside = box.cut(mask * np.uint8(255), size) > 127
-        brightness = drawn.brightness * _drawn(strokes, box, size, scale)
+        strokes = [(box.to_cut(line, size), width, change) for line, width, change in strokes]
+        brightness = drawn.brightness * relief(strokes, size, scale)
         colours = cv2.merge(
             [cv2.pow(brightness, float(power)) * tone for power, tone in zip(WARMTH, self.tone, strict=True)]
         )
@@ -152,7 +148,7 @@ class _Painter:
             gap = distance_to(known)[..., None] / scale
             colours *= np.exp(spread(ratio, known, 2) * (0.35 + 0.65 * np.exp(-gap / 8)))
         colours *= np.minimum(1, 250 / colours[..., :1])  # Clipping one channel would yellow it.
-        texture = _grain(box.size, self.cm)
+        texture = pores(box.size, self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
         return Sprite(box, painted, smooth_edged(mask[box.slices], max(1.2, rounding * self.cm)))
 
@@ -164,13 +160,6 @@ class _Painter:
         return held
 
 
-def _grain(size: Size, cm: float) -> Array:
-    """Pores and mottling, as a factor on brightness."""
-    noise = np.random.default_rng(0).standard_normal((GRAIN_TILE, GRAIN_TILE), np.float32)
-    tile = 1 + 0.03 * blurred(noise, 0.6) + 0.012 * cm * blurred(noise, 0.6 * cm)
-    return cv2.copyMakeBorder(tile, 0, size[1], 0, size[0], cv2.BORDER_REFLECT)[: size[1], : size[0]]
-
-
 def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:
     neck = (
         (figure.labels == Label.SKIN) & zones.trunk & (zones.zone == Zone.TRUNK) & (zones.level < int(ARMPIT))
@@ -178,16 +167,6 @@ def _collar(figure: Figure, zones: Zones, painter: _Painter) -> Array:
     ratio = np.log((figure.canvas[neck] + 12.0) / (painter.tone + 12))
     neck[neck] = (ratio[:, 2] - ratio[:, 0] > 0.2) & (ratio.mean(1) > -0.7)
     return neck
-
-
-def _drawn(strokes: list[Stroke], box: Box, size: Size, scale: float) -> Array:
-    brightness = np.ones(size[::-1], np.float32)
-    for line, width, change in strokes:
-        mark = np.zeros(size[::-1], np.uint8)
-        points = fixed_point(box.to_cut(line, size))
-        cv2.polylines(mark, [points], False, (1,), max(1, round(width * scale)), shift=SUBPIXEL_BITS)
-        brightness *= 1 + change * blurred(mark, 0.5 * width * scale)
-    return brightness
 
 
 def _trunk_strokes(body: Body) -> list[Stroke]:
@@ -200,12 +179,7 @@ def _trunk_strokes(body: Body) -> list[Stroke]:
     for side, sign in SIDES.items():
         notch = body.trunk.place(6.0, body.turn + sign * 2 * body.cm)
         end = body.on_shoulder(side, 15.0) + (0, 2.2 * body.cm)
-        bone = curve(np.array([notch, (notch + end) / 2 + (0, 0.4 * body.cm), end]), 8)
-        strokes += [
-            (bone, 1.1, 0.07),
-            (bone[1:6] - (0, 1.6 * body.cm), 1.6, -0.13),
-            (bone[2:] + (0, 1.7 * body.cm), 1.6, -0.05),
-        ]
+        strokes += collarbone(notch, end, body.cm)
     return strokes
 
 
