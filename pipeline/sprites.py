@@ -29,21 +29,6 @@ class Sprite:
         if not self.box.empty:
             picture[self.box.slices] = blend(picture[self.box.slices], self.colours, self.alpha)
 
-    def under(self, other: "Sprite") -> "Sprite":
-        """Both as one, with `other` in front."""
-        corners = np.array([(box.corner, box.corner + box.size - 1) for box in (self.box, other.box)])
-        box = Box.of_points(corners)
-        colours, alpha = np.zeros((*box.size[::-1], 3), np.uint8), np.zeros(box.size[::-1], np.float32)
-        for sprite in (self, other):
-            where = Box.of_points(
-                sprite.box.corner - box.corner + np.array([[0], [1]]) * np.subtract(sprite.box.size, 1)
-            ).slices
-            alpha[where] += sprite.alpha * (1 - alpha[where])
-            colours[where] = blend(
-                colours[where], sprite.colours, (sprite.alpha + 1e-4) / (alpha[where] + 1e-4)
-            )
-        return Sprite(box, colours, alpha)
-
     def cover(self, mask: Array) -> None:
         """Set a boolean mask, in place, where this is opaque."""
         mask[self.box.slices] |= self.alpha > 0.5

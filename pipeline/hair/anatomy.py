@@ -40,10 +40,9 @@ def draw_ear(mesh: Mesh, side: int, colours: Array, warmth: Array, head: Array) 
     """Behind the `head` mask, in the colours of a picture of skin. `warmth` reddens its shadows."""
     box = Box.of_points(ear_outline(mesh, side)).grown(5, 5).within(size_of(head))
     rim, line, hollow = (_placed(points, mesh, side) - box.corner for points in (RIM, GROOVE, BOWL))
-    groove, width = np.zeros(box.size[::-1], np.uint8), max(1, round(0.17 * mesh.cm))
-    cv2.polylines(groove, [fixed_point(line)], False, (255,), width, cv2.LINE_AA, SUBPIXEL_BITS)
+    groove = 1 - relief([(line, 0.17, -0.27)], box.size, mesh.cm)
     bowl, hidden = polygon(hollow, box.size), head[box.slices]
-    shadow = 0.04 + 0.27 * blurred(groove, 0.08 * mesh.cm) / 255 + 0.36 * blurred(bowl, 0.12 * mesh.cm)
+    shadow = 0.04 + groove + 0.36 * blurred(bowl, 0.12 * mesh.cm)
     shadow += 0.12 * blurred(hidden, 0.25 * mesh.cm)
     drawn = cv2.convertScaleAbs(colours[box.slices] * (1 - shadow[..., None]) ** (1.2 * warmth**1.5))
     return Sprite(box, drawn, blurred(grown(polygon(rim, box.size), 2) & ~hidden, 0.08 * mesh.cm))

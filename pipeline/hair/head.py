@@ -145,5 +145,5 @@ def _labelled(canvas: Array, sight: Sight) -> tuple[Array, Array]:
     clothes = [*CLOTHES, Label.TIGHTS, Label.SHOES, Label.BAG, Label.BELT]
     chances[Label.TOP] = chances[clothes].sum(0)
     chances[clothes[1:]] = 0
-    present, size = np.flatnonzero(chances.max((1, 2)) > 0.3), size_of(canvas)
-    return likeliest(zip(present, chances[present], strict=True), size), resize(chances[Label.HAIR], size)
+    present = {label: chance for label, chance in enumerate(chances) if chance.max() > 0.3}
+    return likeliest(present, size_of(canvas)), resize(chances[Label.HAIR], size_of(canvas))

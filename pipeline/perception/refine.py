@@ -1,7 +1,5 @@
 """From the parser's coarse logits to labels that follow the photo's own colours and edges."""
 
-from collections.abc import Iterable
-
 import cv2
 import numpy as np
 
@@ -28,10 +26,10 @@ def chances_of(logits: Array) -> Array:
     return chances / chances.sum(0)
 
 
-def likeliest(chances: Iterable[tuple[int, Array]], size: Size) -> Array:
-    """Each pixel's label, from pairs of a label and its chance at any size."""
+def likeliest(chances: dict[int, Array], size: Size) -> Array:
+    """Each pixel's label, from the chance of each label at any size."""
     labels, best = np.zeros(size[::-1], np.uint8), np.zeros(size[::-1], np.float32)
-    for label, coarse in chances:
+    for label, coarse in chances.items():
         chance = resize(coarse, size)
         labels[chance > best] = label
         np.maximum(best, chance, out=best)
@@ -45,13 +43,13 @@ def label_pixels(canvas: Array, logits: Array) -> Array:
     coarse = cv2.resize(colours, size_of(chances[0]), interpolation=cv2.INTER_NEAREST_EXACT)
     _merge_lookalikes(chances, coarse)
     clear_of_clothes = 1 - blurred(chances[list(CLOTHES)].sum(0), 7)
-    sharpened = []
+    sharpened = {}
     for label in np.flatnonzero(chances.max((1, 2)) > 0.4):
         # Old clothes show between strands, so hair's colours are taken from the head.
         whole = blurred(chances[label], 3) * (clear_of_clothes if label == Label.HAIR else 1)
         typical = likelihood(coarse, interior(whole) + 0.002 * chances[label].clip(1e-4) ** 2)
         chance = resize(_despeckled(chances[label], label), size_of(guide)) * np.take(typical, colours)
-        sharpened.append((label, blurred(chance, 0.9)))
+        sharpened[label] = blurred(chance, 0.9)
     return likeliest(sharpened, size_of(canvas))
 
 
