@@ -13,9 +13,9 @@ from pipeline import HairAdvisor, InputError
 from pipeline.geometry import polygon
 from pipeline.hair.gallery import studio
 from pipeline.hair.mesh import CHEEKS, EYES, MOUTH, NOSE, SIDES, TRAGI
-from pipeline.hair.patches import repatched
 from pipeline.hair.style import read_rgba
 from pipeline.masks import grown
+from pipeline.paint.patches import repatched
 from pipeline.research.hair import matte_errors, studio_photo
 
 MESH, SIZE = studio().wearer.mesh, (1024, 1536)

@@ -18,11 +18,11 @@ from pipeline.hair.gallery import open_gallery
 from pipeline.hair.head import Head, check_uncovered, find_head
 from pipeline.hair.matting import cut_out
 from pipeline.hair.mesh import FaceFinder
-from pipeline.hair.overlay import Overlay
 from pipeline.hair.portrait import Face, Portrait, read_portrait
 from pipeline.hair.search import Match, Wishes, search
 from pipeline.hair.shape import find_outline
 from pipeline.hair.style import Style
+from pipeline.paint.overlay import Overlay
 from pipeline.perception.sight import Sight
 from pipeline.photos import Photo, name_of, read_photo
 from pipeline.tensors import choose_device

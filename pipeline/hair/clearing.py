@@ -12,11 +12,11 @@ from pipeline.geometry import ramp
 from pipeline.hair.bare import Bare
 from pipeline.hair.earrings import under_ear
 from pipeline.hair.head import SOMEONE_ELSE, Head
-from pipeline.hair.overlay import over, premultiplied, to_bytes
-from pipeline.hair.patches import repatched
 from pipeline.hair.skin import paint_skin
 from pipeline.hair.symmetry import mirrored
 from pipeline.masks import blurred, distance_to, grown
+from pipeline.paint.overlay import over, premultiplied, to_bytes
+from pipeline.paint.patches import repatched
 from pipeline.perception.labels import Label
 from pipeline.perception.sight import Sight
 from pipeline.sprites import blend

@@ -11,11 +11,11 @@ from pipeline.hair.alignment import GRID, SKULL, Fit, fit_to
 from pipeline.hair.choices import Colour
 from pipeline.hair.dye import dyed
 from pipeline.hair.mesh import OVAL, Mesh
-from pipeline.hair.overlay import Overlay, faded, over, premultiplied, to_bytes
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Layer, Style
 from pipeline.hair.tones import OWN_SHARE, tone_curve, usual_tones
 from pipeline.masks import blurred
+from pipeline.paint.overlay import Overlay, faded, over, premultiplied, to_bytes
 
 SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 """Close and wide: the blur and the drop in centimetres, and the strength."""

@@ -12,8 +12,8 @@ from pipeline.hair.choices import Colour
 from pipeline.hair.clearing import Cleared, clear
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.lighting import Lighting, hair_colour, hair_tones, read_lighting
-from pipeline.hair.overlay import to_bytes
 from pipeline.hair.shape import Outline, Shape, find_outline, shape_of
+from pipeline.paint.overlay import to_bytes
 from pipeline.perception.sight import Sight
 
 WIDEST_FACE, MOST_PIXELS = 420, 1_600_000

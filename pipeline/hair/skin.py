@@ -10,10 +10,10 @@ from pipeline.hair.anatomy import draw_brows, draw_ear, neck_relief
 from pipeline.hair.bare import Bare
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES, FACE_WIDTH, LOWER_FACE, TOP
-from pipeline.hair.overlay import to_bytes
 from pipeline.hair.tones import tones_of
 from pipeline.masks import blurred, distance_to, grown
 from pipeline.paint.complexion import WARMTH, pores
+from pipeline.paint.overlay import to_bytes
 from pipeline.perception.labels import Label
 from pipeline.perception.light import LUMA
 from pipeline.sprites import blend

@@ -1,4 +1,4 @@
-"""Equation 6, I = alpha H + (1 - alpha) I, kept apart from the photo, to be laid on at any size."""
+"""The hair paper's equation 6, I = alpha H + (1 - alpha) I, kept apart, to be laid on at any size."""
 
 from dataclasses import dataclass
 from functools import lru_cache
