@@ -18,7 +18,7 @@ from pipeline.perception.labels import Label
 from pipeline.research.pairs import SYMBOLS, variants
 from training.regressor import point_losses
 
-WHO, OUTFIT = "man-slim", ("tartan-skirt", "sunset-t-shirt")
+WHO, OUTFIT = "woman-plus-size", ("tartan-skirt", "sunset-t-shirt")
 """The layout generator acts only where the guess leaves gaps or slivers, as it does here."""
 
 
@@ -65,11 +65,11 @@ def test_the_layout_generator_takes_no_fabric_away(results):
     assert np.abs(made - plain).max() < 25
 
 
-def test_the_layout_generator_leaves_a_narrow_gap_open_but_covers_a_sliver_of_skin():
+def test_the_layout_generator_leaves_a_real_gap_open_but_covers_as_wide_a_sliver_of_skin():
     logits = 9 * torch.eye(len(Kind))[None, Kind.FABRIC, :, None, None].expand(-1, -1, 20, 20)
     for kind, repainted in ((Kind.BACKGROUND, False), (Kind.SKIN, True)):
         kinds = torch.full((1, 20, 20), int(Kind.FABRIC))
-        kinds[..., 10] = kind
+        kinds[..., 9:11] = kind
         layout = torch.eye(len(Kind))[kinds].permute(0, 3, 1, 2)
         picture = (kinds == kind).float().expand(1, 3, -1, -1)
         made = relaid(logits, layout, layout, picture, picture, picture[:, :1])[1]

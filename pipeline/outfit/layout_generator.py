@@ -1,7 +1,7 @@
 """The layout generator (the paper's G_L): says what each made-up pixel should be, given the geometric layout.
 
 Where it disagrees, the guess is repainted: skin that sticks out goes, and gaps in arms and fabric close.
-It never takes fabric away, nor fills background: the gap beside a sleeve, or between the legs, is real.
+It never takes fabric away.
 """
 
 import numpy as np
@@ -22,12 +22,12 @@ SCALE = 1.6
 PLANES = len(Kind) + 4
 TRUST = 3.0
 """The head start, in logits, of the geometric layout."""
-DOUBT = (0.42, 0.25)
+DOUBT = (0.6, 0.35)
 """As the chance of a pixel's guessed class falls between these, it is repainted."""
-GAP, SLIVER = 0.62, 0.3
+GAP, SLIVER = 0.62, 0.4
 """Of the 4 centimetres round a pixel: the share of one class about a gap, and of its own about a sliver."""
-OPEN_AIR = 0.1
-"""A pixel with this share of background stays as it is."""
+CRACK = 0.84
+"""The same share about a crack of background. A wider one, beside a sleeve or between the legs, is real."""
 DOT = 1.5
 GAP_SHADE = 0.72
 """Fabric that fills a gap lies deep in a fold."""
@@ -66,7 +66,6 @@ def relaid(
     chances = logits.masked_fill(~allowed & (guessed < 0.05), -20).softmax(1)
     contested = boxed(allowed.any(1, keepdim=True).float(), 3).mul_(4).clamp_(max=1)
     open_to_change = open_to_change * resampled(contested, (layout.shape[3], layout.shape[2]))
-    open_to_change *= layout[:, [Kind.BACKGROUND]] < OPEN_AIR
     rows, columns = torch.nonzero(open_to_change[0, 0], as_tuple=True)
     places = torch.stack([(columns + 0.5) / layout.shape[3], (rows + 0.5) / layout.shape[2]], dim=1) * 2 - 1
     small = resampled(picture, (logits.shape[3], logits.shape[2]))
@@ -95,7 +94,8 @@ def _allowed(guessed: Tensor) -> Tensor:
     """
     near = boxed(guessed, 7)
     sliver = ((near * guessed).sum(1, keepdim=True) < SLIVER) & (guessed[:, [Kind.BACKGROUND]] < 0.3)
-    allowed = ((near > GAP) | (sliver & (near > 0.25))) & (guessed < 0.7)
+    crowding = torch.where(guessed[:, [Kind.BACKGROUND]] > 0.1, CRACK, GAP)
+    allowed = ((near > crowding) | (sliver & (near > 0.25))) & (guessed < 0.7)
     allowed[:, Kind.SKIN] &= guessed[:, Kind.OTHER] < 0.5
     return allowed
 

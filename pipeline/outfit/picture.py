@@ -129,6 +129,8 @@ class _Painter:
                 ).clamp_(0, 1)
             elif layer.shadow:
                 self.depth[where] = torch.where(alpha > 0.9, piece.depth, self.depth[where])
+            else:  # The inside of a garment must not outline it.
+                alpha = (4 * alpha - 3).clamp_(min=0)
             casting = alpha
             if layer.sewn_above is not None:
                 below = (np.arange(piece.box.top, piece.box.bottom) - layer.sewn_above) / self.person.body.cm

@@ -123,8 +123,9 @@ def _faded(cover: Cover, core: Array, old: Array) -> Array:
             (lower.mask[where], (HEM_SHADOW, HEM_SHADOW + 2))
             for lower in cover.plan.staying(person.attire.lower)
         ]
+    from_old = distance_to((core & (old | ~cover.over_shoulders))[where])
     for mask, (full, none) in fades:
-        fading = mask & behind & (gap < none * cm)
-        share[fading] = ramp(gap[fading], none * cm, full * cm)
+        fading = mask & behind & (from_old < none * cm) & ~core[where]
+        share[fading] = ramp(from_old[fading], none * cm, full * cm)
     whole[where] = np.maximum(blurred(share, max(0.7, FEATHER * cm)), core[where]) * ~person.face[where]
     return whole

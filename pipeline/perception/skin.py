@@ -72,7 +72,7 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
     ]
     arms = {side: _arm(painter, side, zones.limbs[side], real, labels) for side in SIDES}
     jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.72, 0.95])), size_of(labels))
-    upper = model.points[:, 1] < CROTCH
+    upper = (model.points[:, 1] < CROTCH) & (model.weights[:, BONES.index("neck")] < 0.9)
     for side in SIDES:
         upper &= (model.parts[f"{side}_arm"] < 0.5) | (norm(model.points - REST[f"{side}_shoulder"]) < 16)
     shoes, feet = missing_shoes(figure, body, light), np.zeros_like(real)
@@ -136,8 +136,8 @@ class _Painter:
         scale = self.cm * size[0] / box.size[0]
         inside = box.cut(mask * np.uint8(255), size) > 127
         strokes = [(box.to_cut(line, size), width, change) for line, width, change in strokes]
-        brightness = drawn.brightness * relief(strokes, size, scale)
-        colours = cv2.merge(
+        brightness: Array = drawn.brightness * relief(strokes, size, scale)
+        colours: Array = cv2.merge(
             [cv2.pow(brightness, float(power)) * tone for power, tone in zip(WARMTH, self.tone, strict=True)]
         )
         known = (box.cut(real * np.uint8(255), size) > 230) & inside
