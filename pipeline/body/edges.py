@@ -113,6 +113,8 @@ def _along_rays(seen: Array, part: str, inside: Array) -> tuple[Array, Array, Ar
     clings = np.array([CLINGS.get(label, 0.0) for label in last.tolist()])
     if part.endswith(("arm", "leg")):
         clings *= np.where(np.isin(last, LOOSE_ON_LIMBS), 0.1, np.where(clings < 1, 0.7, 1))
+    elif part.endswith("shoulder"):  # Pads and puffed sleeves stand above it.
+        clings *= np.where(clings < 1, 0.6, 1)
     gaps = STEPS[end] - THICKNESS * (clings < 1)
     sound = stops.any(1) & (end > first) & (beyond != OFF_FRAME) & ((clings > 0) | (gaps < 0))
     up_to_arm = (~skin[rows, first] | (beyond == ON_ARM)) & (gaps > 0) & part.endswith(("trunk", "leg"))

@@ -21,6 +21,8 @@ FALL, DAMPING, FRICTION = 0.045, 0.9, 0.25
 STRETCH, SHEAR, HOLD = 30.0, 2.5, 30.0
 UNEVEN, UNEVEN_OVER, CRUMPLE = 0.012, (9.0, 30.0, 9.0), 0.25
 """Threads are a little longer in patches of this size, and start a little out of true, as worn cloth's do."""
+FAR_SHOULDER, PRESSED = 2.0, 1.5
+"""The depth of the further shoulder of a turned body, and the room that an arm leaves beside the trunk."""
 SNAGGED, RELAXED_HOLD = 1.6, 0.02
 """If one thread in 100 is stretched more than this, the cloth is hung again and held to the body."""
 
@@ -88,7 +90,13 @@ def _between_arms(cloth: Cloth, form: Form, hold: Array) -> Array:
         flank = np.interp(y, np.maximum.accumulate(trunk[..., 1].mean(1)), (sign * trunk[..., 0]).max(1))
         out, depth = np.interp(y, heights, sign * arm[:, 0]), np.interp(y, heights, arm[:, 2])
         aside = 3 * (flank - out).clip(0) + (np.abs(depth) - 9).clip(0) + 0.7 * (y - heights[-1]).clip(0)
-        walls[side] = sign * np.where(pressed & (y > heights[3]), np.maximum(out, flank + 2) + aside, np.inf)
+        if (
+            form.joints[f"{side}_shoulder"][2] > FAR_SHOULDER
+        ):  # Its arm is behind the cloth, and must still show.
+            out, aside = flank, 0.7 * (y - heights[-1]).clip(0)
+        walls[side] = sign * np.where(
+            pressed & (y > heights[3]), np.maximum(out, flank + PRESSED) + aside, np.inf
+        )
     return np.array([walls["right"], walls["left"]], np.float32)
 
 

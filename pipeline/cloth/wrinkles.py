@@ -15,7 +15,7 @@ TILE, TEXEL = 512, 0.2
 """Pixels of the pattern of folds, and centimetres to each."""
 SPACING, RUN = 5.0, 26.0
 """Centimetres from one fold to the next, and along one."""
-FOLDS = {1.8: (0.0, 0.03, 0.42), 0.9: (0.015, 0.11, 0.75)}
+FOLDS = {1.8: (0.0, 0.03, 0.35), 0.9: (0.015, 0.11, 0.75)}
 """Broad folds come first, and fine ones as the squeeze grows. For each size: the squeezes at which they
 begin and are full, and their slope then."""
 

@@ -12,7 +12,8 @@ from pipeline.masks import grown
 from pipeline.outfit import decency
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.removal import Removal, removal
-from pipeline.perception.body import CROTCH, ELBOW, WRIST
+from pipeline.perception.body import CROTCH, ELBOW, WAIST, WRIST
+from pipeline.perception.labels import Label
 from pipeline.perception.worn import USUAL_HEM, shirt_shape
 from pipeline.perception.zones import ARM, Zone, limb_mask, shorts_shape
 from pipeline.points import BOTTOMS, SIDES
@@ -43,8 +44,11 @@ def clear(cover: Cover) -> Cleared:
         for sprite in sprites:
             sprite.paste(under)
             np.copyto(made[sprite.box.slices], np.uint8(kind), where=sprite.alpha > 0.5)
-    cv2.copyTo(person.plate, cover.over_shoulders.view(np.uint8), under)
-    made[cover.over_shoulders] = Kind.BACKGROUND
+    air = cover.over_shoulders
+    if cover.plan.keeps(person.attire.lower):  # What stays on gives the hips their outline.
+        air = air | ((person.figure.labels == Label.BACKGROUND) & (person.zones.level > int(WAIST)))
+    cv2.copyTo(person.plate, air.view(np.uint8), under)
+    made[air] = Kind.BACKGROUND
     gone = removed.share > 0.5
     arms = {side: _arm(cover, side, under, made, gone) for side in SIDES}
     kinds = cv2.copyTo(made, gone.view(np.uint8), cv2.LUT(person.figure.labels, KIND_OF_LABEL))

@@ -33,11 +33,11 @@ class Material:
 
 
 MATERIALS: dict[Category, Material] = {
-    "trousers": Material(0.55, 0.5, 1.0),
+    "trousers": Material(0.55, 0.5, 0.75),
     "skirt": Material(0.6, 0.2, 0.6),
     "top": Material(0.6, 0.25, 1.0),
     "dress": Material(0.55, 0.15, 0.8),
-    "outerwear": Material(1.1, 0.8, 0.65),
+    "outerwear": Material(1.1, 0.8, 0.5),
 }
 TAUT = 0.5
 """The share of its wrinkles that cloth keeps where it lies on the body."""

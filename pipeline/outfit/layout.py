@@ -10,7 +10,7 @@ from pipeline.masks import grown
 from pipeline.outfit.clearing import Cleared
 from pipeline.outfit.cover import Cover
 from pipeline.outfit.drape import Drape, Sheet
-from pipeline.perception.body import ARMPIT, ELBOW, WRIST
+from pipeline.perception.body import ELBOW, WRIST
 from pipeline.perception.pose import INDEX
 from pipeline.perception.zones import ARM, ARM_ROOT
 from pipeline.points import SIDES, Category
@@ -119,7 +119,7 @@ def _inside_coat(cover: Cover) -> Array | None:
     """Where garments may show: however edited, none sticks out through the side of a coat."""
     person, coat = cover.person, cover.person.attire.coat
     if coat is not None and cover.plan.keeps(coat) and person.attire.coat_sleeved:
-        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(min(coat.hem, ARMPIT + 6)))
+        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(coat.hem) - 2)
     if "outerwear" not in cover.drapes:
         return None
     points, cm = cover.drapes["outerwear"].points, person.body.cm

@@ -169,7 +169,12 @@ def _freedom(points: Points, body: Body, tucked: float) -> Array:
     free = np.column_stack([np.ones(len(NAMES)), yoke])
     free[np.isin(NAMES, both("hem")), 0] *= 1 - tucked
     # A waistband must go round the body. A coat's `neck_front`, once moved, would pin its fronts together.
-    fixed = ("neck_back", *both("waist", "hip"), *["neck_front"] * (FRONT[0] in points))
+    # Shoulders, and the sleeve over them, rest on the body.
+    fixed = (
+        "neck_back",
+        *both("waist", "hip", "shoulder", "arm_outer"),
+        *["neck_front"] * (FRONT[0] in points),
+    )
     free[[name not in points or name in fixed for name in NAMES]] = 0
     if "left_cuff_outer" not in points:
         free[yoke & (np.array(NAMES) != "neck_front")] = 0

@@ -16,6 +16,8 @@ from pipeline.tensors import looked_up, to_tensor
 
 ALIASING = 1.45
 """Fabric that shrinks by more than this is filtered first."""
+DEEPEST = 0.2
+"""The least light that reaches fabric."""
 BOUNCE, GLOSS = 0.5, 0.06
 """The share of a fold's own light that comes back into it, and the light that even black fabric reflects."""
 
@@ -40,7 +42,7 @@ def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> Warped
     values = np.column_stack([in_texture, sheet.shade, sheet.solid, sheet.keep]).astype(np.float32)
     fields = interpolated(fragments, corners, values.take(sheet.triangles, 0), device)
     fabric = looked_up(to_tensor(_filtered(sheet, corners), device), fields[:2, :, None])[..., 0]
-    colours = _shaded(fabric[:3], fields[2].clamp_(0.02, 2))
+    colours = _shaded(fabric[:3], fields[2].clamp_(DEEPEST, 2))
     if not sheet.lit:
         colours.mul_(fabric.new_tensor(light.white - light.black)[:, None]).add_(light.black)
     alpha = torch.maximum(fabric[3], fields[3].sub_(0.4).mul_(5)).clamp_(max=1)
