@@ -117,7 +117,8 @@ def _arm(cover: Cover, side: str, under: Array, made: Array, gone: Array) -> Arr
     elif person.skin.hands[side] is None:  # Clothes that the photo shows, and that stay, are in front of it.
         for worn in cover.plan.staying(person.attire.lower):
             shown &= ~worn.mask
-    if cover.plan.own - set(BOTTOMS):  # Their own sleeve goes back on, and no arm may stick out of it.
+    # No arm may stick out of their own sleeve if that goes back on, nor out from behind them.
+    if cover.plan.own - set(BOTTOMS) or person.body.arms[side].hidden:
         shown &= person.figure.labels > 0
     limb, sleeved = person.body.arms[side], own & (zones.station < int(cover.cuff(side)) - 4)
     shown &= ~sleeved | limb_mask(limb, 0, WRIST, size_of(own), -UNDER_SLEEVE * person.body.cm)

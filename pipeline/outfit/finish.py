@@ -37,6 +37,8 @@ class Draft:
     painted: Array
     unlit: Array
     """Where the new garments show. The person's own are already in the photo's light."""
+    bare_arms: Array
+    """However little of one shows, it is no sliver."""
     points: Array
 
 
@@ -63,8 +65,9 @@ def finish(draft: Draft, person: Person, networks: Networks) -> Tensor:
     )
     if networks.layout:
         planes = layout_planes(layout, guess.painted + guess.fabric, draft.points, person.body, box)
+        open_to_change = guess.painted * ~guarded * (1 - _shrunk(draft.bare_arms, size, device))
         layout, picture, redrawn = relaid(
-            networks.layout(planes), planes[:, : len(Kind)], layout, before, plate, guess.painted * ~guarded
+            networks.layout(planes), planes[:, : len(Kind)], layout, before, plate, open_to_change
         )
         guess = guess._replace(picture=picture, layout=layout[:, : Kind.OTHER])
     change = Change(torch.ones_like(redrawn), torch.zeros_like(before))

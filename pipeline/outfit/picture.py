@@ -25,7 +25,8 @@ from pipeline.outfit.workings import Workings
 from pipeline.paint.raster import FAR
 from pipeline.perception.labels import any_of
 from pipeline.perception.person import Person
-from pipeline.points import CATEGORIES
+from pipeline.perception.zones import ARM
+from pipeline.points import CATEGORIES, SIDES
 from pipeline.sprites import box_around
 from pipeline.tensors import to_picture, to_tensor
 
@@ -87,6 +88,7 @@ def composite(
     owners = painter.owners.cpu().numpy()
     box = _frame(cover, cleared.gone | ((owners != PHOTO) & (owners != BODY)))
     rows, columns = where = box.slices
+    zone, station = person.zones.zone[where], person.zones.station[where]
     draft = Draft(
         box,
         painter.picture[None, :, rows, columns],
@@ -94,6 +96,7 @@ def composite(
         cleared.kinds[where],
         cleared.gone[where],
         any_of(owners[where], *(1 + CATEGORIES.index(name) for name in cover.drapes.keys() - cover.plan.own)),
+        np.any([(zone == ARM[side]) & (station > int(cover.cuff(side)) + 2) for side in SIDES], axis=0),
         np.array([point for drape in cover.drapes.values() for point in drape.points.values()]),
     )
     return draft, cleared, owners

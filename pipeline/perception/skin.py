@@ -146,7 +146,10 @@ class _Painter:
             lightness = cv2.transform(ratio, np.full((3, 3), 1 / 3))
             ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
             gap = distance_to(known)[..., None] / scale
-            colours *= np.exp(spread(ratio, known, 2) * (0.35 + 0.65 * np.exp(-gap / 8)))
+            ratio = spread(ratio, known, 2)
+            # Real skin that is brighter than modelled lies in a shadow of the model, which ends nearby.
+            reach = np.where(ratio[..., 1:2] > 0, np.exp(-gap / 5), 0.35 + 0.65 * np.exp(-gap / 8))
+            colours *= np.exp(ratio * reach)
         colours *= np.minimum(1, 250 / colours[..., :1])  # Clipping one channel would yellow it.
         texture = pores(box.size, self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)
