@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from pipeline.hair.advisor import HairAdvisor
     from pipeline.room import FittingRoom
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 _HOMES = {"FittingRoom": "pipeline.room", "HairAdvisor": "pipeline.hair.advisor"}
 __all__ = ["FittingRoom", "HairAdvisor", "InputError", "ModelError"]
 
