@@ -134,14 +134,6 @@ class Body:
         """Whether the trunk hides an arm: one held behind the back, or the far one of a turned body."""
         return self.arms[side].hidden or SIDES[side] * self.turn > 5 * self.cm
 
-    def arm_root(self, side: str) -> float:
-        """The first station whose cross-section, as a ball, does not rise above the tip of the shoulder."""
-        arm, stations = self.arms[side], np.arange(0, 5, 0.5)
-        clear = (
-            length(arm.centre(stations) - self.shoulders[side][-1]) >= arm.radius(stations) - 0.2 * self.cm
-        )
-        return float(stations[np.append(clear[:-1], True).argmax()])
-
     def on_shoulder(self, side: str, sideways: Array | float) -> Array:
         """The top of the shoulder at a standard adult's centimetres from the spine."""
         return along(self.shoulders[side], sideways, SHOULDER_LINE)
