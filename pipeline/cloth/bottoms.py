@@ -6,7 +6,7 @@ from pipeline.arrays import Array
 from pipeline.cloth.pattern import Marks, Pattern, Piece, Rim, across_photo, cells, flat_widths, ribbon
 from pipeline.cloth.tubes import limb_tube, trunk_tube
 from pipeline.cloth.wear import Fitting, Wear
-from pipeline.geometry import arc_lengths, length, mix, ramp, smoothed
+from pipeline.geometry import arc_lengths, length, mix, ramp, sampled, smoothed
 from pipeline.perception.body import ANKLE, CROTCH, HIP, KNEE, WAIST
 from pipeline.perception.garment import Garment
 from pipeline.perception.rails import KNOTS, SEAT_ROWS
@@ -17,14 +17,14 @@ HIGHEST, LOWEST, SHORTEST_HEM = 30.0, HIP - 2, CROTCH + 5
 USUAL_WAIST = {"skirt": 44.0, "trousers": 46.0}
 FULL_LENGTH = 119.0
 """Levels. Trousers that reach the last were made to reach the ankle."""
-DIP, HEM_MARGIN, BRIDGE, MOST_SLACK = 1.0, 3.0, 14.0, 11.0
-"""Centimetres: of a waistband at the front; past a skirt's hem; over hollows; and off a leg."""
+DIP, BRIDGE, MOST_SLACK = 1.0, 14.0, 11.0
+"""Centimetres: of a waistband at the front; over hollows; and off a leg."""
 BAND_HOLD, SEAT_HOLD, HEM_HOLD = (1.0, 0.4, 0.05), 0.03, 0.02
-SEAT_EASE, STACKING, MOST_FLARE = 1.12, 0.05, 2.2
+SEAT_EASE, STACKING, MOST_FLARE = 1.07, 0.05, 2.2
 CLOSE_SEAT = 1.2
 """The seat's width over the waist's in close trousers. A fuller seat is worn loose."""
 SKIRT_FLUTES, LEG_FLUTES = 11, 3
-LEG_HOLD, LEG_LEAN = 0.004, 0.4
+LEG_HOLD, LEG_LEAN = 0.004, 0.33
 """Wide legs keep their shape, and push each other outwards."""
 
 
@@ -42,22 +42,23 @@ def skirt(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
     rails, top = garment.panels["skirt"].rails, sum(waist_level(garment, fitting, wear))
     drop = np.mean([arc_lengths(rail)[-1] for rail in rails]) / garment.cm
     hem = float(np.clip(top + 0.93 * drop, SHORTEST_HEM + 1, ANKLE + 1))
-    levels = np.linspace(top, hem + HEM_MARGIN, cells(hem + HEM_MARGIN - top) + 1)
-    rows = (levels - top) / (hem - top)
+    rows = np.linspace(0, 1, cells(hem - top) + 1)
+    levels = mix(top, hem, rows)
     close = trunk_tube(fitting.body.form).at(levels).grown(fitting.gap).bridged(BRIDGE)
     own = np.interp(rows, KNOTS, smoothed(length(rails[0] - rails[2]), 1.0))
     girths = np.minimum(close.girths[0] * own / own[0], close.girths[0] + MOST_FLARE * (levels - top))
     tube = close.eased(fitting.within_coat(close, girths), SKIRT_FLUTES)
     columns = np.linspace(-1, 1, 2 * int(np.clip(cells(0.3 * tube.girths.max()), 12, 24)) + 1)
-    source = ribbon(rails, np.maximum(rows, 0.008), across_photo(columns))
-    solid = np.maximum(ramp(np.abs(columns), 0.75, 0.9) * ramp(rows, 0.92, 0.8)[:, None], rows[:, None] < 0.2)
+    ends = _hem_rows(garment, across_photo(columns))
+    source = ribbon(rails, np.maximum(rows[:, None] * ends, 0.008), 0.95 * across_photo(columns))
+    uneven = (hem - top) * rows[:, None] * smoothed(ends - np.median(ends), len(columns) / 6)
     pieces = []
     for front in (True, False):
-        hung = levels[:, None] + DIP * front * (1 - columns**2) * ramp(rows, 0.5, 0)[:, None]
+        hung = levels[:, None] + uneven + DIP * front * (1 - columns**2) * ramp(rows, 0.5, 0)[:, None]
         rest = tube.arc(-1, 1 if front else -3, (columns + 1) / 2, hung)
-        piece = Piece("skirt", "skirt", "trunk", front, rest, source, fitting.gap, _band(len(rows)), solid)
+        piece = Piece("skirt", "skirt", "trunk", front, rest, source, fitting.gap, _band(len(rows)))
         pieces.append(piece.running(1 if front else -1))
-    hip, last = float(np.clip((HIP - top) / (hem - top), 0.15, 0.5)), (len(rows) - 1) / rows[-1]
+    hip, last = float(np.clip((HIP - top) / (hem - top), 0.15, 0.5)), len(rows) - 1
     at = {"waist": 0, "hip": hip * last, "knee_outer": (1 + hip) / 2 * last, "leg_outer": None}
     marks: Marks = {"waist_centre": Rim(("skirt",), 0, 0), "skirt_centre": Rim(("skirt",), None, 0)}
     for side, sign in SIDES.items():
@@ -103,6 +104,13 @@ def trousers(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
             piece = Piece(name, name, name, front, rest, source, fitting.gap, hold, extra=extra)
             pattern.pieces.append(piece.running(sign if front else -sign))
     return pattern
+
+
+def _hem_rows(garment: Garment, columns: Array) -> Array:
+    """For each column of a skirt's photo, the share of its rails' length at which the fabric ends."""
+    panel, rows = garment.panels["skirt"], np.linspace(0.6, 1.2, 60)
+    opaque = sampled(panel.texture[..., 3], ribbon(panel.rails, rows, 0.92 * columns) - panel.corner) > 127
+    return smoothed(rows[(opaque.sum(0) - 1).clip(0)], 1.2) - 0.005
 
 
 def _band(rows: int) -> Array:

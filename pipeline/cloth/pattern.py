@@ -94,10 +94,13 @@ def across_photo(shares: Array) -> Array:
 
 
 def ribbon(rails: Array, rows: Array, columns: Array) -> Array:
-    """A grid over two or three rails. `rows` are shares of their points; `columns` run from -1 to 1."""
-    lines = [along(rail, rows, np.linspace(0, 1, len(rail))) for rail in rails]
+    """A grid over two or three rails. `columns` run from -1 to 1 across.
+
+    `rows` are shares of the rails' points: `(R,)`, or `(R, C)` if each column has its own.
+    """
+    lines = [along(rail, rows.reshape(len(rows), -1), np.linspace(0, 1, len(rail))) for rail in rails]
     bow, u = (lines[1] - (lines[0] + lines[-1]) / 2) * (len(rails) == 3), columns[..., None]
-    return mix(lines[0][:, None], lines[-1][:, None], (u + 1) / 2) + bow[:, None] * (1 - u**2)
+    return mix(lines[0], lines[-1], (u + 1) / 2) + bow * (1 - u**2)
 
 
 def flat_widths(rails: Array) -> Array:

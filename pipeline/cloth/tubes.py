@@ -15,8 +15,10 @@ QUARTER = 10
 ANGLES = np.linspace(0, 2 * np.pi, 4 * QUARTER, endpoint=False)
 """From the front, round by the wearer's left."""
 RAYS = np.column_stack([np.sin(ANGLES), -np.cos(ANGLES)])
-FOLDED, MOST_FOLDED, FOLDS_FROM = 0.06, 0.55, 18.0
+FOLDED, MOST_FOLDED, FOLDS_FROM = 0.06, 0.45, 18.0
 """The share of much spare fabric that each fold takes, and all; the centimetres over which they begin."""
+SHALLOW = 0.7
+"""A photo of a full garment has folds of its own, so these need not take up all that they could."""
 NARROWEST = 0.7
 """Below the hips, a tube round both legs keeps this share of their size."""
 
@@ -72,7 +74,7 @@ class Tube:
         if not flutes:
             return tube
         # A sine of height a and wavelength w is longer than its base by a share of about (pi a / w)^2.
-        depths = np.sqrt(folded * tube.girths) / (np.pi * flutes)
+        depths = SHALLOW * np.sqrt(folded * tube.girths) / (np.pi * flutes)
         return replace(tube, flutes=flutes, depths=np.minimum(depths, (spare - folded) / (2 * np.pi)))
 
     def arc(self, first: int, last: int, shares: Array, stations: Array | None = None) -> Array:

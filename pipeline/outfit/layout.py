@@ -17,6 +17,8 @@ from pipeline.points import SIDES, Category
 
 BODY_SHADOWS = {"skirt": 1, "left_leg": 0.4, "right_leg": 0.4, "torso": 1, "right_front": 1, "left_front": 1}
 """The sheets that lie on the trunk and legs, and how strong a shadow each casts."""
+UNEVEN_HEM = 12
+"""Centimetres."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,8 @@ def _inside_coat(cover: Cover) -> Array | None:
     """Where garments may show: however edited, none sticks out through the side of a coat."""
     person, coat = cover.person, cover.person.attire.coat
     if coat is not None and cover.plan.keeps(coat) and person.attire.coat_sleeved:
-        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(coat.hem) - 2)
+        # Its hem is its lowest part, and a top may flare out under a short one.
+        return grown(person.figure.labels > 0, 1) | (person.zones.level > int(coat.hem) - UNEVEN_HEM)
     if "outerwear" not in cover.drapes:
         return None
     points, cm = cover.drapes["outerwear"].points, person.body.cm

@@ -177,4 +177,5 @@ class _Cutter:
         filled = grown(shape, 5) | clean
         colours = cv2.copyTo(colours, filled.view(np.uint8), spread(colours, filled, 4).astype(np.uint8))
         alpha = _hemmed(shape, self.step)
+        alpha[[0, -1]] = alpha[:, [0, -1]] = 0  # It ends where its photo does.
         return Panel(cv2.merge([colours, (alpha * 255).astype(np.uint8)]), box.corner, rails)
