@@ -16,13 +16,13 @@ import torch
 import torchvision
 from PIL import Image, ImageOps
 
-from pipeline.arrays import size_of
+from pipeline.core.arrays import size_of
 from pipeline.errors import InputError
 from pipeline.examples import find_examples
 from pipeline.hair.advisor import HairAdvisor
-from pipeline.outfit.cover import Cover
 from pipeline.outfit.finish import finish
 from pipeline.outfit.fit import fit_outfit
+from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.picture import composite
 from pipeline.outfit.workings import Workings
 from pipeline.result import Result
@@ -101,7 +101,7 @@ def _time_stages(room: FittingRoom, result: Result, watch: Stopwatch) -> None:
     with watch("  drape, R_c and W"):
         drapes = fit_outfit(result.person, result.plan, room.networks)
     with watch("  clear, warp, composite"):
-        draft = composite(Cover(result.person, result.plan, drapes), room.device)[0]
+        draft = composite(Outfit(result.person, result.plan, drapes), room.device)[0]
     with watch("  G_L and G_I"):
         finish(draft, result.person, room.networks)
 
@@ -147,7 +147,9 @@ def main() -> None:
         )
         time_tryon(room, sized, watch)
         between, spread = yardstick(), faces[:: max(1, len(faces) // args.count)][: args.count]
-        time_hair(HairAdvisor(sight=room.sight), (resized(face, size, first) for face in spread), watch)
+        time_hair(
+            HairAdvisor(perceiver=room.perceiver), (resized(face, size, first) for face in spread), watch
+        )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
     ys = sorted([before, between, yardstick()])
     print(f"Y = {1000 * ys[1]:.0f} ms ({1000 * ys[0]:.0f} to {1000 * ys[2]:.0f}); peak memory {peak:.2f} GB")

@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
 def _check_device(args: argparse.Namespace) -> None:
     """With Ray, the GPUs that count are the cluster's."""
     if args.device == "cuda" and not getattr(args, "ray", None):
-        from pipeline.tensors import choose_device
+        from pipeline.core.tensors import choose_device
 
         choose_device(args.device)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from pipeline.core.writing import check_output, digest_of, write_whole
 from pipeline.photos import encode_picture
-from pipeline.writing import check_output, digest_of, write_whole
 
 RECORD = ".fitting-room-written"
 """A line for each file written: the format's version, the file's digest, and its name."""

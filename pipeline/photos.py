@@ -12,10 +12,10 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, PngImagePlugin
 
-from pipeline.arrays import Array
-from pipeline.decoding import upright_pixels
+from pipeline.core.arrays import Array
+from pipeline.core.decoding import upright_pixels
+from pipeline.core.writing import write_whole
 from pipeline.errors import InputError
-from pipeline.writing import write_whole
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Literal, get_args
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 
 Category = Literal["trousers", "skirt", "top", "dress", "outerwear"]
 CATEGORIES: tuple[Category, ...] = get_args(Category)

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, size_of
+from pipeline.core.arrays import Array, Pixels, size_of
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.picture import BODY, Picture
 from pipeline.outfit.plan import Plan
 from pipeline.outfit.shortening import warnings_of
-from pipeline.perception.person import Person, in_photo
 from pipeline.perception.tracing import trace_worn
+from pipeline.person import Person, in_photo
 from pipeline.points import CATEGORIES, Category
 
 
@@ -66,7 +66,7 @@ class Result:
         return [whole == 1 + CATEGORIES.index(category) for category in self.categories]
 
 
-def whole_photo(person: Person, canvas: Array) -> Image.Image:
+def whole_photo(person: Person, canvas: Pixels) -> Image.Image:
     """The photo with what changed on the canvas put back into it."""
     figure, photo = person.figure, person.photo.copy()
     if size_of(canvas) == figure.box.size:

@@ -8,23 +8,23 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
+from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError, naming
-from pipeline.outfit.cover import Cover
+from pipeline.networks.tryon import load_networks
+from pipeline.networks.weights import model_versions
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.look import LookSource, Offsets, make_look
-from pipeline.outfit.networks import load_networks
+from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.picture import paint
 from pipeline.outfit.plan import Plan, plan_outfit
 from pipeline.outfit.workings import Workings
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person, read_person
+from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.shop import read_garments
-from pipeline.perception.sight import Sight
+from pipeline.person import Person, read_person
 from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result, whole_photo
-from pipeline.tensors import choose_device
-from pipeline.weights import model_versions
 
 AT_ONCE = 3
 """Jobs of a batch in flight, so that one's geometry runs while another's networks do."""
@@ -35,14 +35,14 @@ class FittingRoom:
 
     def __init__(self, device: str = "auto") -> None:
         self.device = choose_device(device)
-        self.sight = Sight(self.device)
-        self.networks = load_networks(self.sight.generator, self.device)
+        self.perceiver = Perceiver(self.device)
+        self.networks = load_networks(self.perceiver.generator, self.device)
         self.models = model_versions()
 
     def person(self, photo: Photo) -> Person:
         """Analyse a person once, for any number of outfits."""
         with naming(name_of(photo, "The person's photo")):
-            return read_person(read_photo(photo)[0], self.sight)
+            return read_person(read_photo(photo)[0], self.perceiver)
 
     def garment(self, photo: Photo, category: str | None = None) -> Garment:
         """Analyse a garment once. From a photo of it being worn, `category` says which to lift off."""
@@ -55,7 +55,7 @@ class FittingRoom:
     def _garments(self, photo: Photo, category: str | None) -> Iterator[Garment]:
         wanted = _category(category)
         with naming(name_of(photo, "The garment's photo")):
-            yield from read_garments(*read_photo(photo), wanted, self.sight)
+            yield from read_garments(*read_photo(photo), wanted, self.perceiver)
 
     def dress(
         self,
@@ -111,7 +111,7 @@ class FittingRoom:
     ) -> Result:
         workings = workings or Workings()
         drapes = fit_outfit(person, plan, self.networks, workings)
-        picture = paint(Cover(person, plan, drapes), self.networks, self.device, workings)
+        picture = paint(Outfit(person, plan, drapes), self.networks, self.device, workings)
         return Result(whole_photo(person, picture.canvas), look, categories, person, plan, drapes, picture)
 
 

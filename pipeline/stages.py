@@ -6,14 +6,14 @@ import torch
 from mediapipe.python.solutions.pose_connections import POSE_CONNECTIONS
 from PIL import Image
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import SUBPIXEL_BITS, fixed_point
+from pipeline.core.arrays import Array, Pixels, size_of
+from pipeline.core.geometry import SUBPIXEL_BITS, fixed_point
+from pipeline.core.tensors import to_picture
 from pipeline.outfit.picture import BODY
 from pipeline.outfit.warper import warp
+from pipeline.paint.sprites import Sprite
 from pipeline.perception.labels import coloured
 from pipeline.result import Result
-from pipeline.sprites import Sprite
-from pipeline.tensors import to_picture
 
 GREY = 200
 INK = (255, 255, 255)
@@ -37,7 +37,7 @@ def stages(result: Result) -> dict[str, Image.Image]:
     return {name: Image.fromarray(picture) for name, picture in pictures.items()}
 
 
-def _dotted(picture: Array, points: Array, cm: float) -> Array:
+def _dotted(picture: Pixels, points: Array, cm: float) -> Array:
     for colour, radius in ((INK, 1.1), (DOT, 0.8)):
         for centre in fixed_point(points).tolist():
             cv2.circle(

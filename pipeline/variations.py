@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from pipeline.cloth.wear import Wear
-from pipeline.geometry import mix, ramp
+from pipeline.core.geometry import mix, ramp
 from pipeline.outfit.look import LookSource, make_look
 from pipeline.outfit.plan import choices
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.result import Result
 from pipeline.room import FittingRoom
 

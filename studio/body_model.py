@@ -10,14 +10,14 @@ from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
 from pipeline.body.model import FILE
+from pipeline.body.outline import ANKLE, FINGERTIPS, SHOULDER, WRIST
 from pipeline.body.skeleton import ARMS_OUT, BONES, LEGS_OUT, REST, Joints, bone_moves
-from pipeline.geometry import ramp
-from pipeline.perception.body import ANKLE, FINGERTIPS, SHOULDER, WRIST
-from pipeline.space import skinned, unit
-from studio.figures.bodies import SIDES, Body, build_body
-from studio.figures.cast import ADULT_AGE, Figure, load_cast
+from pipeline.core.geometry import ramp
+from pipeline.core.space import skinned, unit
+from studio.figures.bodies import SIDES, RiggedBody, build_body
+from studio.figures.cast import ADULT_AGE, CastMember, load_cast
 from studio.figures.mesh import Array, Mesh, X, Y, Z, kept
-from studio.figures.poses import Pose, about, curled, frame, placed_arm
+from studio.figures.poses import RigPose, about, curled, frame, placed_arm
 
 BUILDS, DIRECTIONS = 120, 10
 TAILORED = 1.5
@@ -37,7 +37,7 @@ NECK_SHARES = {"neck01": 0.45, "neck02": 0.9, "neck03": 1.0, "head": 1.0}
 VARIED = ("measure-waist-circ", "measure-hips-circ", "measure-thigh-circ", "measure-upperarm-circ")
 
 
-def random_adult(rng: np.random.Generator) -> Figure:
+def random_adult(rng: np.random.Generator) -> CastMember:
     female, figure = rng.random() < 0.7, load_cast()[0]
     build = {
         "gender": float(female),
@@ -54,13 +54,13 @@ def random_adult(rng: np.random.Generator) -> Figure:
     return replace(figure, phenotype=figure.phenotype | build, shape=figure.shape | shape)
 
 
-def _rest_pose(body: Body) -> Pose:
+def _rest_pose(body: RiggedBody) -> RigPose:
     turns: dict[str, Array] = {}
     for side, sign in SIDES.items():
         turns |= {f"{bone}.{side}": about(Y, sign * degrees) for bone, degrees in SHOULDER_DROP.items()}
         leg = unit(body.joints[f"foot.{side}"] - body.joints[f"upperleg01.{side}"])
         turns[f"upperleg01.{side}"] = about(Y, np.degrees(np.arcsin(leg[0]) - sign * LEGS_OUT))
-    pose = Pose(body, np.zeros(3), turns)
+    pose = RigPose(body, np.zeros(3), turns)
     for side, sign in SIDES.items():
         out = about(Y, -sign * np.degrees(ARMS_OUT)) @ -Z
         hand = frame(out, -Y - 0.6 * sign * X)
@@ -68,7 +68,7 @@ def _rest_pose(body: Body) -> Pose:
     return pose
 
 
-def _in_centimetres(body: Body) -> tuple[Array, Joints]:
+def _in_centimetres(body: RiggedBody) -> tuple[Array, Joints]:
     """The skin and joints in the app's axes, at the standard height."""
     pose = _rest_pose(body)
     points, shoulder = pose.skin_points(), pose.joint("upperarm01.L")
@@ -85,7 +85,7 @@ def _in_centimetres(body: Body) -> tuple[Array, Joints]:
     return points @ axes, joints
 
 
-def _weights(body: Body, levels: Array) -> Array:
+def _weights(body: RiggedBody, levels: Array) -> Array:
     """Anny's, merged onto the app's bones."""
     own = dict(zip(body.joints, body.skin.fields["weights"].T, strict=True))
     merged = {"neck": sum(share * own[bone] for bone, share in NECK_SHARES.items()) + own["eye.L"]}

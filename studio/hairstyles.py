@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from studio.hair.camera import FRAME
-from studio.hair.cuts import Cut, load_cuts
+from studio.hair.cuts import Haircut, load_cuts
 from studio.hair.layers import render_layers
 from studio.hair.model import landmarks, model
 from studio.hair.salon import style
@@ -36,7 +36,7 @@ def main() -> None:
     (folder / "cuts.json").write_text(json.dumps(index) + "\n", encoding="utf-8")
 
 
-def _render(cut: Cut, sitter: Sitter, folder: Path) -> None:
+def _render(cut: Haircut, sitter: Sitter, folder: Path) -> None:
     paths = [folder / f"{cut.id}-{name}.webp" for name in QUALITIES]
     if all(path.exists() for path in paths):
         print(f"Kept {cut.id}")

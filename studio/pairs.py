@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
+from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.points import Category
 from pipeline.research.data import rows
-from pipeline.tensors import choose_device
 from studio.stock import Stock, written
 from studio.views import contact_sheet, garments_in, view_of
 
@@ -73,7 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
     args = parser.parse_args(arguments)
     try:
         garments, people = (rows(args.data, folder, "train") for folder in ("garments", "people"))
-        stock = Stock(garments, people, args.output, Sight(choose_device()))
+        stock = Stock(garments, people, args.output, Perceiver(choose_device()))
         made = make_pairs(stock, args.output, args.count, args.seed, args.minutes)
         if args.sheet and made:
             contact_sheet(sorted(args.output.glob(f"views/{args.seed}-*-0.npz"))[-SHEET_VIEWS:]).save(

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageColor
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.hair.dye import dyed
-from studio.figures.assembly import Part
-from studio.figures.cast import Figure, linear, load_cast
+from studio.figures.assembly import ScenePart
+from studio.figures.cast import CastMember, linear, load_cast
 from studio.figures.mesh import Strands
-from studio.hair.camera import Camera
-from studio.hair.cuts import Cut, load_cuts
+from studio.hair.camera import PortraitCamera
+from studio.hair.cuts import Haircut, load_cuts
 from studio.hair.layers import render_layers
 from studio.hair.salon import style
 from studio.hair.sitter import make_sitter
@@ -28,7 +28,7 @@ SITTINGS = {  # the figure in `cast.json`, the cut, and the colours of hair and 
     "man-with-beard": ("man-plus-size", "crew-cut", "#54402f", "#cfcac6"),
 }
 SIZE = (768, 1024)
-CAMERA = Camera((1152, 1536), 2750, 570)
+CAMERA = PortraitCamera((1152, 1536), 2750, 570)
 SHADE_SEGMENTS = 120_000  # of the hair, thickened to stand in for all of it when it shades the skin
 
 
@@ -45,7 +45,7 @@ def main() -> None:
             print(f"Wrote {path}")
 
 
-def _portrait(figure: Figure, cut: Cut, colour: str, wall: str) -> Image.Image:
+def _portrait(figure: CastMember, cut: Haircut, colour: str, wall: str) -> Image.Image:
     parts = seat(replace(figure, shape=figure.shape | {"measure-neck-height-incr": 0.3}))
     sitter = make_sitter(*surfaces(parts))
     hair = style(cut, sitter)
@@ -61,12 +61,12 @@ def _coloured(layer: Array, colour: str) -> Image.Image:
     return Image.fromarray(np.dstack([dyed(layer[..., :3], ImageColor.getrgb(colour)), layer[..., 3]]))
 
 
-def _shade(hair: Hair, origin: Array, colour: str) -> Part:
+def _shade(hair: Hair, origin: Array, colour: str) -> ScenePart:
     solid = np.flatnonzero(hair.width > 0.7 * WIDTH)  # Thickened, fine hairs would speckle the forehead.
     chosen = np.random.default_rng(0).choice(solid, SHADE_SEGMENTS)
     radius = 0.3 * hair.width[solid].mean() * len(solid) / SHADE_SEGMENTS
     points = origin + hair.points[chosen[:, None] + (0, 1)]
-    return Part(Strands(points, radius, np.tile(linear(colour), (SHADE_SEGMENTS, 1))), "shade")
+    return ScenePart(Strands(points, radius, np.tile(linear(colour), (SHADE_SEGMENTS, 1))), "shade")
 
 
 def _wall(colour: str) -> Image.Image:

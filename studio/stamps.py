@@ -3,16 +3,16 @@
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, resize
+from pipeline.core.arrays import Array, resize
+from pipeline.core.space import unit
 from pipeline.paint.raster import interpolated, rasterise
 from pipeline.paint.shading import LAMP_REACH, DepthMap, brightness, openness
-from pipeline.perception.extremities import ANCHOR, FOLDER, SCALE, SIDE, TURNS
+from pipeline.paint.shoes import ANCHOR, FOLDER, SCALE, SIDE, TURNS
 from pipeline.perception.light import Light
-from pipeline.space import unit
 from studio.figures.bodies import build_body
 from studio.figures.cast import load_cast
 from studio.figures.mesh import Mesh, X, Y, Z, normals
-from studio.figures.poses import Pose, about, frame, standing
+from studio.figures.poses import RigPose, about, frame, standing
 from studio.figures.shoes import shoe
 
 OVERSAMPLING, BOUNCE, GAMMA = 3, 0.16, 2.2
@@ -26,7 +26,7 @@ TO_APP = np.array([X, -Z, Y]).T
 """From the figures' axes to the app's."""
 
 
-def shoes(pose: Pose) -> list[Mesh]:
+def shoes(pose: RigPose) -> list[Mesh]:
     """The left one at each of `TURNS`, with the ankle at the origin."""
     parts, _ = shoe(pose, "L", CANVAS)
     starts = np.cumsum([0, *(len(part.points) for part in parts)])

@@ -12,16 +12,16 @@ from typing import BinaryIO, TypeVar
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, shrink_to, size_of
+from pipeline.core.arrays import Array, resize, shrink_to, size_of
+from pipeline.core.geometry import Box
 from pipeline.errors import InputError
-from pipeline.geometry import Box
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.garment import Garment, cut_garment
 from pipeline.perception.outline import Outline, glance, read_outline
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.photos import read_photo
 from pipeline.points import Category
-from pipeline.research.data import Row
+from pipeline.research.data import PhotoRow
 
 Value = TypeVar("Value")
 LONGEST_SIDE = 640
@@ -55,11 +55,11 @@ def kept(folder: Path, photo: Path, analyse: Callable[[], Value]) -> Value | Non
     return found
 
 
-def kept_figure(folder: Path, photo: Path, sight: Sight) -> Figure | None:
+def kept_figure(folder: Path, photo: Path, perceiver: Perceiver) -> Figure | None:
     """The person in a photo, whose canvas then stands for the whole of it."""
 
     def find() -> Figure:
-        figure = find_figure(read_photo(photo)[0], sight)
+        figure = find_figure(read_photo(photo)[0], perceiver)
         check_facing(figure)
         return figure
 
@@ -69,10 +69,10 @@ def kept_figure(folder: Path, photo: Path, sight: Sight) -> Figure | None:
 
 @dataclass(frozen=True)
 class Stock:
-    garments: list[Row]
-    people: list[Row]
+    garments: list[PhotoRow]
+    people: list[PhotoRow]
     folder: Path
-    sight: Sight
+    perceiver: Perceiver
 
     def garment(self, category: Category, rng: np.random.Generator) -> tuple[str, Garment]:
         """A random one, and the name of its file."""
@@ -83,20 +83,20 @@ class Stock:
 
     def figure(self, rng: np.random.Generator) -> Figure:
         for row in _shuffled(self.people, rng):
-            if figure := kept_figure(self.folder / "people", row.path, self.sight):
+            if figure := kept_figure(self.folder / "people", row.path, self.perceiver):
                 return figure
         raise InputError("The data has no photo of a person who faces the camera among its train rows.")
 
-    def _outline(self, row: Row, category: Category) -> tuple[Outline, Array] | None:
+    def _outline(self, row: PhotoRow, category: Category) -> tuple[Outline, Array] | None:
         photo = shrink_to(row.photo(), 2 * LONGEST_SIDE)
-        outline, mask = read_outline(photo, None, glance(photo, self.sight), category, self.sight)
+        outline, mask = read_outline(photo, None, glance(photo, self.perceiver), category, self.perceiver)
         truth = resize(row.mask().view(np.uint8), size_of(mask)) > 0
         if (mask & truth).sum() < LEAST_AGREEMENT * (mask | truth).sum():
             return None
         return _shrunk(outline), shrink_to(mask.view(np.uint8), LONGEST_SIDE) > 0
 
 
-def _shuffled(rows: list[Row], rng: np.random.Generator) -> list[Row]:
+def _shuffled(rows: list[PhotoRow], rng: np.random.Generator) -> list[PhotoRow]:
     return [rows[number] for number in rng.permutation(min(len(rows), SHELF))]
 
 

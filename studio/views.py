@@ -12,15 +12,15 @@ import numpy as np
 import torch
 from PIL import Image
 
-from pipeline.arrays import Array, resize, size_of
 from pipeline.cloth.wear import Wear
-from pipeline.geometry import Box, sampled
-from pipeline.masks import grown
-from pipeline.outfit.cover import Cover
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.core.geometry import Box, sampled
+from pipeline.core.masks import grown
+from pipeline.networks.flow import opaque
+from pipeline.networks.tryon import Networks
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.fit import fit_outfit
-from pipeline.outfit.flow import opaque
-from pipeline.outfit.networks import Networks
+from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.picture import PHOTO, Picture, paint
 from pipeline.outfit.workings import Workings
 from pipeline.paint.raster import signed_areas
@@ -28,7 +28,7 @@ from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA
-from pipeline.perception.person import describe_person
+from pipeline.person import describe_person
 from pipeline.points import CATEGORIES
 from pipeline.research.occlusion import plan_as_worn
 
@@ -53,7 +53,7 @@ def view_of(figure: Figure, outfit: dict[str, Garment], rng: np.random.Generator
         return None
     drapes, workings = fit_outfit(person, plan, Networks()), Workings()
     lit, unlit = (
-        paint(Cover(person, plan, drawn), Networks(), torch.device("cpu"), workings)
+        paint(Outfit(person, plan, drawn), Networks(), torch.device("cpu"), workings)
         for drawn in (drapes, {category: _unshaded(drape) for category, drape in drapes.items()})
     )
     labels, clothes = _labels(figure, lit), any_of(lit.owners, *range(1, len(CATEGORIES) + 1))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from pipeline.sprites import blend
+from pipeline.paint.sprites import blend
 from studio.flats.pattern import Cut, Material
 from studio.flats.prints import swatch
 from studio.flats.render import Finish, Flat, render

@@ -9,12 +9,12 @@ from pipeline.body.fit import fit_form
 from pipeline.body.form import posed
 from pipeline.body.model import body_model
 from pipeline.body.skeleton import BONES, LIMB_BONES, REST, bone_moves
-from pipeline.geometry import distance, sampled
-from pipeline.masks import distance_to, grown
+from pipeline.core.geometry import distance, sampled
+from pipeline.core.masks import distance_to, grown
+from pipeline.core.space import Camera
 from pipeline.paint.flesh import modelled
 from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
-from pipeline.space import Camera
 
 CAMERA, SIZE = Camera(np.array([250.0, 90.0]), 3.0), (500, 560)
 seeds = st.integers(0, 2**16)

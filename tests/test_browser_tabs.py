@@ -39,7 +39,7 @@ PORTRAITS = [example.path for example in find_examples().portraits]
 
 @pytest.fixture(scope="module")
 def advisor(room):
-    return HairAdvisor("cpu", sight=room.sight)
+    return HairAdvisor("cpu", perceiver=room.perceiver)
 
 
 @pytest.fixture

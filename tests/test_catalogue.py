@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from pipeline import InputError
-from pipeline.catalogue import ray_crew
+from pipeline.catalogue import ray_workers
 from pipeline.catalogue.cluster import local_cluster
 from pipeline.catalogue.ledger import FILE, open_ledger
 from pipeline.catalogue.run import LOOKBOOK, OUTCOMES, dry_run, run_catalogue
@@ -268,7 +268,7 @@ def test_ray_on_loopback_loses_nothing_when_a_worker_is_killed(first, tmp_path, 
                 worker.kill()
                 killed.append(worker)
         outcomes = run.result()
-        ask = ray.remote(lambda: ray_crew._loaded.cache_info().misses)
+        ask = ray.remote(lambda: ray_workers._loaded.cache_info().misses)
         loads = ray.get([ask.remote() for _ in range(4)])
         addresses = {link.laddr.ip for _, _, links in cluster() for link in links}
         assert addresses and addresses <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}

@@ -7,18 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
+from pipeline.body.outline import LEVELS
 from pipeline.cloth.bodice import bodice
 from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.sewing import neighbours, sew
 from pipeline.cloth.simulation import settle
 from pipeline.cloth.wear import Fitting, Wear
-from pipeline.geometry import Box
-from pipeline.masks import grown
+from pipeline.core.geometry import Box
+from pipeline.core.masks import grown
+from pipeline.core.space import norm, quads_of, triangles_of
 from pipeline.paint.raster import interpolated, rasterise
-from pipeline.perception.body import LEVELS
 from pipeline.perception.glare import evened
 from pipeline.points import SIDES
-from pipeline.space import norm, quads_of, triangles_of
 from studio.flats.pattern import Cut
 from studio.flats.render import Finish, render
 

@@ -9,8 +9,8 @@ from PIL import Image
 
 from pipeline import FittingRoom, InputError, ModelError
 from pipeline.examples import find_examples
+from pipeline.networks.weights import SETTING
 from pipeline.output_folder import RECORD
-from pipeline.weights import SETTING
 
 ROOT = Path(__file__).parents[1]
 
@@ -84,7 +84,7 @@ def test_weights_come_from_a_hub_repository(monkeypatch, room):
         return str(ROOT / "weights" / file)
 
     monkeypatch.setenv(SETTING, "someone/fitting-room")
-    monkeypatch.setattr("pipeline.weights.hf_hub_download", download)
+    monkeypatch.setattr("pipeline.networks.weights.hf_hub_download", download)
     assert FittingRoom().models == room.models
     assert set(asked) == {"someone/fitting-room"}
 

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from pipeline.geometry import mix, polygon
-from pipeline.masks import grown
-from pipeline.perception.body import CROTCH, KNEE
+from pipeline.body.outline import CROTCH, KNEE
+from pipeline.core.geometry import mix, polygon
+from pipeline.core.masks import grown
 from pipeline.perception.labels import Label
 
 

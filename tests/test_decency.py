@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pipeline.geometry import mix, polygon
-from pipeline.perception.body import CROTCH
+from pipeline.body.outline import CROTCH
+from pipeline.core.geometry import mix, polygon
 from pipeline.perception.labels import Label
 from pipeline.points import POINTS_OF
 from pipeline.stages import stages

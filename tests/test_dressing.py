@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from pipeline import InputError
-from pipeline.geometry import Box
-from pipeline.masks import grown
+from pipeline.core.geometry import Box
+from pipeline.core.masks import grown
 from pipeline.perception.labels import Label
 from pipeline.points import POINTS_OF
 

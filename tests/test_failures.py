@@ -12,8 +12,8 @@ from test_command import ROOT, command
 
 from pipeline import FittingRoom, InputError, ModelError
 from pipeline.catalogue.run import dry_run
+from pipeline.core.writing import write_whole
 from pipeline.errors import explanation
-from pipeline.writing import write_whole
 
 FAILING_COMMAND = """
 import os, resource, signal, sys

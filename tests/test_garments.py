@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from pipeline import InputError
+from pipeline.core.geometry import length, sampled
 from pipeline.examples import find_examples
-from pipeline.geometry import length, sampled
 from pipeline.perception.labels import Label
 from pipeline.points import CATEGORIES, Part
 from studio.wardrobe import designs, product_photo

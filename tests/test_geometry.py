@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import RBFInterpolator
 
-from pipeline.fill import fill_holes
-from pipeline.geometry import Box, along, curve, length, smoothed, thin_plate
+from pipeline.core.geometry import Box, along, curve, length, smoothed, thin_plate
+from pipeline.paint.fill import fill_holes
 from pipeline.points import NAMES, POINTS_OF, mirrored_name
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)

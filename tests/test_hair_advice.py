@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from pipeline import InputError
-from pipeline.geometry import transformed
+from pipeline.core.geometry import transformed
 from pipeline.hair.alignment import align, fit_to
 from pipeline.hair.choices import COLOURS, FILTERS, LENGTHS, colour_named
 from pipeline.hair.gallery import INDEX, built_in_folder, open_gallery, studio
-from pipeline.hair.mesh import CHIN, EYES, TOP, TRAGI, Mesh
+from pipeline.hair.mesh import CHIN, EYES, TOP, TRAGI, FaceMesh
 from pipeline.hair.search import Wishes, face_distance, search
-from pipeline.hair.shape import SPREAD, USUAL, USUAL_RISE, Outline, find_outline, shape_of
+from pipeline.hair.shape import SPREAD, USUAL, USUAL_RISE, FaceOutline, find_outline, shape_of
 from pipeline.hair.suiting import why_it_suits
 from pipeline.perception.labels import Label
 from training.hair_examples import pair_up
@@ -26,7 +26,7 @@ vectors = st.lists(st.floats(-3, 3), min_size=6, max_size=6).map(lambda z: USUAL
 
 def moved(turns=(0, 0, 0), scale=1.0):
     points = Rotation.from_euler("xyz", turns, degrees=True).apply(MODEL.mesh.points - MODEL.mesh.centre)
-    return Outline(Mesh(points * scale + (300, 400, 0)), MODEL.rise)
+    return FaceOutline(FaceMesh(points * scale + (300, 400, 0)), MODEL.rise)
 
 
 @given(st.tuples(angles, angles, angles), st.floats(0.2, 4))
@@ -37,7 +37,7 @@ def test_ratios_ignore_tilt_turn_and_size(turns, scale):
 
 
 def test_ratios_are_those_of_the_segments():
-    ahead = Outline(Mesh(MODEL.mesh.frontal(MODEL.mesh.points)), MODEL.rise)
+    ahead = FaceOutline(FaceMesh(MODEL.mesh.frontal(MODEL.mesh.points)), MODEL.rise)
     size = {name: np.linalg.norm(ends[1] - ends[0]) for name, ends in ahead.segments.items()}
     pairs = [("w2", "h"), ("w3", "w2"), ("w1", "w2"), ("ht", "h"), ("hb", "h"), ("hb", "w3")]
     assert MODEL.vector == pytest.approx([size[a] / size[b] for a, b in pairs], abs=0.025)
@@ -50,7 +50,7 @@ def test_ratios_are_those_of_the_segments():
 )
 def test_the_hairline_is_measured_or_estimated_under_a_fringe_and_on_a_bald_head(rise, above, found):
     labels = np.full((1536, 1024), Label.SKIN, np.uint8)
-    labels[: round(Outline(MODEL.mesh, rise).segments["h"][0, 1])] = above
+    labels[: round(FaceOutline(MODEL.mesh, rise).segments["h"][0, 1])] = above
     assert find_outline(MODEL.mesh, labels).rise == pytest.approx(found, abs=0.015)
 
 

@@ -20,7 +20,7 @@ def copy(tmp_path):
 
 
 def test_a_version_1_gallery_still_opens_and_is_worn(room):
-    advice = HairAdvisor(gallery=STORED, sight=room.sight).advise(wearing("crew-cut")[0], colour=BLUE)
+    advice = HairAdvisor(gallery=STORED, perceiver=room.perceiver).advise(wearing("crew-cut")[0], colour=BLUE)
     assert {(found.name, found.length) for found in advice.suggestions} == {
         ("Bob", "medium"),
         ("Quiff", "short"),
@@ -30,7 +30,7 @@ def test_a_version_1_gallery_still_opens_and_is_worn(room):
 
 
 def test_building_lists_what_it_skips_and_keeps_edits(room, tmp_path):
-    advisor, said = HairAdvisor(sight=room.sight), []
+    advisor, said = HairAdvisor(perceiver=room.perceiver), []
     photos, output = tmp_path / "photos", tmp_path / "photos" / "gallery"
     (photos / "more").mkdir(parents=True)
     Image.fromarray(wearing("long-layers")[0]).reduce(2).save(photos / "dégradé_long.JPG")
@@ -55,7 +55,7 @@ def test_building_lists_what_it_skips_and_keeps_edits(room, tmp_path):
 
 
 def test_a_retouched_style_is_kept_and_a_lost_one_restored(room, copy, tmp_path):
-    advisor, said, photos = HairAdvisor(sight=room.sight), [], tmp_path / "photos"
+    advisor, said, photos = HairAdvisor(perceiver=room.perceiver), [], tmp_path / "photos"
     photos.mkdir()
     Image.fromarray(wearing("quiff")[0]).reduce(2).save(photos / "new.jpg")
 

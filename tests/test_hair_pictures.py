@@ -10,11 +10,11 @@ from PIL import Image
 from test_command import command
 
 from pipeline import HairAdvisor, InputError
-from pipeline.geometry import polygon
+from pipeline.core.geometry import polygon
+from pipeline.core.masks import grown
 from pipeline.hair.gallery import studio
 from pipeline.hair.mesh import CHEEKS, EYES, MOUTH, NOSE, SIDES, TRAGI
 from pipeline.hair.style import read_rgba
-from pipeline.masks import grown
 from pipeline.paint.patches import repatched
 from pipeline.research.hair import matte_errors, studio_photo
 
@@ -24,7 +24,7 @@ AUBURN, BLUE = (96, 48, 32), "#1030d0"
 
 @pytest.fixture(scope="module")
 def advisor(room):
-    return HairAdvisor(sight=room.sight)
+    return HairAdvisor(perceiver=room.perceiver)
 
 
 @cache

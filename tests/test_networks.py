@@ -7,13 +7,13 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from pipeline.fill import fill_holes
-from pipeline.generator import SHEEN, Kind, mend
-from pipeline.geometry import length
-from pipeline.masks import grown
-from pipeline.outfit.flow import MOST_FLOW
-from pipeline.outfit.layout_generator import relaid
-from pipeline.outfit.regressor import MOST_MOVE
+from pipeline.core.geometry import length
+from pipeline.core.masks import grown
+from pipeline.networks.flow import MOST_FLOW
+from pipeline.networks.generator import SHEEN, Kind, mend
+from pipeline.networks.layout_generator import relaid
+from pipeline.networks.regressor import MOST_MOVE
+from pipeline.paint.fill import fill_holes
 from pipeline.perception.labels import Label
 from pipeline.research.pairs import SYMBOLS, variants
 from training.regressor import point_losses
@@ -81,7 +81,7 @@ def test_mending_changes_the_holes_and_nothing_else(room, person):
     photo, labels = read.figure.canvas, read.figure.labels
     holes = grown(labels == Label.SKIN, -2) & (read.zones.station > 30) & (read.zones.station < 42)
     guess = fill_holes(photo, (labels == Label.SKIN) & ~holes, holes, 20)
-    mended = mend(room.sight.generator, guess, holes, labels, read.body.cm)
+    mended = mend(room.perceiver.generator, guess, holes, labels, read.body.cm)
     assert np.array_equal(mended[~holes], guess[~holes])
     assert 0.5 < np.abs(mended[holes].astype(int) - guess[holes]).mean() < 25
 

@@ -12,9 +12,9 @@ from running import fitting_room
 from test_shortening import CROSSED
 
 from pipeline import InputError
+from pipeline.core.writing import write_whole
 from pipeline.folders import shipped
 from pipeline.output_folder import RECORD, OutputFolder
-from pipeline.writing import write_whole
 from training.exporting import export, weights_folder
 
 TRYON = ("tryon", "me.jpg", "top.jpg")
@@ -52,7 +52,7 @@ def no_models(monkeypatch, tmp_path):
 def loaded(monkeypatch, room):
     """Commands use the models that the tests have already loaded."""
     monkeypatch.setattr("pipeline.room.FittingRoom", lambda device: room)
-    monkeypatch.setattr("pipeline.hair.advisor.Sight", lambda device: room.sight)
+    monkeypatch.setattr("pipeline.hair.advisor.Perceiver", lambda device: room.perceiver)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import torch
 from PIL import Image
 
-from pipeline.geometry import sampled
+from pipeline.core.geometry import sampled
 from pipeline.paint.raster import interpolated, rasterise
 from pipeline.perception.garment import cut_garment
 from pipeline.perception.labels import Label

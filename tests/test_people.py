@@ -7,10 +7,10 @@ import torch
 from transformers import Dinov2Model
 
 from pipeline import InputError
-from pipeline.geometry import Box, sampled
-from pipeline.perception import backbone
+from pipeline.core.geometry import Box, sampled
+from pipeline.networks import backbone
+from pipeline.networks.weights import BACKBONE, BACKBONE_REVISION
 from pipeline.perception.labels import Label
-from pipeline.weights import BACKBONE, BACKBONE_REVISION
 
 TUCKED = {
     "woman-slim": True,
@@ -33,7 +33,8 @@ def test_backbone_matches_transformers(room, pixels, monkeypatch):
         [torch.nn.functional.layer_norm(layers[tap][0, 1:], (384,)) for tap in backbone.TAPS], dim=1
     )
     assert (
-        torch.cosine_similarity(room.sight.backbone(picture)[0].flatten(1).T.float(), expected).mean() > 0.99
+        torch.cosine_similarity(room.perceiver.backbone(picture)[0].flatten(1).T.float(), expected).mean()
+        > 0.99
     )
     monkeypatch.setattr(backbone, "fast_dtype", lambda device: torch.float32)
     assert torch.allclose(backbone.Backbone(room.device)(picture)[0].flatten(1).T, expected, atol=2e-3)

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageFile, ImageOps
 
 from pipeline import InputError
+from pipeline.core.writing import write_whole
 from pipeline.photos import EDITED, MOST_BYTES, PhotoFile, encode_picture, read_photo, save_picture
-from pipeline.writing import write_whole
 
 SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 KINDS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"]

@@ -12,7 +12,7 @@ import pytest
 from huggingface_hub import ModelCard, constants
 
 from pipeline.folders import shipped
-from pipeline.weights import SETTING, model_versions
+from pipeline.networks.weights import SETTING, model_versions
 from training.publish import main
 
 TOKEN, COMMIT = "stand-in", "c0" * 20
@@ -95,7 +95,7 @@ def test_published_weights_can_be_used(hub, weights, tmp_path):
 
     settings = {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path / "hub")}
     settings |= {SETTING: "lab/weights", "HF_HUB_OFFLINE": "0", "HF_HUB_DISABLE_TELEMETRY": "1"}
-    script = "from pipeline.weights import model_versions; print(model_versions())"
+    script = "from pipeline.networks.weights import model_versions; print(model_versions())"
     done = subprocess.run(
         [sys.executable, "-c", script], env=os.environ | settings, capture_output=True, text=True
     )

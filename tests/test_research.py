@@ -14,13 +14,13 @@ from running import fitting_room
 from torch_fidelity import feature_extractor_inceptionv3 as inception
 
 from pipeline import HairAdvisor, InputError, ModelError
-from pipeline.geometry import Box
-from pipeline.research.by_style import STYLES, Sitter, comparisons
+from pipeline.core.geometry import Box
+from pipeline.research.by_style import STYLES, StyledPerson, comparisons
 from pipeline.research.distances import Comparison, Judge, frechet, kernel, ssim
 from pipeline.research.fidelity import gaussian_mmd
 from pipeline.research.sheets import TILE, head_to_foot
 from pipeline.research.study.answers import read_answers
-from pipeline.research.study.key import Key, Question, read_key
+from pipeline.research.study.key import Key, StudyQuestion, read_key
 from pipeline.research.study.scoring import score
 from pipeline.research.viton import paired, unpaired
 
@@ -30,7 +30,7 @@ HAIR = Key(
     name="hair-1",
     seed=0,
     models={},
-    questions=[Question(group="hair", text="", choices=LETTERS, right=("A", "B"), shows=())] * 2,
+    questions=[StudyQuestion(group="hair", text="", choices=LETTERS, right=("A", "B"), shows=())] * 2,
 )
 HEADER = "study,question,first,second,third\n"
 
@@ -68,7 +68,7 @@ def test_distances_have_their_known_values():
 @given(st.lists(st.sampled_from([*STYLES, None]), max_size=12))
 def test_no_row_has_a_person_on_both_sides(styles):
     sitters = [
-        Sitter(style, index, {name: index for name in STYLES if name != style})
+        StyledPerson(style, index, {name: index for name in STYLES if name != style})
         for index, style in enumerate(styles)
     ]
     table = comparisons(sitters)
@@ -254,7 +254,7 @@ def test_the_hair_study(photos, room, tmp_path):
     fitting_room("study", "hair", "-o", tmp_path, "--portraits", portraits, "--questions", 1)
     (question,) = read_key(tmp_path).questions
     shown = dict(zip(LETTERS, question.shows[1:], strict=True))
-    nearest = HairAdvisor(sight=room.sight).choose(portraits / "one.png", top=2)
+    nearest = HairAdvisor(perceiver=room.perceiver).choose(portraits / "one.png", top=2)
     assert len(set(shown.values())) == 10
     assert {shown[letter] for letter in question.right} == {match.name for match in nearest}
     others = [letter for letter in LETTERS if letter not in question.right]

@@ -82,7 +82,7 @@ def test_hair_gives_what_python_gives_without_the_photos_metadata(client, room, 
     me = from_a_phone(find_examples().portraits[0].path, tmp_path / "me.jpg")
     wishes = {"length": "short", "top": 2, "weights": [2, 1, 1, 0, 1, 1], "colour": "blonde"}
     paths, advice = client.predict(handle_file(me), **wishes, api_name="/hair")
-    expected = HairAdvisor("cpu", sight=room.sight).advise(me, **wishes)
+    expected = HairAdvisor("cpu", perceiver=room.perceiver).advise(me, **wishes)
     assert advice == expected.summary()
     for path, suggestion in zip(paths, expected.suggestions, strict=True):
         assert np.array_equal(Image.open(path), suggestion.image)

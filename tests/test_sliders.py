@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from pipeline import InputError
-from pipeline.geometry import direction
+from pipeline.body.outline import ELBOW, WRIST
+from pipeline.core.geometry import direction
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import FURTHEST
-from pipeline.perception.body import ELBOW, WRIST
 from pipeline.points import CATEGORIES, POINTS_OF, SIDES
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.closet import framed

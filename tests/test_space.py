@@ -21,8 +21,8 @@ from serving import STANDINS
 from benchmarks.serving import Visitor, running_app
 from pipeline import InputError
 from pipeline.commands.space import FILES, ROOT, space_contents
+from pipeline.networks.weights import BACKBONE, BACKBONE_REVISION
 from pipeline.ui.server import default_host
-from pipeline.weights import BACKBONE, BACKBONE_REVISION
 
 ALREADY_THERE = ("pipeline/commands/retired.py", "gallery/gallery.json")
 

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline import InputError
-from pipeline.geometry import sampled
-from pipeline.masks import distance_to, grown
+from pipeline.core.geometry import sampled
+from pipeline.core.masks import distance_to, grown
+from pipeline.networks.weights import OWN
 from pipeline.outfit.look import make_look, read_look, write_look
 from pipeline.outfit.styles import built_in_styles, style_from
 from pipeline.outfit.workings import Workings
 from pipeline.paint.raster import signed_areas
 from pipeline.variations import between, every_style
-from pipeline.weights import OWN
 
 OUTFITS = [
     ("man-slim", "red-check-shirt blue-jeans"),

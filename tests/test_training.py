@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from pipeline.geometry import sampled
-from pipeline.masks import grown
-from pipeline.perception.parser import Parser
-from pipeline.perception.reader import locate
+from pipeline.core.geometry import sampled
+from pipeline.core.masks import grown
+from pipeline.networks.parser import Parser
+from pipeline.networks.reader import locate
 from pipeline.points import CATEGORIES, POINTS_OF, SLEEVES
 from studio.flats.cuts import random_cut
 from studio.flats.render import Finish, render
@@ -48,7 +48,7 @@ def test_training_learns_and_resumes_exactly(room, tmp_path):
             "labels": labels,
         }
 
-    samples, seen = fill_cache(tmp_path / "samples", 4, with_features(make, room.sight.backbone), 0), []
+    samples, seen = fill_cache(tmp_path / "samples", 4, with_features(make, room.perceiver.backbone), 0), []
 
     def recorded(network, batch):
         seen.append(losses(network, batch))

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, Size
+from pipeline.core.arrays import Array, Size
 
 
 def view(centre: Array, scale: float, degrees: float, size: Size, mirror: bool = False) -> Array:

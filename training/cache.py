@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from pipeline.arrays import Array, resize
-from pipeline.perception.backbone import PATCH, Backbone
-from pipeline.perception.decoder import CELLS
-from pipeline.tensors import fast_dtype, to_tensor
+from pipeline.core.arrays import Array, resize
+from pipeline.core.tensors import fast_dtype, to_tensor
+from pipeline.networks.backbone import PATCH, Backbone
+from pipeline.networks.decoder import CELLS
 
 Sample = dict[str, Array]
 Batch = dict[str, Tensor]

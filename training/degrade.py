@@ -5,23 +5,23 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize, size_of
-from pipeline.fill import fill_holes, spread
-from pipeline.generator import SHEEN
-from pipeline.geometry import Box, polygon, ramp
-from pipeline.masks import blurred, distance_to, grown, islands, opened
+from pipeline.body.outline import Body
+from pipeline.body.zones import Zones
+from pipeline.core.arrays import Array, Size, resize, size_of
+from pipeline.core.geometry import Box, polygon, ramp
+from pipeline.core.masks import blurred, distance_to, grown, islands, opened
+from pipeline.networks.generator import SHEEN
 from pipeline.outfit.picture import SHADOW_DEPTH, SHADOW_DROP, SHADOW_WIDTH
 from pipeline.outfit.removal import FEATHER, INTO_SKIN
+from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.flesh import body_depths
-from pipeline.perception.body import Body
+from pipeline.paint.skin import paint_skin
+from pipeline.paint.sprites import blend, box_around
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, read_light
-from pipeline.perception.person import empty_plate
-from pipeline.perception.skin import paint_skin
-from pipeline.perception.zones import Zones
+from pipeline.person import empty_plate
 from pipeline.research.occlusion import old_clothes, wobble
-from pipeline.sprites import blend, box_around
 from training.augment import plain_backdrop
 
 TONE_ERROR = 0.06

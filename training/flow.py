@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.outfit.flow import GRID, Flow
-from pipeline.tensors import boxed
+from pipeline.core.tensors import boxed
+from pipeline.networks.flow import GRID, Flow
 from training.augment import window
 from training.cache import Batch, stacked
 from training.exporting import export, weights_folder

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box, transformed
-from pipeline.masks import blurred, grown
-from pipeline.perception.decoder import CELLS
-from pipeline.perception.reader import GRID, KINDS, SIDE
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.geometry import Box, transformed
+from pipeline.core.masks import blurred, grown
+from pipeline.networks.decoder import CELLS
+from pipeline.networks.reader import GRID, KINDS, SIDE
+from pipeline.paint.sprites import blend
 from pipeline.points import NAMES, Category, Part
-from pipeline.research.data import Row
-from pipeline.sprites import blend
+from pipeline.research.data import PhotoRow
 from training import augment, scenes
 from training.cache import Sample
 from training.losses import IGNORE
@@ -38,8 +38,8 @@ def sample(picture: Array, kind: str, mask: Array | None, turns: int = IGNORE, r
 class Garments:
     """Each method makes one kind of sample from its number."""
 
-    real: list[Row]
-    people: list[Row]
+    real: list[PhotoRow]
+    people: list[PhotoRow]
     seed: int
 
     def pattern_made(self, index: int, rng: Random) -> Sample:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pipeline.generator import Generator, Kind, changed
+from pipeline.networks.generator import Generator, Kind, changed
 from training.cache import Batch, Sample, fill_cache
 from training.critic import Critic
 from training.exporting import export, weights_folder

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
+from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError
 from pipeline.hair.attributes import CELLS, VIEW, estimate_attributes, upright_view
 from pipeline.hair.bare import own_hair
@@ -20,11 +21,10 @@ from pipeline.hair.gallery import INDEX, built_in_folder, studio
 from pipeline.hair.head import Head, check_uncovered, find_head
 from pipeline.hair.mesh import FaceFinder
 from pipeline.hair.shape import find_outline, shape_of
-from pipeline.hair.style import Style, read_rgba
+from pipeline.hair.style import Hairstyle, read_rgba
 from pipeline.hair.suiting import why_it_suits
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.research.data import rows
-from pipeline.tensors import choose_device
 
 FEWEST, MOST = 2, 4
 """Examples of one cut."""
@@ -37,7 +37,7 @@ FOREHEAD, TEXTURE, LENGTH = 3.0, 0.06, 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Sitter:
+class ExampleSitter:
     vector: Array
     hair: Array
     """In the upright view."""
@@ -55,18 +55,18 @@ def main() -> None:
     write_examples(sitters_of(_heads(args.data)), args.output)
 
 
-def sitters_of(heads: Iterable[Head]) -> list[Sitter]:
+def sitters_of(heads: Iterable[Head]) -> list[ExampleSitter]:
     sitters = []
     for head in heads:
         hair, looks = upright_view(own_hair(head), head.mesh), estimate_attributes(head)
         if abs(head.mesh.turn) < FRONTAL and hair.sum() > LEAST_HAIR * CELLS**2:
             seen = upright_view(np.ones_like(head.hair), head.mesh)
             vector = find_outline(head.mesh, head.labels).vector
-            sitters.append(Sitter(vector, hair, seen, looks["texture"], looks["length"]))
+            sitters.append(ExampleSitter(vector, hair, seen, looks["texture"], looks["length"]))
     return sitters
 
 
-def write_examples(sitters: Sequence[Sitter], path: Path) -> None:
+def write_examples(sitters: Sequence[ExampleSitter], path: Path) -> None:
     cuts = list(studio().cuts.values())
     costs = np.array([_unlikeness(cut, sitters) for cut in cuts]).T
     suits = np.array([[bool(why_it_suits(cut, shape_of(one.vector))) for cut in cuts] for one in sitters])
@@ -101,17 +101,17 @@ def pair_up(costs: Array, suits: Array) -> dict[int, int]:
 
 def _heads(data: Path) -> Iterator[Head]:
     """One photo of each person."""
-    sight, finder = Sight(choose_device()), FaceFinder()
+    perceiver, finder = Perceiver(choose_device()), FaceFinder()
     for row in {row.fields["person"]: row for row in reversed(rows(data, "portraits", "train"))}.values():
         try:
-            head = find_head(row.photo(), finder, sight)
+            head = find_head(row.photo(), finder, perceiver)
             check_uncovered(head)
         except InputError:
             continue
         yield head
 
 
-def _unlikeness(cut: Style, sitters: Sequence[Sitter]) -> list[float]:
+def _unlikeness(cut: Hairstyle, sitters: Sequence[ExampleSitter]) -> list[float]:
     """One less the overlap of the two mattes, and more for another texture or length."""
     assert isinstance(cut.pictures, tuple)
     front, back, body = (

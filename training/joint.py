@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.outfit.flow import Flow
+from pipeline.networks.flow import Flow
 from training import flow, generator, pairs
 from training.cache import Batch
 from training.exporting import export, weights_folder

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.generator import Kind
-from pipeline.outfit.layout_generator import LayoutGenerator
+from pipeline.networks.generator import Kind
+from pipeline.networks.layout_generator import LayoutGenerator
 from training.augment import window
 from training.cache import Batch, stacked
 from training.exporting import export, weights_folder

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from pipeline.core.tensors import choose_device, mixed_precision
 from pipeline.errors import InputError
-from pipeline.tensors import choose_device, mixed_precision
-from pipeline.weights import Network
+from pipeline.networks.weights import Network
 from training.cache import Batch, load_batch, save_whole
 from training.exporting import TRAINED, TRIAL
 from training.optimiser import Optimiser

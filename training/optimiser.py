@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from pipeline.tensors import fast_dtype
+from pipeline.core.tensors import fast_dtype
 
 MOMENTUM, DECAY = 0.9, 0.05
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)

@@ -13,24 +13,24 @@ import numpy as np
 import torch
 from scipy.interpolate import griddata
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import length
+from pipeline.core.masks import grown
+from pipeline.core.tensors import to_picture
 from pipeline.errors import InputError
-from pipeline.generator import KIND_OF_LABEL, Kind, working_size
-from pipeline.geometry import length
-from pipeline.masks import grown
-from pipeline.outfit.cover import Cover
+from pipeline.networks.flow import Field, flow_planes
+from pipeline.networks.generator import KIND_OF_LABEL, Kind, working_size
+from pipeline.networks.layout_generator import layout_planes
+from pipeline.networks.regressor import Question, ask
+from pipeline.networks.tryon import Networks
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.finish import Draft, small_guess
 from pipeline.outfit.fit import fit_outfit
-from pipeline.outfit.flow import Field, flow_planes
-from pipeline.outfit.layout_generator import layout_planes
-from pipeline.outfit.networks import Networks
+from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.picture import composite
-from pipeline.outfit.regressor import Question, ask
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.points import CATEGORIES, NAMES
 from pipeline.research.occlusion import occluded, placed, plan_as_worn
-from pipeline.tensors import to_picture
 from studio.views import fronts
 from training.cache import Batch, Sample, fill_cache
 from training.sources import Pair, Sources, View
@@ -90,42 +90,42 @@ def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Gener
         offsets = moves * person.body.cm / person.body.unit
         wears[name] = replace(wear, offsets=dict(zip(NAMES, map(tuple, offsets), strict=True)))
     plan = replace(plan, wears=plan.wears | wears)
-    cover = Cover(person, plan, fit_outfit(person, plan, Networks()))
-    draft, _, owners = composite(cover, CPU)
-    parts = {"layout": _layout(view, cover, draft)}
+    outfit = Outfit(person, plan, fit_outfit(person, plan, Networks()))
+    draft, _, owners = composite(outfit, CPU)
+    parts = {"layout": _layout(view, outfit, draft)}
     for number, (name, pair) in enumerate(pairs.items()):
-        parts[str(number)] = asked[name] | _warp(view, pair, cover, draft, owners)
+        parts[str(number)] = asked[name] | _warp(view, pair, outfit, draft, owners)
     named = {f"{part}/{name}": value for part, sample in parts.items() for name, value in sample.items()}
     return named | {"garments": np.array(len(pairs))}
 
 
-def _true_kinds(view: View, cover: Cover) -> Array:
+def _true_kinds(view: View, outfit: Outfit) -> Array:
     labels = view.figure.labels
     kinds = cv2.LUT(labels, KIND_OF_LABEL)
     new = any_of(labels, *CLOTHES) & ~np.logical_or.reduce(
         [
             np.zeros(labels.shape, bool),
-            *(piece.mask for pieces in cover.plan.kept.values() for piece in pieces),
+            *(piece.mask for pieces in outfit.plan.kept.values() for piece in pieces),
         ]
     )
     return np.where(new, np.uint8(Kind.FABRIC), kinds)
 
 
-def _layout(view: View, cover: Cover, draft: Draft) -> Sample:
-    body = cover.person.body
-    guess, layout = small_guess(draft, cover.person, working_size(draft.box, body.cm))
+def _layout(view: View, outfit: Outfit, draft: Draft) -> Sample:
+    body = outfit.person.body
+    guess, layout = small_guess(draft, outfit.person, working_size(draft.box, body.cm))
     planes = to_picture(layout_planes(layout, guess.painted + guess.fabric, draft.points, body, draft.box)[0])
-    kinds = _true_kinds(view, cover)[draft.box.slices]
+    kinds = _true_kinds(view, outfit)[draft.box.slices]
     return {
         "planes": planes,
         "kinds": cv2.resize(kinds, planes.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT),
     }
 
 
-def _warp(view: View, pair: Pair, cover: Cover, draft: Draft, owners: Array) -> Sample:
+def _warp(view: View, pair: Pair, outfit: Outfit, draft: Draft, owners: Array) -> Sample:
     """The warper's planes and true flow, and pictures on a grid `DETAIL` times as fine."""
-    person, category, labels = cover.person, pair.garment.category, view.figure.labels
-    drape = cover.drapes[category]
+    person, category, labels = outfit.person, pair.garment.category, view.figure.labels
+    drape = outfit.drapes[category]
     field = Field.over(drape, person.body.cm)
     guess, layout = small_guess(draft, person, draft.box.size)
     worn = (

@@ -5,14 +5,14 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, size_of
-from pipeline.perception.backbone import PATCH, Backbone
-from pipeline.perception.decoder import CELLS
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.tensors import choose_device
+from pipeline.networks.backbone import PATCH, Backbone
+from pipeline.networks.decoder import CELLS
+from pipeline.networks.parser import Parser
+from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
-from pipeline.perception.parser import Parser
-from pipeline.research.data import Row, rows
-from pipeline.sprites import blend
-from pipeline.tensors import choose_device
+from pipeline.research.data import PhotoRow, rows
 from training import augment
 from training.cache import Batch, Sample, fill_cache, with_features
 from training.exporting import export, weights_folder
@@ -24,7 +24,7 @@ SIZE = (GRID[0] * PATCH, GRID[1] * PATCH)
 CROPS, STEPS = 4200, 3000
 
 
-def crop(row: Row, rng: np.random.Generator) -> Sample:
+def crop(row: PhotoRow, rng: np.random.Generator) -> Sample:
     """A whole figure, a half figure or a distant one, at times with a phone or on a plain backdrop."""
     photo, labels = row.photo(), row.labels()
     portrait = row.folder.name == "portraits"

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 
 from pipeline.errors import InputError
 from pipeline.folders import shipped
-from pipeline.weights import BACKBONE, OWN, SETTING
+from pipeline.networks.weights import BACKBONE, OWN, SETTING
 
 ROOT = Path(__file__).parents[1]
 LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?![a-z]+:|#)(?:\.\./)?([^)]+)\)")

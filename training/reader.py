@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.perception.backbone import Backbone
-from pipeline.perception.reader import Reader, cell_centres, garment_chance, locate
+from pipeline.core.tensors import choose_device
+from pipeline.networks.backbone import Backbone
+from pipeline.networks.reader import Reader, cell_centres, garment_chance, locate
 from pipeline.research.data import rows
-from pipeline.tensors import choose_device
 from training.cache import Batch, fill_cache, with_features
 from training.category import fit_probe
 from training.exporting import export, weights_folder

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline.outfit.regressor import MOST_MOVE, Question, Regressor
+from pipeline.core.tensors import to_tensor
+from pipeline.networks.regressor import MOST_MOVE, Question, Regressor
 from pipeline.points import NAMES, mirrored_name
-from pipeline.tensors import to_tensor
 from training.cache import Batch, stacked
 from training.exporting import export, weights_folder
 from training.loop import Schedule, fresh, train

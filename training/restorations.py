@@ -7,18 +7,18 @@ import cv2
 import numpy as np
 import torch
 
-from pipeline.arrays import Array, resize, size_of
 from pipeline.body.measure import measure_body
-from pipeline.generator import KIND_OF_LABEL, Guess, Kind
-from pipeline.geometry import Box, ramp
-from pipeline.masks import blurred, closed, distance_to, grown
+from pipeline.body.outline import Body
+from pipeline.body.zones import map_zones
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.core.geometry import Box, ramp
+from pipeline.core.masks import blurred, closed, distance_to, grown
+from pipeline.networks.generator import KIND_OF_LABEL, Guess, Kind
+from pipeline.networks.plots import skeleton
 from pipeline.outfit.finish import REACH
-from pipeline.outfit.plots import skeleton
-from pipeline.perception.body import Body
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.zones import map_zones
-from pipeline.research.data import Row
+from pipeline.research.data import PhotoRow
 from training import degrade
 from training.cache import Batch, Sample, stacked
 from training.degrade import Degraded
@@ -44,7 +44,7 @@ STEP = 8
 
 @dataclass(frozen=True)
 class Restorations:
-    garments: list[Row]
+    garments: list[PhotoRow]
 
     def street(self, figure: Figure, rng: np.random.Generator) -> Sample:
         figure = degrade.on_a_backdrop(figure, rng) if rng.random() < ON_BACKDROPS else figure
@@ -65,7 +65,7 @@ class Restorations:
             rng.uniform(SCALES[0], min(SCALES[1], max(SCALES[0], 1.1 * body.cm))),
         )
 
-    def portrait(self, row: Row, rng: np.random.Generator) -> Sample:
+    def portrait(self, row: PhotoRow, rng: np.random.Generator) -> Sample:
         """Hair that was never there is taken off the neck, shoulders, brow and background."""
         photo, labels = row.photo(), row.labels()
         skin = labels == Label.SKIN

@@ -6,13 +6,13 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.fill import fill_holes
-from pipeline.masks import blurred, grown
-from pipeline.perception.reader import SIDE
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.core.masks import blurred, grown
+from pipeline.networks.reader import SIDE
+from pipeline.paint.fill import fill_holes
+from pipeline.paint.sprites import blend
 from pipeline.points import Category
-from pipeline.research.data import Row
-from pipeline.sprites import blend
+from pipeline.research.data import PhotoRow
 from studio.flats.cuts import pick, random_cut
 from studio.flats.pattern import Material
 from studio.flats.prints import PRINTS, swatch
@@ -24,7 +24,7 @@ SIZE = (SIDE, SIDE)
 SWATCH_PIXELS = 224
 
 
-def pattern_made(category: Category, real: list[Row], rng: Random) -> Flat:
+def pattern_made(category: Category, real: list[PhotoRow], rng: Random) -> Flat:
     """A random garment in real or printed fabric, photographed at home or for a shop."""
     u = rng.uniform
     shop = rng.random() < 0.45
@@ -58,7 +58,7 @@ def laid_on(ground: Array, picture: Array, alpha: Array, rng: Random, shop: bool
     return (scene * light[..., None]).clip(0, 255).astype(np.uint8)
 
 
-def floor(real: list[Row], rng: Random) -> Array:
+def floor(real: list[PhotoRow], rng: Random) -> Array:
     """The floor, bed or wall of a real photo, without its garment."""
     return np.ascontiguousarray(np.rot90(_floor(real[rng.integers(len(real))]), rng.integers(4)))
 
@@ -91,13 +91,13 @@ def shop_page(picture: Array, free: Array, rng: Random) -> Array:
 
 
 @lru_cache(maxsize=2048)
-def _floor(row: Row) -> Array:
+def _floor(row: PhotoRow) -> Array:
     photo, hole = resize(row.photo(), SIZE), grown(resize(row.mask().view(np.uint8), SIZE) > 0, 7)
     return fill_holes(photo, ~hole, hole, reach=400)
 
 
 @lru_cache(maxsize=2048)
-def _real_fabric(row: Row) -> Array:
+def _real_fabric(row: PhotoRow) -> Array:
     """The largest square of a real garment."""
     room = cv2.distanceTransform(np.pad(row.mask(), 1).view(np.uint8), cv2.DIST_C, 3)[1:-1, 1:-1]
     y, x = np.unravel_index(room.argmax(), room.shape)
@@ -105,7 +105,7 @@ def _real_fabric(row: Row) -> Array:
     return row.photo()[y - reach : y + reach, x - reach : x + reach]
 
 
-def _fabric(real: list[Row], rng: Random, shop: bool) -> Array:
+def _fabric(real: list[PhotoRow], rng: Random, shop: bool) -> Array:
     if rng.random() < (0.45 if shop else 0.8):
         inner = int(SWATCH_PIXELS * rng.uniform(0.2, 0.36)) * 2
         square = resize(_real_fabric(real[rng.integers(len(real))]), (inner, inner))
@@ -122,7 +122,7 @@ def _colour(rng: Random) -> Array:
     )
 
 
-def _fabrics(real: list[Row], rng: Random, shop: bool) -> dict[Material, Array]:
+def _fabrics(real: list[PhotoRow], rng: Random, shop: bool) -> dict[Material, Array]:
     def solid(colour: Array) -> Array:
         return np.full((4, 4, 3), colour, np.uint8)
 

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from pipeline.perception.reader import Reader, Reading, locate
+from pipeline.core.tensors import mixed_precision
+from pipeline.networks.reader import Reader, Reading, locate
 from pipeline.points import CATEGORIES, NAMES, PARTS_OF, POINTS_OF, SLEEVES, Category, Part, mirrored_name
-from pipeline.tensors import mixed_precision
 from training.cache import Batch, load_batch, save_whole
 from training.losses import IGNORE
 

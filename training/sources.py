@@ -11,24 +11,24 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.arrays import Array, size_of
 from pipeline.cloth.wear import Wear
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.geometry import Box
+from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError
-from pipeline.geometry import Box
 from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment, cut_garment
 from pipeline.perception.lift import read_in_place
-from pipeline.perception.person import describe_person
+from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.pose import Pose
 from pipeline.perception.shop import read_garments
-from pipeline.perception.sight import Sight
 from pipeline.perception.tracing import trace_worn
+from pipeline.person import describe_person
 from pipeline.photos import read_photo
 from pipeline.points import Points
-from pipeline.research.data import Row, rows
+from pipeline.research.data import PhotoRow, rows
 from pipeline.research.occlusion import as_worn
 from pipeline.research.viton import paired
-from pipeline.tensors import choose_device
 from studio.stock import kept, kept_figure
 from training.loop import command_line
 
@@ -76,11 +76,11 @@ class Sources:
     args: argparse.Namespace
 
     @cached_property
-    def sight(self) -> Sight:
-        return Sight(choose_device(self.args.device))
+    def perceiver(self) -> Perceiver:
+        return Perceiver(choose_device(self.args.device))
 
     @cached_property
-    def street(self) -> list[Row]:
+    def street(self) -> list[PhotoRow]:
         people = self.rows("people")
         order = np.random.default_rng(self.args.seed).permutation(len(people))
         return [people[index] for index in order[: round(STREET * self.args.scale)]]
@@ -93,11 +93,11 @@ class Sources:
     def viton(self) -> list[tuple[Path, Path]]:
         return paired(self.args.viton, "train") if self.args.viton else []
 
-    def rows(self, folder: str) -> list[Row]:
+    def rows(self, folder: str) -> list[PhotoRow]:
         return rows(self.args.data, folder, "train") if self.args.data else []
 
     def figure(self, path: Path, folder: str = "street") -> Figure | None:
-        return kept_figure(self.args.cache / folder, path, self.sight)
+        return kept_figure(self.args.cache / folder, path, self.perceiver)
 
     def street_view(self, index: int) -> View | None:
         """A street photo is its own pair: its garments are lifted off it."""
@@ -108,7 +108,9 @@ class Sources:
         def lift() -> list[tuple[Any, ...]]:
             person = describe_person(figure.canvas, figure)
             wear = as_worn(person)
-            return [(garment.outline, corner, wear) for garment, corner in read_in_place(person, self.sight)]
+            return [
+                (garment.outline, corner, wear) for garment, corner in read_in_place(person, self.perceiver)
+            ]
 
         lifted = kept(self.args.cache / "lifted", path, lift) or []
         return View(
@@ -145,7 +147,7 @@ class Sources:
             return None
         person = describe_person(figure.canvas, figure)
         with suppress(InputError):
-            garment = next(read_garments(*read_photo(cloth), "top", self.sight))
+            garment = next(read_garments(*read_photo(cloth), "top", self.perceiver))
             if worn := person.attire.upper:
                 wear = as_worn(person)
                 return View(figure, [Pair(garment, wear, trace_worn(person, "top", (worn,)).points)])

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import length, sampled
+from pipeline.body.outline import Body
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import length, sampled
+from pipeline.networks.regressor import frames, in_order
 from pipeline.outfit.drape import Drape
-from pipeline.outfit.regressor import frames, in_order
-from pipeline.perception.body import Body
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.points import FRONT, NAMES, NECK, SIDES, Points, both, facing_name
 from training.sources import Pair

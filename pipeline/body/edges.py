@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
 from pipeline.body.form import Form
 from pipeline.body.model import Rings, body_model
-from pipeline.geometry import across, direction, length, mix, ramp, sampled
+from pipeline.core.arrays import Array, Labels, Places
+from pipeline.core.geometry import across, direction, length, mix, ramp, sampled
 from pipeline.perception.labels import Label, any_of
 from pipeline.points import SIDES
 
@@ -46,21 +46,21 @@ class Edges(NamedTuple):
     """1 where the gap is sure."""
 
 
-def ring_extremes(rings: Rings, pixels: Array, outward: Array) -> tuple[Array, Array]:
+def ring_extremes(rings: Rings, pixels: Places, outward: Array) -> tuple[Array, Array]:
     """Each ring's furthest place in the picture towards `(S, 2)` directions, and a vertex next to it."""
     places, rows = rings.of(pixels), np.arange(len(rings.stations))
     furthest = np.einsum("smk,sk->sm", places, outward).argmax(1)
     return places[rows, furthest], rings.edges[rows, furthest, 0]
 
 
-def ring_normals(rings: Rings, pixels: Array) -> Array:
+def ring_normals(rings: Rings, pixels: Places) -> Array:
     """`(S, 2)`: across a part in the picture, to the right where it runs down."""
     centres = rings.of(pixels).mean(1)
     reach, rows = 2, np.arange(len(centres))
     return across(direction(centres[(rows + reach).clip(max=rows[-1])] - centres[(rows - reach).clip(0)]))
 
 
-def find_edges(form: Form, labels: Array) -> Edges:
+def find_edges(form: Form, labels: Labels) -> Edges:
     model, pixels, cm = body_model(), form.camera.project(form.points), form.camera.cm
     shifted = labels + np.uint8(1)
     bones = np.vstack([model.rings[f"{side}_arm"].of(form.points).mean(1)[2:] for side in SIDES])

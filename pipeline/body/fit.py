@@ -6,14 +6,14 @@ Each step is the mean of a Gaussian process (Rasmussen and Williams 2006), given
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
 from pipeline.body.edges import Edges, find_edges
 from pipeline.body.form import Form, posed
 from pipeline.body.model import body_model
+from pipeline.body.outline import CROTCH, KNEE
 from pipeline.body.skeleton import Joints
-from pipeline.geometry import ramp
-from pipeline.perception.body import CROTCH, KNEE
-from pipeline.space import Camera, blend_moves, dot
+from pipeline.core.arrays import Array, Labels
+from pipeline.core.geometry import ramp
+from pipeline.core.space import Camera, blend_moves, dot
 
 SHIFT, SWELL, REACH = 1.3, 0.6, 15.0
 """Centimetres: how far a limb is likely to be off, how much thicker in places, and over what distance."""
@@ -21,7 +21,7 @@ LEGS_APART = 25.0
 """Centimetres by which each leg is taken to be further from the other, so that they bend separately."""
 
 
-def fit_form(joints: Joints, camera: Camera, labels: Array) -> Form:
+def fit_form(joints: Joints, camera: Camera, labels: Labels) -> Form:
     form = posed(body_model().points, joints, camera)
     for build in (1.0, 0.4):
         edges = find_edges(form, labels)

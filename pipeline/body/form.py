@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pipeline.arrays import Array
 from pipeline.body.model import body_model
 from pipeline.body.skeleton import Joints, bone_moves, unbent
+from pipeline.core.arrays import Array
+from pipeline.core.space import DOWN, Camera, skinned, unit, vertex_normals
 from pipeline.points import SIDES
-from pipeline.space import DOWN, Camera, skinned, unit, vertex_normals
 
 BESIDE = -6.0
 """A depth that is about halfway from the spine to the chest."""

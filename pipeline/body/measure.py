@@ -4,15 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.arrays import Array
 from pipeline.body.edges import ring_extremes, ring_normals
 from pipeline.body.fit import fit_form
 from pipeline.body.form import Form, posed
+from pipeline.body.joints import corrected
 from pipeline.body.model import body_model
-from pipeline.body.posture import find_camera, find_joints, find_scale
-from pipeline.body.skeleton import ARM_JOINTS, LEG_JOINTS, SHOULDER_SPAN
-from pipeline.geometry import across, along, direction, distance, sampled, smoothed
-from pipeline.perception.body import (
+from pipeline.body.outline import (
     ANKLE,
     ARMPIT,
     ELBOW,
@@ -28,11 +25,14 @@ from pipeline.perception.body import (
     Limb,
     Trunk,
 )
-from pipeline.perception.joints import corrected
+from pipeline.body.posture import find_camera, find_joints, find_scale
+from pipeline.body.skeleton import ARM_JOINTS, LEG_JOINTS, SHOULDER_SPAN
+from pipeline.core.arrays import Array, Labels, Places
+from pipeline.core.geometry import across, along, direction, distance, sampled, smoothed
+from pipeline.core.space import AWAY, unit
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.pose import INDEX, Pose
 from pipeline.points import SIDES
-from pipeline.space import AWAY, unit
 
 UNSEEN = 0.45
 """MediaPipe's visibility of an elbow that is out of sight."""
@@ -48,7 +48,7 @@ HAND_RADII = {60: 3.7, 66: 3.2, FINGERTIPS: 1.5}
 """Centimetres, by station."""
 
 
-def measure_body(pose: Pose, labels: Array) -> Body:
+def measure_body(pose: Pose, labels: Labels) -> Body:
     cm = find_scale(pose, len(labels))
     pose = corrected(pose, labels, cm)
     camera = find_camera(pose, cm)
@@ -82,7 +82,7 @@ def measure_body(pose: Pose, labels: Array) -> Body:
     )
 
 
-def _limb(form: Form, pixels: Array, side: str, kind: str) -> Limb:
+def _limb(form: Form, pixels: Places, side: str, kind: str) -> Limb:
     """Its bones, moved to the middle of its outline."""
     rings, names = body_model().rings[f"{side}_{kind}"], ARM_JOINTS if kind == "arm" else LEG_JOINTS
     stations = np.arange(FINGERTIPS + 1) if kind == "arm" else np.arange(HIP, ANKLE + 7)
@@ -101,7 +101,7 @@ def _limb(form: Form, pixels: Array, side: str, kind: str) -> Limb:
     )
 
 
-def _trunk(form: Form, pixels: Array) -> Trunk:
+def _trunk(form: Form, pixels: Places) -> Trunk:
     rings, at = body_model().rings, {name: form.camera.project(place) for name, place in form.joints.items()}
     pairs = ("shoulder", "hip", "knee", "ankle")
     joints = np.array([(at[f"left_{pair}"] + at[f"right_{pair}"]) / 2 for pair in pairs])
@@ -123,7 +123,7 @@ def _trunk(form: Form, pixels: Array) -> Trunk:
     return replace(trunk, widths={side: smoothed(width, 1.0) for side, width in widths.items()})
 
 
-def _shoulder(pixels: Array, side: str, trunk: Trunk) -> Array:
+def _shoulder(pixels: Places, side: str, trunk: Trunk) -> Array:
     rings = body_model().rings[f"{side}_shoulder"]
     up = np.tile(across(trunk.axis(SHOULDER)), (len(rings.stations), 1))
     return along(smoothed(ring_extremes(rings, pixels, up)[0], 0.8), SHOULDER_LINE, rings.stations)
@@ -135,7 +135,7 @@ def _is_inside(arm: Limb, side: str, trunk: Trunk) -> bool:
     return bool(SIDES[side] * sideways[0] < trunk.width(side, level[0]) + 0.5 * arm.radius(ELBOW))
 
 
-def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Array) -> Limb:
+def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Labels) -> Limb:
     """Where an arm is bare, and whether its forearm is behind the trunk: pointing there, and not showing."""
     seen = sampled(labels, np.array([arm.edge(arm.stations, share) for share in np.linspace(-1, 1, 7)]))
     shows = any_of(seen, Label.SKIN, Label.ACCESSORY).mean(0)

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from pipeline.arrays import Array
+from pipeline.body.outline import ANKLE, CROTCH, WRIST
 from pipeline.body.skeleton import BONES, REST, arm_axis
-from pipeline.perception.body import ANKLE, CROTCH, WRIST
+from pipeline.core.arrays import Array
+from pipeline.core.space import AWAY, DOWN, RIGHT
 from pipeline.points import SIDES
-from pipeline.space import AWAY, DOWN, RIGHT
 
 FILE = Path(__file__).with_name("form.safetensors")
 RING_POINTS = 40

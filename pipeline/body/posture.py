@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from pipeline.body.outline import FINGERTIPS, HIP, SHOULDER, WRIST
 from pipeline.body.skeleton import HIP_SPAN, REST, SHOULDER_SPAN, Joints
-from pipeline.geometry import across, direction, distance, mix, ramp
-from pipeline.perception.body import FINGERTIPS, HIP, SHOULDER, WRIST
+from pipeline.core.geometry import across, direction, distance, mix, ramp
+from pipeline.core.space import AWAY, Camera, norm, unit
 from pipeline.perception.pose import INDEX, Pose
 from pipeline.points import SIDES
-from pipeline.space import AWAY, Camera, norm, unit
 
 DEPTH_TRUST = 0.7
 """MediaPipe exaggerates depths."""

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.perception.body import ANKLE, ELBOW, FINGERTIPS, HIP, KNEE, SHOULDER, WAIST, WRIST
+from pipeline.body.outline import ANKLE, ELBOW, FINGERTIPS, HIP, KNEE, SHOULDER, WAIST, WRIST
+from pipeline.core.arrays import Array
+from pipeline.core.space import RIGHT, norm, unit
 from pipeline.points import SIDES
-from pipeline.space import RIGHT, norm, unit
 
 Joints = dict[str, Array]
 

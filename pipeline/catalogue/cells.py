@@ -20,7 +20,7 @@ class Shown(str):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     rows: Iterator[list[str]]
     """From row 1, with empty ones. No cell has space at its ends."""
     name: str = ""

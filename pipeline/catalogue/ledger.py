@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.catalogue.text import folded
+from pipeline.core.writing import UNFINISHED, digest_of, objection, write_whole
 from pipeline.errors import InputError
 from pipeline.photos import SAVED_AS
 from pipeline.saved_pictures import is_cut_off, is_unreadable
-from pipeline.writing import UNFINISHED, digest_of, objection, write_whole
 
 FILE = ".catalogue.sqlite"
 VERSION = 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
-from pipeline.catalogue.cells import Sheet
+from pipeline.catalogue.cells import Worksheet
 from pipeline.catalogue.text import column_name
 from pipeline.errors import InputError
 
@@ -26,14 +26,14 @@ class Record:
     fault: str = ""
 
 
-def possible_headers(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
+def possible_headers(sheet: Worksheet) -> Iterator[tuple[int, list[str]]]:
     """The number and column names of each filled row near the top. The sheet is read only that far."""
     for number, cells in enumerate(islice(sheet, LAST_HEADER_ROW), 1):
         if any(cells):
             yield number, [column_name(cell) for cell in cells]
 
 
-def records_under(header: int, names: list[str], sheet: Sheet) -> Iterator[Record]:
+def records_under(header: int, names: list[str], sheet: Worksheet) -> Iterator[Record]:
     """Empty rows and repeats of the header are skipped."""
     for number, values in enumerate(sheet, header + 1):
         if not any(values):

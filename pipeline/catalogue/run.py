@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import cast
 
 from pipeline.catalogue.collection import CategoryOf, Collection, Entry, check_look, read_collection
-from pipeline.catalogue.crew import Crew, local_crew
 from pipeline.catalogue.ledger import open_ledger
 from pipeline.catalogue.outcome import Outcome
 from pipeline.catalogue.reports import LOOKBOOK, OUTCOMES, check_room_for_reports, write_reports
 from pipeline.catalogue.shoot import Shoot
 from pipeline.catalogue.sources import people_in
 from pipeline.catalogue.table import read_table
+from pipeline.catalogue.workers import Workers, local_workers
 from pipeline.errors import InputError
 from pipeline.photos import SAVED_AS
 from pipeline.points import Category
@@ -64,8 +64,8 @@ def run_catalogue(
     with open_ledger(out) as ledger:
         check_room_for_reports(ledger)
         report(0, total)
-        with _crew(room, device, ray) as crew:
-            for outcome in Shoot(collection, wearers, ledger, crew, suffix).outcomes():
+        with _workers(room, device, ray) as workers:
+            for outcome in Shoot(collection, wearers, ledger, workers, suffix).outcomes():
                 outcomes.append(outcome)
                 report(len(outcomes), total)
         outcomes = _annotated(sorted(outcomes, key=lambda outcome: outcome.row), collection)
@@ -86,8 +86,8 @@ def dry_run(
     Models are used only where a rule asks for a category that the table leaves out.
     """
     collection = read_collection(read_table(Path(table)), Path(table), rules and Path(rules), root)
-    with local_crew(room, device) as crew:
-        category_of = cache(lambda source: cast(Category, crew.analyse(source, False, False)[1]))
+    with local_workers(room, device) as workers:
+        category_of = cache(lambda source: cast(Category, workers.analyse(source, False, False)[1]))
         outcomes = [_planned(entry, collection, category_of) for entry in collection.entries]
     return _annotated(outcomes, collection)
 
@@ -119,11 +119,11 @@ def _annotated(outcomes: list[Outcome], collection: Collection) -> list[Outcome]
     return annotated
 
 
-def _crew(room: FittingRoom | None, device: str, ray: str | None) -> AbstractContextManager[Crew]:
+def _workers(room: FittingRoom | None, device: str, ray: str | None) -> AbstractContextManager[Workers]:
     if ray is None:
-        return local_crew(room, device)
+        return local_workers(room, device)
     if find_spec("ray") is None:
         raise InputError('Ray is not installed. Install the extra with: pip install ".[ray]"')
-    from pipeline.catalogue.ray_crew import ray_crew
+    from pipeline.catalogue.ray_workers import ray_workers
 
-    return ray_crew(ray, device)
+    return ray_workers(ray, device)

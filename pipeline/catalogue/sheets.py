@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from pipeline.catalogue.cells import LAST_ROW, MOST_COLUMNS, Sheet
+from pipeline.catalogue.cells import LAST_ROW, MOST_COLUMNS, Worksheet
 from pipeline.catalogue.text import decoded
 from pipeline.catalogue.workbook import NOT_A_WORKBOOK, worksheets
 from pipeline.errors import InputError
@@ -16,14 +16,14 @@ LONGEST_CELL = 20_000_000
 """A shop's description may hold whole pictures."""
 
 
-def sheets_in(data: bytes) -> list[Sheet]:
+def sheets_in(data: bytes) -> list[Worksheet]:
     """A workbook's visible sheets, or one reading of the text for each delimiter."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # An .xls file, or a workbook with a password.
         raise InputError(NOT_A_WORKBOOK)
     if data.startswith(b"PK\x03\x04"):
         return worksheets(data)
     text, encoding = decoded(data)
-    return [Sheet(_split(text, mark), delimiter=mark, encoding=encoding) for mark in DELIMITERS]
+    return [Worksheet(_split(text, mark), delimiter=mark, encoding=encoding) for mark in DELIMITERS]
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:

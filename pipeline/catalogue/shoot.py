@@ -11,21 +11,21 @@ from typing import cast
 
 from pipeline import __version__
 from pipeline.catalogue.collection import Collection, Entry, outfit_for
-from pipeline.catalogue.crew import Crew, Held
 from pipeline.catalogue.ledger import LOOK, Ledger, State
 from pipeline.catalogue.outcome import Outcome
 from pipeline.catalogue.sources import Source, source_at
+from pipeline.catalogue.workers import Held, Workers
+from pipeline.core.writing import digest_of
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look, encode_look
 from pipeline.points import Category
-from pipeline.writing import digest_of
 
 
 class Analyses:
     """Each photo is analysed, or refused, once: when it is first needed, by whichever thread that is."""
 
-    def __init__(self, crew: Crew, companions: set[Source]) -> None:
-        self._crew, self._companions = crew, companions
+    def __init__(self, workers: Workers, companions: set[Source]) -> None:
+        self._workers, self._companions = workers, companions
         self._found: dict[tuple[Source, bool], tuple[Held, Category | None] | str] = {}
         self._locks: dict[tuple[Source, bool], threading.Lock] = {}
 
@@ -35,7 +35,7 @@ class Analyses:
             if key not in self._found:
                 try:
                     lasting = is_person or source in self._companions
-                    self._found[key] = self._crew.analyse(source, is_person, lasting)
+                    self._found[key] = self._workers.analyse(source, is_person, lasting)
                 except InputError as error:
                     self._found[key] = str(error)
         found = self._found[key]
@@ -50,12 +50,12 @@ class Analyses:
 
 class Shoot:
     def __init__(
-        self, collection: Collection, people: dict[str, Path], ledger: Ledger, crew: Crew, suffix: str
+        self, collection: Collection, people: dict[str, Path], ledger: Ledger, workers: Workers, suffix: str
     ) -> None:
-        self._collection, self._ledger, self._crew, self._suffix = collection, ledger, crew, suffix
+        self._collection, self._ledger, self._workers, self._suffix = collection, ledger, workers, suffix
         self._people, self._person = people, cache(lambda name: source_at(people[name]))
         companions = [one for rule in collection.rules for one in rule.companions]
-        self._analyses = Analyses(crew, set(companions))
+        self._analyses = Analyses(workers, set(companions))
         garments = [*companions, *(entry.source for entry in collection.entries if entry.source)]
         looks = [rule.look_file for rule in collection.rules if rule.look_file]
         ledger.spare([*people.values(), *looks, *(garment.path for garment in garments)])
@@ -67,7 +67,7 @@ class Shoot:
             batches[entry.source].append(entry)
             for person in self._people if entry.source else ():
                 self._ledger.stem(entry.row.sku, person)  # In the table's order, whoever finishes first.
-        yield from self._crew.each(self._batch, batches.values())
+        yield from self._workers.each(self._batch, batches.values())
 
     def _batch(self, entries: list[Entry]) -> Iterator[Outcome]:
         for entry in entries:
@@ -89,7 +89,7 @@ class Shoot:
 
     def _picture(self, outcome: Outcome, outfit: list[Source], look: Look) -> Outcome:
         person, ledger = self._person(outcome.person), self._ledger
-        saved = look.model_copy(update={"models": self._crew.models}).model_dump(mode="json")
+        saved = look.model_copy(update={"models": self._workers.models}).model_dump(mode="json")
         styles = [look.style(entry)[1].model_dump(mode="json", exclude={"label"}) for entry in look.styles]
         recipe = self._recipe([person, *outfit], saved, styles)
         stem = ledger.stem(outcome.sku, outcome.person)
@@ -98,7 +98,7 @@ class Shoot:
             stem, states = ledger.stem(outcome.sku, outcome.person, anew=True), [State.DUE, State.DUE]
         if states[0] is State.DUE:
             held = [self._analyses.of(person, is_person=True)[0], *(self._analyses.of(g)[0] for g in outfit)]
-            ledger.write(stem + self._suffix, self._crew.dress(saved, self._suffix, held), recipe)
+            ledger.write(stem + self._suffix, self._workers.dress(saved, self._suffix, held), recipe)
         if states[1] is State.DUE:
             ledger.write(stem + LOOK, encode_look(saved), recipe)
         picture = ledger.folder / (stem + self._suffix)
@@ -115,7 +115,7 @@ class Shoot:
     def _recipe(self, photos: list[Source], *settings: object) -> str:
         made_from = [
             [(photo.digest, photo.category) for photo in photos],
-            self._crew.models,
+            self._workers.models,
             __version__,
             settings,
         ]

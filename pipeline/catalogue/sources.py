@@ -10,11 +10,11 @@ from pathlib import Path
 from pipeline.catalogue.namesakes import Claims
 from pipeline.catalogue.places import Place, place_of
 from pipeline.catalogue.text import folded, tidy
+from pipeline.core.writing import digest_of
 from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES
 from pipeline.photos import PhotoFile, file_bytes
 from pipeline.points import Category
-from pipeline.writing import digest_of
 
 NOT_FETCHED = "addresses are not fetched. Download it, and put it"
 SHARED_NAME = "more than one file has that name. Give each a name of its own."

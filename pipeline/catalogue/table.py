@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from pipeline.catalogue.categories import category_in, is_other_goods, kinds_in
-from pipeline.catalogue.cells import Sheet, Shown
+from pipeline.catalogue.cells import Shown, Worksheet
 from pipeline.catalogue.columns import CATEGORY_COLUMNS, NAMES, needed_in
 from pipeline.catalogue.records import Record, possible_headers, records_under
 from pipeline.catalogue.sheets import sheets_in
@@ -65,7 +65,7 @@ def read_table(path: Path) -> list[Row]:
     return list(_checked([replace(row, cells=columns | row.cells) for row in rows]))
 
 
-def _tables(sheets: list[Sheet], notes: list[str]) -> list[tuple[Sheet, int, list[str]]]:
+def _tables(sheets: list[Worksheet], notes: list[str]) -> list[tuple[Worksheet, int, list[str]]]:
     """Each sheet that has a header, with the header's number and names."""
     tables, found = [], set[str]()
     for sheet in sheets:
@@ -79,7 +79,7 @@ def _tables(sheets: list[Sheet], notes: list[str]) -> list[tuple[Sheet, int, lis
         if tables and sheet.delimiter:
             break
         if sheet.name and top and set(NAMES) not in top:
-            notes.append(f"Sheet {sheet.name!r} was not read: no row of it names sku and image.")
+            notes.append(f"Worksheet {sheet.name!r} was not read: no row of it names sku and image.")
     if not tables:
         missing = [name for name in NAMES if name not in found]
         raise InputError(
@@ -89,7 +89,7 @@ def _tables(sheets: list[Sheet], notes: list[str]) -> list[tuple[Sheet, int, lis
     return tables
 
 
-def _records(sheet: Sheet, header: int, names: list[str], earlier: int) -> list[Record]:
+def _records(sheet: Worksheet, header: int, names: list[str], earlier: int) -> list[Record]:
     records = list(islice(records_under(header, names, sheet), _most_rows(len(names)) + 1))
     _check_size(earlier + len(records), len(names))
     needed = needed_in(names)

@@ -7,7 +7,7 @@ from typing import Any
 from pipeline.crashes import NO_MEMORY
 from pipeline.errors import InputError, is_out_of_memory
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.photos import PhotoFile, encode_picture
 from pipeline.points import Category
 from pipeline.room import FittingRoom

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import openpyxl
 from openpyxl.utils import range_boundaries
 
-from pipeline.catalogue.cells import LAST_ROW, MOST_COLUMNS, Sheet, Shown
+from pipeline.catalogue.cells import LAST_ROW, MOST_COLUMNS, Shown, Worksheet
 from pipeline.catalogue.number_formats import formatted
 from pipeline.errors import InputError
 
@@ -32,7 +32,7 @@ class Merge(NamedTuple):
     bottom: int
 
 
-def worksheets(data: bytes) -> list[Sheet]:
+def worksheets(data: bytes) -> list[Worksheet]:
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(part.file_size for part in parts) > MOST_UNPACKED:
@@ -44,7 +44,9 @@ def worksheets(data: bytes) -> list[Sheet]:
         raise
     except Exception:  # openpyxl's errors share no base class.
         raise InputError(NOT_A_WORKBOOK) from None
-    return [Sheet(_rows(sheet), sheet.title) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    return [
+        Worksheet(_rows(sheet), sheet.title) for sheet in book.worksheets if sheet.sheet_state == "visible"
+    ]
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

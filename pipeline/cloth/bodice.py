@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import HIP, WAIST
+from pipeline.body.zones import CHEST
 from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.pattern import CLOSEST, Marks, Pattern, Piece, Pin, Rim, across_photo, cells, ribbon
 from pipeline.cloth.sleeves import sleeve
@@ -15,9 +16,8 @@ from pipeline.cloth.tubes import ANGLES, Tube, trunk_tube
 from pipeline.cloth.tuck import tucked
 from pipeline.cloth.wear import opening
 from pipeline.cloth.yoke import NECK_SHARE, ROWS, collar, yoke
-from pipeline.geometry import along, mix, ramp
-from pipeline.perception.body import HIP, WAIST
-from pipeline.perception.zones import CHEST
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import along, mix, ramp
 from pipeline.points import SIDES
 
 HEM_MARGIN, BRIDGES, GATHERS = 4.0, (10.0, 26.0), 11.0

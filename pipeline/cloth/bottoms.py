@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import ANKLE, CROTCH, HIP, KNEE, WAIST
 from pipeline.cloth.pattern import Marks, Pattern, Piece, Rim, across_photo, cells, flat_widths, ribbon
 from pipeline.cloth.tubes import limb_tube, trunk_tube
 from pipeline.cloth.wear import Fitting, Wear
-from pipeline.geometry import arc_lengths, length, mix, ramp, sampled, smoothed
-from pipeline.perception.body import ANKLE, CROTCH, HIP, KNEE, WAIST
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import arc_lengths, length, mix, ramp, sampled, smoothed
 from pipeline.perception.garment import Garment
 from pipeline.perception.rails import KNOTS, SEAT_ROWS
 from pipeline.perception.worn import ACROSS

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import ANKLE, ARMPIT, CROTCH
 from pipeline.cloth.tuck import visible_hem
 from pipeline.cloth.wear import Fitting, Wear
-from pipeline.geometry import across, direction, distance, length, smoothed
-from pipeline.perception.body import ANKLE, ARMPIT, CROTCH
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import across, direction, distance, length, smoothed
 from pipeline.perception.garment import Garment
 from pipeline.perception.scale import is_strapless
 

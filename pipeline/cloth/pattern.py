@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import across, along, direction, mix
+from pipeline.core.arrays import Array, Places
+from pipeline.core.geometry import across, along, direction, mix
 
 CELL = 2.1
 """Centimetres between the simulated threads."""
@@ -29,7 +29,7 @@ class Piece:
     front: bool
     rest: Array
     """`(R, C, 3)`."""
-    source: Array
+    source: Places
     """`(R, C, 2)` places in the garment's picture. The back repeats the front."""
     gap: Array | float
     """Centimetres kept from the skin."""
@@ -55,7 +55,7 @@ class Pin:
     """A control point on the front of the fabric, at a place in the garment's picture."""
 
     sheets: tuple[str, ...]
-    source: Array
+    source: Places
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
 from pipeline.body.form import Form
 from pipeline.body.model import body_model
 from pipeline.body.skeleton import BONES
 from pipeline.cloth.pattern import Pattern
-from pipeline.geometry import ramp
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import quads_of, skinned
 from pipeline.points import SIDES
-from pipeline.space import quads_of, skinned
 
 STITCH = 0.02
 """Centimetres. Points this near are one."""

@@ -9,12 +9,12 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
 from pipeline.body.form import Form
 from pipeline.body.model import body_model
 from pipeline.cloth.sewing import Cloth, neighbours, skin_under
+from pipeline.core.arrays import Array
+from pipeline.core.space import DOWN, dot, noise, norm, vertex_normals
 from pipeline.points import SIDES
-from pipeline.space import DOWN, dot, noise, norm, vertex_normals
 
 STEPS, CONTACTS_EVERY = 36, 9
 FALL, DAMPING, FRICTION = 0.045, 0.9, 0.25

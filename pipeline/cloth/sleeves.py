@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import ELBOW, SHOULDER_TIP, WRIST
 from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.pattern import CLOSEST, Marks, Pattern, Piece, Rim, cells, flat_widths, ribbon
 from pipeline.cloth.tubes import limb_tube
-from pipeline.geometry import arc_lengths, distance, mix, ramp, smoothed
-from pipeline.perception.body import ELBOW, SHOULDER_TIP, WRIST
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import arc_lengths, distance, mix, ramp, smoothed
 from pipeline.perception.garment import Garment
 from pipeline.perception.rails import KNOTS
 from pipeline.perception.scale import is_strapless

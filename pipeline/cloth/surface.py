@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from scipy.interpolate import BSpline
 
-from pipeline.arrays import Array
 from pipeline.cloth.pattern import Pattern, Piece
 from pipeline.cloth.sewing import Cloth
 from pipeline.cloth.wrinkles import WAYS, heights, squeezes
-from pipeline.space import dot, unit, vertex_normals
+from pipeline.core.arrays import Array, Places
+from pipeline.core.space import dot, unit, vertex_normals
 
 HOLLOWS = 0.6
 """The share of the light that is lost for each centimetre down between wrinkles."""
@@ -26,7 +26,7 @@ class Surface:
     piece: Piece
     points: Array
     normals: Array
-    source: Array
+    source: Places
     solid: Array
     carried: Array
     """Whatever else was known at the cloth's vertices."""

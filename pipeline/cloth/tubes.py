@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.arrays import Array
 from pipeline.body.form import Form
 from pipeline.body.model import Rings, body_model
-from pipeline.geometry import along, length, ramp, smoothed
-from pipeline.perception.body import HIP
+from pipeline.body.outline import HIP
+from pipeline.core.arrays import Array, Places
+from pipeline.core.geometry import along, length, ramp, smoothed
 from pipeline.points import SIDES
 
 QUARTER = 10
@@ -29,7 +29,7 @@ class Tube:
     axes: Array
     """Rows: across, along and backwards."""
     stations: Array
-    centres: Array
+    centres: Places
     """`(S, 2)`: across and backwards."""
     radii: Array
     """`(S, ANGLES)`."""

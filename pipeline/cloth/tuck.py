@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import mix, ramp
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import mix, ramp
 
 BLOUSE = 1.0
 """Centimetres by which tucked fabric hangs over the top of the waistband."""

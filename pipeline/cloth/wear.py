@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import ARMPIT, LEVELS, Body
 from pipeline.cloth.tubes import RAYS, Tube
-from pipeline.geometry import mix, ramp
-from pipeline.perception.body import ARMPIT, LEVELS, Body
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import mix, ramp
 from pipeline.points import SIDES
 
 HALF_OPENING = 5.5

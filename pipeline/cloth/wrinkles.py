@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
 from pipeline.cloth.sewing import Cloth, neighbours
-from pipeline.space import norm
+from pipeline.core.arrays import Array
+from pipeline.core.space import norm
 
 WAYS = np.linspace(0, np.pi, 6, endpoint=False)
 """Directions of squeeze, as angles in the front view at rest."""

@@ -5,13 +5,13 @@ Seen from the front it is laid out as in its photo, so that straps and necklines
 
 import numpy as np
 
-from pipeline.arrays import Array
 from pipeline.body.model import body_model
+from pipeline.body.outline import SHOULDER_TIP
 from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.pattern import CLOSEST, Piece
 from pipeline.cloth.wear import opening
-from pipeline.geometry import along, direction, mix, ramp, smoothed
-from pipeline.perception.body import SHOULDER_TIP
+from pipeline.core.arrays import Array, Places
+from pipeline.core.geometry import along, direction, mix, ramp, smoothed
 from pipeline.points import SIDES
 
 ROWS = np.linspace(0, 1, 9)[:-1] ** 1.3
@@ -23,7 +23,7 @@ STRAP_MARGIN, SHOULDER_SEAM, ROUNDING = 1.5, 0.5, 1.3
 """Centimetres."""
 
 
-def yoke(cut: BodiceCut, side: str, front: bool, rest: Array, source: Array) -> tuple[Array, Array]:
+def yoke(cut: BodiceCut, side: str, front: bool, rest: Array, source: Places) -> tuple[Array, Array]:
     """A quarter's rows above its armpit row, which is at `rest` and `source`: their own of each."""
     top, flat = _top_line(cut, side, len(rest))
     if front:

@@ -64,10 +64,10 @@ def run(args: argparse.Namespace) -> None:
         raise ModelError(
             f'Evaluation needs {error.name}. In a clone, run pip install ".[research]".'
         ) from error
+    from pipeline.core.tensors import choose_device
     from pipeline.research.distances import Judge
     from pipeline.research.excerpt import copy_excerpt
     from pipeline.research.report import write_report
-    from pipeline.tensors import choose_device
 
     judge, figures = Judge(choose_device(args.device), args.fid), {}
     about = _about(args, parts) | {"device": judge.device.type, "feature_networks": judge.names}
@@ -116,9 +116,9 @@ def _parts(args: argparse.Namespace) -> list[str]:
 
 
 def _about(args: argparse.Namespace, parts: list[str]) -> dict[str, object]:
+    from pipeline.networks.weights import model_versions
     from pipeline.research.data import RECORD
     from pipeline.research.report import versions
-    from pipeline.weights import model_versions
 
     everything = args.data and not (args.only or args.results or "viton" in parts)
     return {

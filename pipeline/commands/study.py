@@ -69,10 +69,10 @@ def _hair(args: argparse.Namespace) -> None:
 
     from pipeline.folders import shipped
     from pipeline.hair.advisor import HairAdvisor
+    from pipeline.networks.weights import model_versions
     from pipeline.research.study.hairstyles import hair_sets
     from pipeline.research.study.kit import kit_folder, write_kit
     from pipeline.research.viton import photos_in
-    from pipeline.weights import model_versions
 
     folder = args.portraits or shipped("examples") / "portraits"
     if not (portraits := list(photos_in(folder).values())):

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pipeline.core.writing import check_distinct, check_output
 from pipeline.errors import InputError
-from pipeline.writing import check_distinct, check_output
 
 if TYPE_CHECKING:
     from pipeline.output_folder import OutputFolder

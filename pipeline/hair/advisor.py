@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array, Pixels
+from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError, naming
 from pipeline.hair.attributes import estimate_attributes
 from pipeline.hair.choices import FILTERS, FURTHEST_SHIFT, LARGEST_SCALE, SMALLEST_SCALE, Colour, colour_named
@@ -21,11 +22,10 @@ from pipeline.hair.mesh import FaceFinder
 from pipeline.hair.portrait import Face, Portrait, read_portrait
 from pipeline.hair.search import Match, Wishes, search
 from pipeline.hair.shape import find_outline
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 from pipeline.paint.overlay import Overlay
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.photos import Photo, name_of, read_photo
-from pipeline.tensors import choose_device
 
 UNCHOSEN = (
     "No stylist chose the built-in examples: each pairs a measured face with the cut nearest to the hair "
@@ -36,7 +36,7 @@ UNCHOSEN = (
 @dataclass(frozen=True, eq=False)
 class Suggestion(Match):
     overlay: Overlay
-    photo: Array
+    photo: Pixels
 
     @cached_property
     def image(self) -> Image.Image:
@@ -75,15 +75,18 @@ class HairAdvisor:
     """Holds the models and the gallery and nothing else, so threads can share one."""
 
     def __init__(
-        self, device: str = "auto", gallery: str | os.PathLike[str] | None = None, sight: Sight | None = None
+        self,
+        device: str = "auto",
+        gallery: str | os.PathLike[str] | None = None,
+        perceiver: Perceiver | None = None,
     ) -> None:
         self.gallery = open_gallery(gallery)
-        self.sight = sight or Sight(choose_device(device))
+        self.perceiver = perceiver or Perceiver(choose_device(device))
         self.finder = FaceFinder()
 
     def head(self, pixels: Array) -> Head:
         """The largest face in an RGB picture, if it is fit to be measured."""
-        head = find_head(pixels, self.finder, self.sight)
+        head = find_head(pixels, self.finder, self.perceiver)
         check_uncovered(head)
         return head
 
@@ -91,7 +94,7 @@ class HairAdvisor:
         """Analyse a portrait once, for any number of styles."""
         with naming(name_of(photo, "The portrait")):
             pixels = read_photo(photo)[0]
-            return read_portrait(pixels, self.head(pixels), self.sight)
+            return read_portrait(pixels, self.head(pixels), self.perceiver)
 
     def advise(
         self,
@@ -124,7 +127,7 @@ class HairAdvisor:
     def wear(
         self,
         portrait: Portrait | Photo,
-        style: Style | str,
+        style: Hairstyle | str,
         colour: str | None = None,
         shift: tuple[float, float] = (0, 0),
         scale: float = 1.0,
@@ -136,17 +139,17 @@ class HairAdvisor:
                 f"and scale it by {SMALLEST_SCALE} to {LARGEST_SCALE}."
             )
         portrait = self._analysed(portrait)
-        style = style if isinstance(style, Style) else self.gallery.style(style)
+        style = style if isinstance(style, Hairstyle) else self.gallery.style(style)
         return draw(portrait, style, _dye(portrait, colour), shift, scale).on(portrait.photo)
 
-    def style_from(self, photo: Photo) -> Style:
+    def style_from(self, photo: Photo) -> Hairstyle:
         """The style that someone wears in a photo."""
         with naming(name_of(photo, "The style's photo")):
             pixels = read_photo(photo)[0]
             head = self.head(pixels)
             cutout, _, wearer = cut_out(pixels, head, find_outline(head.mesh, head.labels))
         attributes = estimate_attributes(head)
-        return Style("from-photo", "From your photo", **attributes, wearer=wearer, pictures=cutout)
+        return Hairstyle("from-photo", "From your photo", **attributes, wearer=wearer, pictures=cutout)
 
     def _analysed(self, photo: Portrait | Photo) -> Portrait:
         return photo if isinstance(photo, Portrait) else self.portrait(photo)

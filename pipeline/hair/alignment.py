@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size
-from pipeline.geometry import across, direction, distance, mix, thin_plate, transformed
-from pipeline.hair.mesh import BROWS, CHIN, EYES, SIDES, TOP, TRAGI, Mesh
-from pipeline.hair.shape import USUAL_RISE, Outline
+from pipeline.core.arrays import Array, Size
+from pipeline.core.geometry import across, direction, distance, mix, thin_plate, transformed
+from pipeline.hair.mesh import BROWS, CHIN, EYES, SIDES, TOP, TRAGI, FaceMesh
+from pipeline.hair.shape import USUAL_RISE, FaceOutline
 
 OWN_HAIRLINE = 0.6
 """How far a style follows a hairline that is higher than usual."""
@@ -24,7 +24,7 @@ GRID = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Alignment:
     """Matching points of a style's picture and of a portrait."""
 
     sources: Array
@@ -37,9 +37,9 @@ class Fit:
     def backward(self, points: Array) -> Array:
         return thin_plate(self.targets, self.sources, points)
 
-    def nudged(self, mesh: Mesh, shift: tuple[float, float], scale: float) -> "Fit":
+    def nudged(self, mesh: FaceMesh, shift: tuple[float, float], scale: float) -> "Alignment":
         targets = mix(mesh[TOP], self.targets, scale) + np.multiply(shift, mesh.width)
-        return Fit(self.sources, targets, self.scale * scale)
+        return Alignment(self.sources, targets, self.scale * scale)
 
     def lookup(self, corner: Array, size: Size, step: float) -> Array:
         """For each pixel of a part of the portrait, its place in the style's picture: `(H, W, 2)` float32."""
@@ -52,17 +52,17 @@ class Fit:
         return cv2.resize(coarse, whole)[margin:-margin, margin:-margin]
 
 
-def align(source: Outline, target: Outline) -> Array:
+def align(source: FaceOutline, target: FaceOutline) -> Array:
     """The paper's scaling by w2 and h, and its shift of the top of h after equation 5, as a 2x3 matrix."""
     (origin, basis), (new_origin, new_basis) = _frame(source), _frame(target)
     linear = new_basis @ np.linalg.inv(basis)
     return np.column_stack([linear, new_origin - linear @ origin])
 
 
-def fit_to(source: Outline, target: Outline) -> Fit:
+def fit_to(source: FaceOutline, target: FaceOutline) -> Alignment:
     """`align` places the skull and the air round it; then the outline of the face is matched exactly."""
     rise = min(target.rise, float(mix(USUAL_RISE, target.rise, OWN_HAIRLINE)))
-    target = Outline(target.mesh, rise - OVERLAP)
+    target = FaceOutline(target.mesh, rise - OVERLAP)
     old, new = source.mesh, target.mesh
     head = old.centre[:2] + np.vstack([SKULL, AIR]) @ _upright(old) * old.width
     sources = [head, source.segments["h"][:1], _anchors(old), old.centre[:2] + FALL * old.width]
@@ -72,10 +72,10 @@ def fit_to(source: Outline, target: Outline) -> Fit:
         _anchors(new),
         new.centre[:2] + FALL * new.width + 0.5 * (_upright(new)[1] - (0, 1)) * new.width,
     ]
-    return Fit(np.vstack(sources), np.vstack(targets), new.width / old.width)
+    return Alignment(np.vstack(sources), np.vstack(targets), new.width / old.width)
 
 
-def _anchors(mesh: Mesh) -> Array:
+def _anchors(mesh: FaceMesh) -> Array:
     """Brows, eyes, chin, temples and jaw. On a turned face's far side, the cheek is the outline."""
     right, down = _upright(mesh)
     points = mesh.points[:, :2]
@@ -87,13 +87,13 @@ def _anchors(mesh: Mesh) -> Array:
     return np.vstack([*sides, mesh[[*BROWS[:, 1], *EYES[:, 2], CHIN]]])
 
 
-def _upright(mesh: Mesh) -> Array:
+def _upright(mesh: FaceMesh) -> Array:
     """Rows: the head's right and down in the picture, as unit vectors."""
     down = -across(direction(mesh[TRAGI[1]] - mesh[TRAGI[0]]))
     return np.array([across(down), down])
 
 
-def _frame(outline: Outline) -> tuple[Array, Array]:
+def _frame(outline: FaceOutline) -> tuple[Array, Array]:
     """The corrected top of h, and w2 and h as columns.
 
     Equation 5 moves h sideways by D, onto the middle of w2. A turn or a nod moves the front of the face

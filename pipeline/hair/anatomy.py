@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, size_of
-from pipeline.geometry import SUBPIXEL_BITS, Box, along, curve, fixed_point, mix, polygon
-from pipeline.hair.mesh import BROWS, FACE_WIDTH, TRAGI, Mesh
-from pipeline.masks import blurred, grown
+from pipeline.core.arrays import Array, Size, size_of
+from pipeline.core.geometry import SUBPIXEL_BITS, Box, along, curve, fixed_point, mix, polygon
+from pipeline.core.masks import blurred, grown
+from pipeline.hair.mesh import BROWS, FACE_WIDTH, TRAGI, FaceMesh
 from pipeline.paint.complexion import collarbone, relief
-from pipeline.sprites import Sprite
+from pipeline.paint.sprites import Sprite
 
 # Outwards and down from the tragus, in face widths.
 RIM = np.array(
@@ -31,12 +31,12 @@ NECK_LINES = (
 COLLARBONE = np.array([(0.1, 0.31), (0.85, 0.22)])
 
 
-def ear_outline(mesh: Mesh, side: int) -> Array:
+def ear_outline(mesh: FaceMesh, side: int) -> Array:
     """On the picture's left (0) or right (1)."""
     return _placed(RIM, mesh, side)
 
 
-def draw_ear(mesh: Mesh, side: int, colours: Array, warmth: Array, head: Array) -> Sprite:
+def draw_ear(mesh: FaceMesh, side: int, colours: Array, warmth: Array, head: Array) -> Sprite:
     """Behind the `head` mask, in the colours of a picture of skin. `warmth` reddens its shadows."""
     box = Box.of_points(ear_outline(mesh, side)).grown(5, 5).within(size_of(head))
     rim, line, hollow = (_placed(points, mesh, side) - box.corner for points in (RIM, GROOVE, BOWL))
@@ -48,7 +48,7 @@ def draw_ear(mesh: Mesh, side: int, colours: Array, warmth: Array, head: Array) 
     return Sprite(box, drawn, blurred(grown(polygon(rim, box.size), 2) & ~hidden, 0.08 * mesh.cm))
 
 
-def draw_brows(mesh: Mesh, colour: Array, size: Size) -> Sprite:
+def draw_brows(mesh: FaceMesh, colour: Array, size: Size) -> Sprite:
     """Short hairs that rise at the nose and lie down towards the temples."""
     box = Box.of_points(mesh[BROWS]).grown(mesh.cm, mesh.cm).within(size)
     random, hairs = np.random.default_rng(0), np.zeros(box.size[::-1], np.uint8)
@@ -76,7 +76,7 @@ def neck_relief(person: Array, centre: Array, width: float) -> Array:
     return relief(strokes, size_of(person), cm)
 
 
-def _placed(points: Array, mesh: Mesh, side: int) -> Array:
+def _placed(points: Array, mesh: FaceMesh, side: int) -> Array:
     out, down = curve(points, 40).T
     offsets = np.column_stack([out * (2 * side - 1), down, SWEPT_BACK * out.clip(0)])
     return mesh.posed(mesh.frontal(mesh.points[TRAGI[side]]) + offsets)[:, :2]

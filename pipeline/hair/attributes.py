@@ -5,12 +5,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
+from pipeline.core.masks import blurred, grown
 from pipeline.hair.bare import own_hair
 from pipeline.hair.choices import HARDNESSES, LENGTHS, TEXTURES, VOLUMES
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import Mesh
-from pipeline.masks import blurred, grown
+from pipeline.hair.mesh import FaceMesh
 
 CELLS = 24
 VIEW = np.array([(-1.5, -1.6), (1.5, 2.4)])
@@ -23,7 +23,7 @@ TEXTURE_STEPS = (0.66, 0.48, 0.28)
 """How well neighbouring strands line up, from 1 if they are parallel to 0."""
 
 
-def upright_view(matte: Array, mesh: Mesh) -> Array:
+def upright_view(matte: Array, mesh: FaceMesh) -> Array:
     """A matte in the fixed `VIEW`, in which any two heads can be compared."""
     step = mesh.width / CELLS
     right = mesh.axes[0, :2] / np.linalg.norm(mesh.axes[0, :2])

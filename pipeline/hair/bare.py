@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import polygon
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import polygon
+from pipeline.core.masks import blurred, distance_to, grown, opened, touching
 from pipeline.hair.alignment import fit_to
 from pipeline.hair.anatomy import ear_outline
 from pipeline.hair.earrings import find_earrings
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
-from pipeline.hair.mesh import EYES, LOWER_FACE, MOUTH, NOSE, SIDES, Mesh
+from pipeline.hair.mesh import EYES, LOWER_FACE, MOUTH, NOSE, SIDES, FaceMesh
 from pipeline.hair.neckline import hidden_clothes
-from pipeline.hair.shape import Outline
+from pipeline.hair.shape import FaceOutline
 from pipeline.hair.shoulders import body_depth
 from pipeline.hair.strands import find_strands
 from pipeline.hair.symmetry import find_mirror
-from pipeline.masks import blurred, distance_to, grown, opened, touching
 from pipeline.perception.labels import Label, any_of
 
 HIDDEN_EAR = 0.45
@@ -72,7 +72,7 @@ class Bare:
         return self.skin | self.clothes | self.worn
 
 
-def make_bare(head: Head, outline: Outline) -> Bare:
+def make_bare(head: Head, outline: FaceOutline) -> Bare:
     mesh, labels, cm = head.mesh, head.labels, head.cm
     below = _below(mesh, head)
     face = polygon(cv2.convexHull(mesh.points[:, :2].astype(np.float32))[:, 0], head.size)
@@ -151,7 +151,7 @@ def _beard(head: Head) -> Array:
     return hair & grown(hanging, head.cm)
 
 
-def _below(mesh: Mesh, head: Head) -> Array:
+def _below(mesh: FaceMesh, head: Head) -> Array:
     y, x = (axis.astype(np.float32) for axis in np.ogrid[: head.size[1], : head.size[0]])
     (centre_x, centre_y), (down_x, down_y) = (
         mesh.centre[:2].tolist(),
@@ -160,7 +160,7 @@ def _below(mesh: Mesh, head: Head) -> Array:
     return (x - centre_x) * down_x + (y - centre_y) * down_y
 
 
-def _skull(head: Head, outline: Outline) -> Array:
+def _skull(head: Head, outline: FaceOutline) -> Array:
     """The studio's, above the ears, fitted as its cuts will be."""
     model = studio()
     points, mesh = model.skull, model.wearer.mesh

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.fill import fill_holes, spread
-from pipeline.generator import mend
-from pipeline.geometry import ramp
+from pipeline.core.arrays import Array, Mask, Pixels
+from pipeline.core.geometry import ramp
+from pipeline.core.masks import blurred, distance_to, grown
 from pipeline.hair.bare import Bare
 from pipeline.hair.earrings import under_ear
 from pipeline.hair.head import SOMEONE_ELSE, Head
 from pipeline.hair.skin import paint_skin
 from pipeline.hair.symmetry import mirrored
-from pipeline.masks import blurred, distance_to, grown
+from pipeline.networks.generator import mend
+from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.overlay import over, premultiplied, to_bytes
 from pipeline.paint.patches import repatched
+from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
-from pipeline.perception.sight import Sight
-from pipeline.sprites import blend
+from pipeline.perception.perceiver import Perceiver
 
 BACKGROUND, CLOTHES = (1.0, 1.8), (0.9, 1.9)
 """Centimetres from the hair within which each is all repainted, and beyond which none is."""
@@ -38,7 +38,7 @@ BACKGROUND_REACH, CLOTH_REACH = 0.7, 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Cleared:
+class ClearedHead:
     """All uint8, the size of the head's canvas."""
 
     patch: Array
@@ -51,7 +51,7 @@ class Cleared:
     """Zero on eyes, nose, mouth and glasses."""
 
 
-def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
+def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> ClearedHead:
     cm, person = head.cm, bare.person
     skin, on_skin = paint_skin(head, bare, 0.6 * hair_colour)
     repaint = _repainted(head, bare, on_skin)
@@ -70,10 +70,10 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
         cloth = _cloth(head, bare, known, wanted)
         guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
     guess = blend(guess, skin, blurred(bare.skin, 0.8))
-    guess = _mended(head, bare, guess, repaint, sight)
+    guess = _mended(head, bare, guess, repaint, perceiver)
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
     patch = premultiplied(guess, to_bytes(repaint))
-    return Cleared(
+    return ClearedHead(
         patch,
         over(premultiplied(plate, to_bytes(blurred(crown, 1))), patch),
         to_bytes(blurred(grown(person, -1), 0.8)),
@@ -81,7 +81,7 @@ def clear(head: Head, bare: Bare, hair_colour: Array, sight: Sight) -> Cleared:
     )
 
 
-def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, sight: Sight) -> Array:
+def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, perceiver: Perceiver) -> Array:
     """With the generator's broad changes to seams and shading.
 
     It works coarsely, and would take the grain of a fabric, or a drawn eyebrow, ear or jaw, for a flaw.
@@ -89,7 +89,7 @@ def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, sight: Sight) 
     labels = np.select([bare.worn, bare.skin, bare.clothes], [Label.ACCESSORY, Label.SKIN, Label.TOP])
     drawn = grown(np.logical_or.reduce([bare.head, *bare.ears.values()]), 0.5 * head.cm)
     placed, holes = blend(head.canvas, guess, repaint), (repaint > 0.5) & ~drawn
-    mended = mend(sight.generator, placed, holes, labels.astype(np.uint8), head.cm)
+    mended = mend(perceiver.generator, placed, holes, labels.astype(np.uint8), head.cm)
     change = blurred(cv2.subtract(mended, placed, dtype=cv2.CV_32F), MENDED * head.cm)
     return cv2.add(guess, change, dtype=cv2.CV_8U)
 
@@ -114,7 +114,7 @@ def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     )
 
 
-def _cloth(head: Head, bare: Bare, known: Array, wanted: Array) -> Array:
+def _cloth(head: Head, bare: Bare, known: Mask, wanted: Array) -> Array:
     """From the other side of the body, in this side's light, and otherwise from round about."""
     picture, cm = head.canvas, head.cm
     sure = known & grown(bare.clothes & (head.labels > Label.SKIN), -0.4 * cm)
@@ -129,7 +129,7 @@ def _cloth(head: Head, bare: Bare, known: Array, wanted: Array) -> Array:
     return _filled(picture, known, wanted & grown(bare.clothes, 3), CLOTH_PATCH * cm)
 
 
-def _filled(picture: Array, known: Array, wanted: Array, patch: float, distant: bool = False) -> Array:
+def _filled(picture: Pixels, known: Mask, wanted: Array, patch: float, distant: bool = False) -> Array:
     if not known.any():
         return np.full_like(picture, 128)
     reach = patch * (BACKGROUND_REACH if distant else CLOTH_REACH)

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from PIL import Image
 
+from pipeline.core.writing import check_output, digest_of, write_whole
 from pipeline.errors import InputError, naming
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.choices import FILTERS
-from pipeline.hair.gallery import INDEX, Entry, Index, Measured, files_of, read_index
-from pipeline.hair.style import Style
+from pipeline.hair.gallery import INDEX, GalleryEntry, Index, Measured, files_of, read_index
+from pipeline.hair.style import Hairstyle
 from pipeline.photos import file_bytes
 from pipeline.saved_pictures import is_cut_off
-from pipeline.writing import check_output, digest_of, write_whole
 
 
 def photos_in(folder: Path, output: Path) -> list[Path]:
@@ -82,7 +82,7 @@ def _is_whole(path: Path) -> bool:
     return path.is_file() and not is_cut_off(path)
 
 
-def _store(style: Style, picture: Path, numbers: Path) -> None:
+def _store(style: Hairstyle, picture: Path, numbers: Path) -> None:
     """A whole cut-out stays, since it may be retouched, and so do the measurements that go with it."""
     measured = Measured(version=1, mesh=style.wearer.mesh.points.round(2).tolist(), rise=style.wearer.rise)
     data = f"{measured.model_dump_json()}\n".encode()
@@ -96,9 +96,9 @@ def _store(style: Style, picture: Path, numbers: Path) -> None:
         write_whole(picture, png.getvalue())
 
 
-def _entry(style: Style, style_id: str, photo: Path) -> Entry:
-    label = re.sub(r"[\s_-]+", " ", photo.stem.encode(errors="replace").decode()).strip()[:100] or "Style"
-    return Entry(
+def _entry(style: Hairstyle, style_id: str, photo: Path) -> GalleryEntry:
+    label = re.sub(r"[\s_-]+", " ", photo.stem.encode(errors="replace").decode()).strip()[:100] or "Hairstyle"
+    return GalleryEntry(
         id=style_id, name=label[0].upper() + label[1:], **{key: getattr(style, key) for key in FILTERS}
     )
 

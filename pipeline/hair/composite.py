@@ -5,16 +5,16 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.geometry import Box, mix, polygon
-from pipeline.hair.alignment import GRID, SKULL, Fit, fit_to
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.core.geometry import Box, mix, polygon
+from pipeline.core.masks import blurred
+from pipeline.hair.alignment import GRID, SKULL, Alignment, fit_to
 from pipeline.hair.choices import Colour
 from pipeline.hair.dye import dyed
-from pipeline.hair.mesh import OVAL, Mesh
+from pipeline.hair.mesh import OVAL, FaceMesh
 from pipeline.hair.portrait import Portrait
-from pipeline.hair.style import Layer, Style
+from pipeline.hair.style import Hairstyle, Layer
 from pipeline.hair.tones import OWN_SHARE, tone_curve, usual_tones
-from pipeline.masks import blurred
 from pipeline.paint.overlay import Overlay, faded, over, premultiplied, to_bytes
 
 SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
@@ -28,7 +28,11 @@ SIDE_LIGHT = 0.55
 
 
 def draw(
-    portrait: Portrait, style: Style, colour: Colour, shift: tuple[float, float] = (0, 0), scale: float = 1.0
+    portrait: Portrait,
+    style: Hairstyle,
+    colour: Colour,
+    shift: tuple[float, float] = (0, 0),
+    scale: float = 1.0,
 ) -> Overlay:
     mesh, cleared = portrait.outline.mesh, portrait.cleared
     fit = fit_to(style.wearer, portrait.outline).nudged(mesh, shift, scale)
@@ -49,7 +53,7 @@ def draw(
     return Overlay(portrait.box, pixels, portrait.lighting.grain)
 
 
-def _reach(layers: tuple[Layer, ...], fit: Fit, mesh: Mesh) -> Box:
+def _reach(layers: tuple[Layer, ...], fit: Alignment, mesh: FaceMesh) -> Box:
     """Round the hair, its shadow and the skull."""
     corners = np.array(
         [layer.box.corner + np.multiply(layer.box.size, n) for layer in layers for n in (0, 1)]
@@ -61,7 +65,7 @@ def _reach(layers: tuple[Layer, ...], fit: Fit, mesh: Mesh) -> Box:
     )
 
 
-def _beyond_hair(front: Array, back: Array, mesh: Mesh, box: Box) -> Array:
+def _beyond_hair(front: Array, back: Array, mesh: FaceMesh, box: Box) -> Array:
     """A uint8 matte of what is above the ears and outside the hull of hair and face: no place for scalp."""
     hair = np.maximum(front[::2, ::2, 3], back[::2, ::2, 3]) > 100
     outlines = cv2.findContours(hair.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

@@ -3,17 +3,17 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.fill import fill_holes
-from pipeline.hair.mesh import Mesh
-from pipeline.masks import blurred, closed, grown
+from pipeline.core.arrays import Array
+from pipeline.core.masks import blurred, closed, grown
+from pipeline.hair.mesh import FaceMesh
+from pipeline.paint.fill import fill_holes
 
 MIDDLE_TERM = 0.5
 """Where the hair's mean brightness falls in the diffuse term."""
 NAPE_LIGHT = 0.55
 
 
-def as_layers(cutout: Array, mesh: Mesh) -> list[Array]:
+def as_layers(cutout: Array, mesh: FaceMesh) -> list[Array]:
     """The photo never showed the hair behind the head and neck: it is filled in between the two sides."""
     alpha, solid = cutout[..., 3], cutout[..., 3] > 200
     grey = cv2.cvtColor(cutout, cv2.COLOR_RGBA2GRAY)

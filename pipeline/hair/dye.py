@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 
 USUAL_LIGHT = 0.25
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])

@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.fill import spread
-from pipeline.geometry import polygon
+from pipeline.core.arrays import Array, Labels, Pixels
+from pipeline.core.geometry import polygon
+from pipeline.core.masks import closed, grown, islands, touching
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import TRAGI
-from pipeline.masks import closed, grown, islands, touching
+from pipeline.paint.fill import spread
+from pipeline.paint.sprites import box_around
 from pipeline.perception.colours import colour_bins, likelihood
 from pipeline.perception.labels import Label
-from pipeline.sprites import box_around
 
 HANGING = np.array([(-0.06, 0.08), (0.07, 0.08), (0.17, 0.3), (0.16, 0.6), (-0.14, 0.6)])
 LOBE = np.array([(-0.07, 0.08), (0.05, 0.08), (0.05, 0.27), (-0.07, 0.27)])
@@ -44,7 +44,7 @@ def under_ear(head: Head, side: int, shape: Array = HANGING) -> Array:
     return polygon(head.mesh[TRAGI[side]] + shape * (2 * side - 1, 1) * head.mesh.width, head.size)
 
 
-def _earring(picture: Array, labels: Array, zone: Array, lobe: Array, cm: float) -> Array:
+def _earring(picture: Pixels, labels: Labels, zone: Array, lobe: Array, cm: float) -> Array:
     hair = (labels == Label.HAIR) & ~zone
     if not hair.any():
         return np.zeros_like(zone)
@@ -69,7 +69,7 @@ def _earring(picture: Array, labels: Array, zone: Array, lobe: Array, cm: float)
     return metal & touching(grown(metal, 0.6 * cm), lobe)
 
 
-def _half_hair(picture: Array, labels: Array, cm: float) -> Array:
+def _half_hair(picture: Pixels, labels: Labels, cm: float) -> Array:
     """Pixels near the background whose colour lies between its colour and the hair's."""
     background = labels == Label.BACKGROUND
     if not background.any():

@@ -10,13 +10,13 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.errors import InputError
 from pipeline.folders import shipped
 from pipeline.hair.choices import Fringe, Hardness, Length, Texture, Volume, WornBy
-from pipeline.hair.mesh import TOP, Mesh
-from pipeline.hair.shape import UP_THE_FOREHEAD, Outline
-from pipeline.hair.style import Style
+from pipeline.hair.mesh import TOP, FaceMesh
+from pipeline.hair.shape import UP_THE_FOREHEAD, FaceOutline
+from pipeline.hair.style import Hairstyle
 from pipeline.outfit.styles import Model, Stored, checked
 
 INDEX = "gallery.json"
@@ -28,7 +28,7 @@ Vector = Annotated[tuple[Annotated[float, Field(gt=0, le=1)], ...], Field(min_le
 Points = Annotated[list[tuple[Pixel, Pixel, Pixel]], Field(min_length=468, max_length=468)]
 
 
-class Entry(Stored):
+class GalleryEntry(Stored):
     """What a stylist may edit."""
 
     model_config = ConfigDict(str_strip_whitespace=True)
@@ -50,20 +50,20 @@ class Measured(Stored):
     rise: float = Field(ge=-1, le=1)
 
 
-class Pair(Stored):
+class StylePair(Stored):
     cut: Id
     vector: Vector
 
 
 class Index(Stored):
     version: Literal[1]
-    styles: list[Entry] = Field(default_factory=list)
+    styles: list[GalleryEntry] = Field(default_factory=list)
     """Cut from photos. Each is its own example."""
-    examples: list[Pair] = Field(default_factory=list)
+    examples: list[StylePair] = Field(default_factory=list)
     """Faces paired with the rendered cuts in `cuts/`."""
 
 
-class _Cut(Entry):
+class _Cut(GalleryEntry):
     top: Literal["low", "medium", "high"]
     sides: Literal["close", "medium", "full"]
 
@@ -82,19 +82,19 @@ class _Cuts(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class GalleryExample:
     vector: Array
-    style: Style
+    style: Hairstyle
 
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
-    styles: tuple[Style, ...]
-    examples: tuple[Example, ...]
+    styles: tuple[Hairstyle, ...]
+    examples: tuple[GalleryExample, ...]
     built_in: bool
     """If so, no stylist chose its pairs."""
 
-    def style(self, style_id: str) -> Style:
+    def style(self, style_id: str) -> Hairstyle:
         known = {style.id: style for style in self.styles}
         if style_id not in known:
             raise InputError(f"There is no hairstyle {style_id!r}. Choose from {', '.join(known)}.")
@@ -105,9 +105,9 @@ class Gallery:
 class Studio:
     """The rendered cuts, and the bare head under them."""
 
-    wearer: Outline
+    wearer: FaceOutline
     skull: Array
-    cuts: dict[str, Style]
+    cuts: dict[str, Hairstyle]
 
 
 def built_in_folder() -> Path:
@@ -122,8 +122,8 @@ def open_gallery(folder: str | os.PathLike[str] | None = None) -> Gallery:
     cuts = studio().cuts if index.examples else {}
     if unknown := [pair.cut for pair in index.examples if pair.cut not in cuts]:
         raise InputError(f"{folder / INDEX}: there is no built-in cut {unknown[0]!r}. Remove that example.")
-    examples = [Example(style.wearer.vector, style) for style in own]
-    examples += [Example(np.array(pair.vector), cuts[pair.cut]) for pair in index.examples]
+    examples = [GalleryExample(style.wearer.vector, style) for style in own]
+    examples += [GalleryExample(np.array(pair.vector), cuts[pair.cut]) for pair in index.examples]
     if not examples:
         raise InputError(f"{folder / INDEX}: it lists no styles. Build the gallery again.")
     return Gallery(tuple(dict.fromkeys(example.style for example in examples)), tuple(examples), not own)
@@ -146,11 +146,11 @@ def files_of(folder: Path, style_id: str) -> tuple[Path, Path]:
 def studio() -> Studio:
     folder = built_in_folder() / "cuts"
     stored = _read(_Cuts, folder / "cuts.json")
-    mesh = Mesh(np.array(stored.head.mesh))
+    mesh = FaceMesh(np.array(stored.head.mesh))
     rise = (stored.head.hairline[1] - mesh[TOP][1]) / ((UP_THE_FOREHEAD @ mesh.axes)[1] * mesh.width)
-    wearer = Outline(mesh, float(rise))
+    wearer = FaceOutline(mesh, float(rise))
     cuts = {
-        cut.id: Style(
+        cut.id: Hairstyle(
             **cut.model_dump(),
             wearer=wearer,
             pictures=tuple(next(folder.glob(f"{cut.id}-{side}.*")) for side in ("front", "back")),
@@ -160,15 +160,15 @@ def studio() -> Studio:
     return Studio(wearer, np.array(stored.head.skull), cuts)
 
 
-def _photographed(entry: Entry, folder: Path) -> Style:
+def _photographed(entry: GalleryEntry, folder: Path) -> Hairstyle:
     picture, numbers = files_of(folder, entry.id)
     if not picture.is_file():
         raise InputError(
             f"{picture}: there is no such file. Restore that style's id in {INDEX}, or remove it."
         )
     measured = _read(Measured, numbers)
-    wearer = Outline(Mesh(np.array(measured.mesh)), measured.rise)
-    return Style(**entry.model_dump(), wearer=wearer, pictures=(picture,))
+    wearer = FaceOutline(FaceMesh(np.array(measured.mesh)), measured.rise)
+    return Hairstyle(**entry.model_dump(), wearer=wearer, pictures=(picture,))
 
 
 def _read(model: type[Model], path: Path) -> Model:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.core.arrays import Array, Labels, Pixels, Size, resize, size_of
+from pipeline.core.geometry import Box, distance
 from pipeline.errors import InputError
-from pipeline.geometry import Box, distance
-from pipeline.hair.mesh import CHIN, EYES, FaceFinder, Mesh
+from pipeline.hair.mesh import CHIN, EYES, FaceFinder, FaceMesh
 from pipeline.perception.figure import find_figure, in_patches
 from pipeline.perception.labels import CLOTHES, Label
+from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.refine import chances_of, likeliest
-from pipeline.perception.sight import Sight
 
 BESIDE, ABOVE, BELOW = 2.1, 1.9, 4.2
 """How far hair may reach from between the ears, in face widths."""
@@ -44,10 +44,10 @@ COVERED = "the head is covered. Retake the photo without the hat, hood or scarf.
 class Head:
     box: Box
     """The part of the photo that a new hairstyle may change."""
-    canvas: Array
+    canvas: Pixels
     """That part, made smaller if it is large. The other fields are in its pixels."""
-    mesh: Mesh
-    labels: Array
+    mesh: FaceMesh
+    labels: Labels
     hair: Array
     """The parser's chance of hair, float32."""
 
@@ -60,23 +60,23 @@ class Head:
         return self.mesh.cm
 
 
-def find_head(photo: Array, finder: FaceFinder, sight: Sight) -> Head:
+def find_head(photo: Pixels, finder: FaceFinder, perceiver: Perceiver) -> Head:
     faces = finder.boxes(photo)
-    mesh = _find_mesh(photo, faces, finder, sight)
+    mesh = _find_mesh(photo, faces, finder, perceiver)
     _check_pose(mesh, size_of(photo))
     reach = np.array([(-BESIDE, -ABOVE), (BESIDE, BELOW)]) * mesh.width
     box = Box.of_points(mesh.centre[:2] + reach).within(size_of(photo))
     size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
     canvas = box.cut(photo, size).copy()
     mesh = mesh.moved(box.to_cut(mesh.points[:, :2], size))
-    head = Head(box, canvas, mesh, *_labelled(canvas, sight))
+    head = Head(box, canvas, mesh, *_labelled(canvas, perceiver))
     for other in faces[1:]:
         if other.size[0] > NEIGHBOUR * faces[0].size[0]:
             _leave_out(head, box.to_cut(other.corner + np.divide(other.size, 2), size))
     return head
 
 
-def _check_pose(mesh: Mesh, size: Size) -> None:
+def _check_pose(mesh: FaceMesh, size: Size) -> None:
     if abs(mesh.turn) > MOST_TURN or abs(mesh.nod) > MOST_NOD:
         raise InputError(PROFILE)
     if mesh.axes[0, 0] < np.cos(np.radians(MOST_TILT)):
@@ -111,8 +111,8 @@ def bounded_size(box: Box, excess: float, most_pixels: int) -> Size:
     return round(box.size[0] / shrink), round(box.size[1] / shrink)
 
 
-def _find_mesh(photo: Array, faces: list[Box], finder: FaceFinder, sight: Sight) -> Mesh:
-    for box in _places(photo, faces, sight):
+def _find_mesh(photo: Pixels, faces: list[Box], finder: FaceFinder, perceiver: Perceiver) -> FaceMesh:
+    for box in _places(photo, faces, perceiver):
         mesh = finder.mesh(photo, box)
         if mesh and mesh.width < SMALLEST_FACE:
             raise InputError(TOO_SMALL)
@@ -121,7 +121,7 @@ def _find_mesh(photo: Array, faces: list[Box], finder: FaceFinder, sight: Sight)
     raise InputError(NO_FACE)
 
 
-def _places(photo: Array, faces: list[Box], sight: Sight) -> Iterator[Box]:
+def _places(photo: Pixels, faces: list[Box], perceiver: Perceiver) -> Iterator[Box]:
     """Where the face may be, cheapest first. The detector misses the nearest and the furthest faces."""
     yield from faces[:1]
     if faces:
@@ -129,7 +129,7 @@ def _places(photo: Array, faces: list[Box], sight: Sight) -> Iterator[Box]:
     width, height = size_of(photo)
     yield Box(0, 0, width, height).grown(-0.2 * width, -0.2 * height)
     try:
-        figure = find_figure(photo, sight)
+        figure = find_figure(photo, perceiver)
     except InputError:
         return
     nose, neck = (
@@ -139,9 +139,9 @@ def _places(photo: Array, faces: list[Box], sight: Sight) -> Iterator[Box]:
     yield Box.of_points(nose).grown(*[0.45 * distance(nose, neck)] * 2)
 
 
-def _labelled(canvas: Array, sight: Sight) -> tuple[Array, Array]:
+def _labelled(canvas: Pixels, perceiver: Perceiver) -> tuple[Array, Array]:
     """Labels, with all clothes as `TOP`, and the chance of hair."""
-    chances = chances_of(sight.parse(in_patches(canvas, PATCHES)))
+    chances = chances_of(perceiver.parse(in_patches(canvas, PATCHES)))
     clothes = [*CLOTHES, Label.TIGHTS, Label.SHOES, Label.BAG, Label.BELT]
     chances[Label.TOP] = chances[clothes].sum(0)
     chances[clothes[1:]] = 0

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box
+from pipeline.core.arrays import Array, Pixels, size_of
+from pipeline.core.geometry import Box
+from pipeline.core.masks import blurred, grown
 from pipeline.hair.choices import COLOURS, Colour
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES
 from pipeline.hair.skin import cheek_colours
 from pipeline.hair.tones import tones_of
-from pipeline.masks import blurred, grown
 from pipeline.perception.light import LUMA
 
 LEAST_HAIR = 4
@@ -34,7 +34,7 @@ class Lighting:
     """In 8-bit levels."""
 
 
-def read_lighting(photo: Array, head: Head) -> Lighting:
+def read_lighting(photo: Pixels, head: Head) -> Lighting:
     pixels = head.canvas[::4, ::4].reshape(-1, 3).astype(np.float32)
     brightness = pixels @ LUMA
     darkest, bright, brightest = np.percentile(brightness, [0.3, 90, 99.5])
@@ -72,7 +72,7 @@ def hair_colour(head: Head, tones: Array | None) -> Colour:
     return red, green, blue
 
 
-def _grey_part(photo: Array, head: Head, points: Array, margin: float = 0.0) -> Array:
+def _grey_part(photo: Pixels, head: Head, points: Array, margin: float = 0.0) -> Array:
     """Round some points of the canvas, at the photo's own size."""
     box = Box.of_points(head.box.to_picture(points, head.size))
     box = box.grown(*[margin * max(box.size) + 2] * 2).within(size_of(photo))
@@ -81,7 +81,7 @@ def _grey_part(photo: Array, head: Head, points: Array, margin: float = 0.0) -> 
     return cv2.cvtColor(photo[box.slices], cv2.COLOR_RGB2GRAY).astype(np.float32)
 
 
-def _blur(photo: Array, head: Head) -> float:
+def _blur(photo: Pixels, head: Head) -> float:
     """From how much a further blur weakens the sharpest edges of the eyes (Zhuo and Sim 2011)."""
     width = head.mesh.width * head.box.size[0] / head.size[0]
     eyes, step = _grey_part(photo, head, head.mesh[EYES], 0.05), max(1.0, width / 300)
@@ -93,7 +93,7 @@ def _blur(photo: Array, head: Head) -> float:
     return float(np.clip(variance - 1.1, 0, 9) ** 0.5 * 0.8 * step / width)
 
 
-def _grain(photo: Array, head: Head) -> float:
+def _grain(photo: Pixels, head: Head) -> float:
     """On the smoothest of the cheeks and the places beside the head, since texture would pass for grain."""
     parts = [_grey_part(photo, head, head.mesh[cheek]) for cheek in CHEEKS]
     for side, cheek in zip((-1, 1), CHEEKS, strict=True):

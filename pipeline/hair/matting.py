@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
+from pipeline.core.arrays import Array, Pixels, resize, size_of
+from pipeline.core.geometry import Box, ramp, smoothed
+from pipeline.core.masks import distance_to, grown
 from pipeline.errors import InputError
-from pipeline.geometry import Box, ramp, smoothed
 from pipeline.hair.bare import feature_mask, own_hair
 from pipeline.hair.head import Head, bounded_size
-from pipeline.hair.shape import Outline
-from pipeline.masks import distance_to, grown
+from pipeline.hair.shape import FaceOutline
 from pipeline.paint.mattes import foreground, solve_alpha
-from pipeline.sprites import box_around
+from pipeline.paint.sprites import box_around
 
 INWARDS, OUTWARDS = 0.45, 0.8
 """Centimetres each way from the parser's edge within which the matte is unknown."""
@@ -36,7 +36,7 @@ def make_trimap(head: Head) -> Array:
     return (sure.astype(np.float32) + (possible & ~feature_mask(head))) / 2
 
 
-def cut_out(photo: Array, head: Head, outline: Outline) -> tuple[Array, Box, Outline]:
+def cut_out(photo: Pixels, head: Head, outline: FaceOutline) -> tuple[Array, Box, FaceOutline]:
     """The hair as straight RGBA with nothing of the face in it, its place in the photo, and its wearer."""
     trimap = make_trimap(head)
     mesh = head.mesh.moved(head.box.to_picture(head.mesh.points[:, :2], head.size))
@@ -51,7 +51,7 @@ def cut_out(photo: Array, head: Head, outline: Outline) -> tuple[Array, Box, Out
     colours = foreground(picture, alpha) * grown(alpha > 0, 4)[..., None]
     alpha *= _tapered(alpha, TAPER * mesh.cm * size[0] / box.size[0])
     cutout = np.rint(255 * np.dstack([colours, alpha])).astype(np.uint8)
-    return cutout, box, Outline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)
+    return cutout, box, FaceOutline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)
 
 
 def _tapered(alpha: Array, depth: float) -> Array:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from mediapipe.python.solutions import face_detection, face_mesh
 
-from pipeline.arrays import Array, Size, shrink_to, size_of
-from pipeline.geometry import Box, polygon
+from pipeline.core.arrays import Array, Pixels, Size, shrink_to, size_of
+from pipeline.core.geometry import Box, polygon
 
 # Each pair is the picture's left, then its right. The sides run from the top of the mesh to the chin.
 SIDES = np.array(
@@ -38,7 +38,7 @@ SEARCH_SIDE, MESH_SIDE = 640, 384
 
 
 @dataclass(frozen=True, eq=False)
-class Mesh:
+class FaceMesh:
     points: Array
     """`(468, 3)`: x, y and depth, all in pixels."""
 
@@ -95,10 +95,10 @@ class Mesh:
         """The inside of an outline that turns with the head."""
         return polygon(self.posed(frontal)[:, :2], size)
 
-    def moved(self, points: Array) -> "Mesh":
+    def moved(self, points: Array) -> "FaceMesh":
         """The same mesh, shifted and scaled to these 2D points."""
         scale = np.ptp(points[:, 1]) / np.ptp(self.points[:, 1])
-        return Mesh(np.column_stack([points, self.points[:, 2] * scale]))
+        return FaceMesh(np.column_stack([points, self.points[:, 2] * scale]))
 
 
 class FaceFinder:
@@ -109,7 +109,7 @@ class FaceFinder:
         self._mesher = face_mesh.FaceMesh(static_image_mode=True, min_detection_confidence=0.4)
         self._lock = threading.Lock()
 
-    def boxes(self, photo: Array) -> list[Box]:
+    def boxes(self, photo: Pixels) -> list[Box]:
         """Round each face, the largest first."""
         picture = np.ascontiguousarray(shrink_to(photo, SEARCH_SIDE))
         with self._lock:
@@ -118,7 +118,7 @@ class FaceFinder:
         corners = [np.cumsum([(box.xmin, box.ymin), (box.width, box.height)], axis=0) for box in shares]
         return sorted((Box.of_points(two * size_of(photo)) for two in corners), key=lambda box: -box.size[0])
 
-    def mesh(self, photo: Array, face: Box) -> Mesh | None:
+    def mesh(self, photo: Pixels, face: Box) -> FaceMesh | None:
         """The mesh of the face that roughly fills a box."""
         around = face.grown(*[0.55 * max(face.size)] * 2)
         inside = around.within(size_of(photo))
@@ -133,5 +133,5 @@ class FaceFinder:
             found = self._mesher.process(picture).multi_face_landmarks
         if not found:
             return None
-        mesh = Mesh(np.array([(mark.x, mark.y, mark.z) for mark in found[0].landmark]) * MESH_SIDE)
+        mesh = FaceMesh(np.array([(mark.x, mark.y, mark.z) for mark in found[0].landmark]) * MESH_SIDE)
         return mesh.moved(inside.to_picture(mesh.points[:, :2] - 0.5 - (left, top), size))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.fill import spread
-from pipeline.hair.mesh import Mesh
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.core.masks import blurred, islands, opened, touching
+from pipeline.hair.mesh import FaceMesh
 from pipeline.hair.symmetry import mirrored
-from pipeline.masks import blurred, islands, opened, touching
+from pipeline.paint.fill import spread
 
 CELLS = 56
 """A face width. All else is in face widths, from between the ears."""
@@ -21,7 +21,7 @@ CHEST = 1.85
 """Below this, no skin is made up on the trunk."""
 
 
-def hidden_clothes(mesh: Mesh, skin: Array, clothes: Array, depth: Array, mirror: Array | None) -> Array:
+def hidden_clothes(mesh: FaceMesh, skin: Array, clothes: Array, depth: Array, mirror: Array | None) -> Array:
     """Straps and lapels run up over the shoulders, so each hidden place is like the first seen below it."""
     step, size = max(1, round(mesh.width / CELLS)), size_of(skin)
     middle = np.abs(np.arange(size[0]) - mesh.centre[0]) < 0.2 * mesh.width

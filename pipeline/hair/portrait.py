@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize, size_of
-from pipeline.geometry import Box
+from pipeline.core.arrays import Array, Pixels, Size, resize, size_of
+from pipeline.core.geometry import Box
 from pipeline.hair.bare import make_bare, own_hair
 from pipeline.hair.choices import Colour
-from pipeline.hair.clearing import Cleared, clear
+from pipeline.hair.clearing import ClearedHead, clear
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.lighting import Lighting, hair_colour, hair_tones, read_lighting
-from pipeline.hair.shape import Outline, Shape, find_outline, shape_of
+from pipeline.hair.shape import FaceOutline, Shape, find_outline, shape_of
 from pipeline.paint.overlay import to_bytes
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 
 WIDEST_FACE, MOST_PIXELS = 420, 1_600_000
 """Of the picture that new hair is drawn in. The cuts hold no more detail."""
@@ -50,26 +50,26 @@ class Face:
 class Portrait:
     """A plain value that pickles. `outline` and `cleared` are in the pixels of a picture of `box`."""
 
-    photo: Array
+    photo: Pixels
     face: Face
     box: Box
-    outline: Outline
-    cleared: Cleared
+    outline: FaceOutline
+    cleared: ClearedHead
     lighting: Lighting
 
 
-def read_portrait(photo: Array, head: Head, sight: Sight) -> Portrait:
+def read_portrait(photo: Pixels, head: Head, perceiver: Perceiver) -> Portrait:
     outline = find_outline(head.mesh, head.labels)
     face = describe_face(head, outline, size_of(photo))
-    small = clear(head, make_bare(head, outline), np.array(face.colour), sight)
+    small = clear(head, make_bare(head, outline), np.array(face.colour), perceiver)
     in_photo = head.box.to_picture(head.mesh.points[:, :2], head.size)
     size = bounded_size(head.box, head.mesh.moved(in_photo).width / WIDEST_FACE, MOST_PIXELS)
-    cleared = Cleared(*(resize(part, size) for part in vars(small).values()))
-    drawn = Outline(head.mesh.moved(head.box.to_cut(in_photo, size)), outline.rise)
+    cleared = ClearedHead(*(resize(part, size) for part in vars(small).values()))
+    drawn = FaceOutline(head.mesh.moved(head.box.to_cut(in_photo, size)), outline.rise)
     return Portrait(photo, face, head.box, drawn, cleared, read_lighting(photo, head))
 
 
-def describe_face(head: Head, outline: Outline, size: Size) -> Face:
+def describe_face(head: Head, outline: FaceOutline, size: Size) -> Face:
     hair, mesh = own_hair(head), head.mesh
     tones = hair_tones(head, hair)
     segments = {name: head.box.to_picture(ends, head.size) for name, ends in outline.segments.items()}

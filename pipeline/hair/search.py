@@ -6,12 +6,12 @@ from numbers import Integral
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.errors import InputError
 from pipeline.hair.choices import FILTERS, HARDNESSES, LENGTHS, MOST_SUGGESTIONS, VOLUMES
-from pipeline.hair.gallery import Example, Gallery
+from pipeline.hair.gallery import Gallery, GalleryExample
 from pipeline.hair.shape import SPREAD, shape_of
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 from pipeline.hair.suiting import why_it_suits
 
 USUAL_COUNT = 3
@@ -52,7 +52,7 @@ class Wishes:
     def filters(self) -> dict[str, str]:
         return {key: value for key, value in asdict(self).items() if key in FILTERS and value is not None}
 
-    def allow(self, style: Style) -> bool:
+    def allow(self, style: Hairstyle) -> bool:
         """Hair can be thinned but not thickened, and treated to be one step softer or harder."""
         return (
             all(getattr(self, key) in (None, getattr(style, key)) for key in ("length", "fringe", "texture"))
@@ -64,7 +64,7 @@ class Wishes:
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    style: Style
+    style: Hairstyle
     distance: float
     reason: str
 
@@ -111,7 +111,7 @@ def _checked_weights(weights: Sequence[float] | None) -> Array:
     return values
 
 
-def _reason(vector: Array, example: Example, wishes: Wishes) -> str:
+def _reason(vector: Array, example: GalleryExample, wishes: Wishes) -> str:
     """Quotes the two weighted ratios in which the faces agree best."""
     gaps = np.abs(vector - example.vector) / SPREAD + 0.1
     first, second = sorted(np.argsort(gaps / (_checked_weights(wishes.weights) + 1e-9))[:2])

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import mix, ramp, sampled
-from pipeline.hair.mesh import BROWS, CHIN, LOWER_LIP, MOUTH, SIDES, TOP, UPPER_LIP, Mesh
+from pipeline.core.arrays import Array, Labels
+from pipeline.core.geometry import mix, ramp, sampled
+from pipeline.hair.mesh import BROWS, CHIN, LOWER_LIP, MOUTH, SIDES, TOP, UPPER_LIP, FaceMesh
 from pipeline.perception.labels import Label
 
 Shape = Literal["oval", "round", "triangle", "home base"]
@@ -28,10 +28,10 @@ UNUSUAL = 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class FaceOutline:
     """A face from chin to hairline."""
 
-    mesh: Mesh
+    mesh: FaceMesh
     rise: float = USUAL_RISE
 
     @cached_property
@@ -66,7 +66,7 @@ class Outline:
         return np.clip([w2 / h, w3 / w2, w1 / w2, ht / h, hb / h, hb / w3], 1e-3, 1)
 
 
-def find_outline(mesh: Mesh, labels: Array) -> Outline:
+def find_outline(mesh: FaceMesh, labels: Labels) -> FaceOutline:
     """The hairline is where the skin ends above the mesh. If it is hidden or gone, it is where most are."""
     rises = np.linspace(-0.1, 0.45, 111)
     starts = mesh.frontal(mesh.points[TOP]) + np.outer(np.linspace(-0.12, 0.12, 7), (1, 0, 0))
@@ -74,7 +74,7 @@ def find_outline(mesh: Mesh, labels: Array) -> Outline:
     ends = np.argmax(seen != Label.SKIN, axis=1)
     at_hair = seen[np.arange(len(ends)), ends] == Label.HAIR
     rise = float(np.median(np.where(at_hair, rises[ends], rises[-1])))
-    return Outline(
+    return FaceOutline(
         mesh, float(mix(USUAL_RISE, rise, ramp(rise, *FRINGE_RISE) * ramp(rise, *BALD_RISE[::-1])))
     )
 

@@ -6,11 +6,11 @@ from itertools import product
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize
-from pipeline.fill import spread
-from pipeline.geometry import mix
-from pipeline.hair.mesh import Mesh
-from pipeline.masks import blurred, distance_to, grown
+from pipeline.core.arrays import Array, resize
+from pipeline.core.geometry import mix
+from pipeline.core.masks import blurred, distance_to, grown
+from pipeline.hair.mesh import FaceMesh
+from pipeline.paint.fill import spread
 
 CELLS = 40
 """A face width. All else is in face widths, from between the ears."""
@@ -35,7 +35,7 @@ SNAP = 0.2
 """A visible edge this near the fitted outline draws it over."""
 
 
-def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
+def body_depth(mesh: FaceMesh, body: Array, background: Array) -> Array:
     """Pixels inside the outline, negative outside, that agrees best with what is seen of both."""
     step = mesh.width / CELLS
     rows, columns = round((LOWEST - HIGHEST) * CELLS), round(WIDE * CELLS)
@@ -67,7 +67,7 @@ def body_depth(mesh: Mesh, body: Array, background: Array) -> Array:
     return _snapped(depth, edge & (y > origin[1] + 0.3 * mesh.width), mesh.width)
 
 
-def _neck(mesh: Mesh, body: Array) -> Array:
+def _neck(mesh: FaceMesh, body: Array) -> Array:
     """The neck leans with the head, and lies towards whatever is seen just under the chin."""
     x, y = mesh.centre[:2] + (0.35 * mesh.width * mesh.axes[1, 0], 0)
     top, bottom = (max(0, int(y + edge * mesh.width)) for edge in THROAT)

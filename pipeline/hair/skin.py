@@ -3,20 +3,20 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.fill import spread
-from pipeline.geometry import mix, ramp
+from pipeline.core.arrays import Array, Mask, Pixels, resize, size_of
+from pipeline.core.geometry import mix, ramp
+from pipeline.core.masks import blurred, distance_to, grown
 from pipeline.hair.anatomy import draw_brows, draw_ear, neck_relief
 from pipeline.hair.bare import Bare
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES, FACE_WIDTH, LOWER_FACE, TOP
 from pipeline.hair.tones import tones_of
-from pipeline.masks import blurred, distance_to, grown
 from pipeline.paint.complexion import WARMTH, pores
+from pipeline.paint.fill import spread
 from pipeline.paint.overlay import to_bytes
+from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
 from pipeline.perception.light import LUMA
-from pipeline.sprites import blend
 
 HEAD_RIM, NECK_RIM, JAW_SHADOW = 0.28, 0.2, 0.2
 """How much darker skin is where it turns away from the camera, and under the jaw."""
@@ -121,7 +121,7 @@ def _smooth_skin(head: Head, bare: Bare, usable: Array, cheeks: Array) -> tuple[
     return blend(body, face, blurred(bare.head, 0.07 * head.cm)), ears
 
 
-def _continued(picture: Array, known: Array, shade: Array, usual: Array) -> Array:
+def _continued(picture: Pixels, known: Mask, shade: Array, usual: Array) -> Array:
     """The known skin's colour, tending to the `usual` one far from it, under the shading."""
     plain = np.full(picture.shape, usual, np.float32)
     if known.any():
@@ -130,7 +130,7 @@ def _continued(picture: Array, known: Array, shade: Array, usual: Array) -> Arra
     return plain * shade
 
 
-def _mottled(picture: Array, grey: Array, known: Array, cm: float) -> Array:
+def _mottled(picture: Pixels, grey: Array, known: Mask, cm: float) -> Array:
     """With pores and unevenness as strong as those of the face."""
     detail = (grey[known] + 4.0) / (blurred(grey, 0.2 * cm)[known] + 4) - 1
     strength = min(0.022, 1.3 * float(np.median(np.abs(detail)))) if detail.size else 0.01

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
+from pipeline.core.masks import blurred, distance_to, grown, touching
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS
-from pipeline.masks import blurred, distance_to, grown, touching
 from pipeline.perception.colours import colour_bins, likelihood
 from pipeline.perception.labels import Label
 

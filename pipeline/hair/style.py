@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, Size, resize, size_of
+from pipeline.core.arrays import Array, Pixels, Size, resize, size_of
+from pipeline.core.geometry import Box
 from pipeline.errors import InputError
-from pipeline.geometry import Box
 from pipeline.hair.choices import Fringe, Hardness, Length, Texture, Volume, WornBy
 from pipeline.hair.cutouts import as_layers
-from pipeline.hair.shape import Outline
+from pipeline.hair.shape import FaceOutline
 
 CACHED_STYLES = 48
 
@@ -29,7 +29,7 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
-class Style:
+class Hairstyle:
     id: str
     name: str
     length: Length
@@ -38,7 +38,7 @@ class Style:
     worn_by: WornBy
     volume: Volume
     hardness: Hardness
-    wearer: Outline
+    wearer: FaceOutline
     """The face that it was rendered or photographed on, in the pixels of its pictures."""
     pictures: tuple[Path, ...] | Array
     """A render's front and back files; or a photo's RGBA cut-out, as one file or as pixels."""
@@ -52,7 +52,7 @@ class Style:
         return prepare(self, min(1.0, 2 ** (np.ceil(2 * np.log2(scale) - 0.3) / 2)))
 
 
-def _layers(style: Style, scale: float) -> tuple[Layer, ...]:
+def _layers(style: Hairstyle, scale: float) -> tuple[Layer, ...]:
     if isinstance(style.pictures, tuple):
         pictures = [read_rgba(path) for path in style.pictures]
     else:
@@ -75,7 +75,7 @@ def read_rgba(path: Path) -> Array:
         ) from None
 
 
-def _trimmed(picture: Array, scale: float) -> Layer:
+def _trimmed(picture: Pixels, scale: float) -> Layer:
     box = Box.of_mask(cv2.extractChannel(picture, 3) > 0).grown(4, 4).within(size_of(picture))
     size: Size = (max(1, round(box.size[0] * scale)), max(1, round(box.size[1] * scale)))
     return Layer(box, resize(picture[box.slices], size))

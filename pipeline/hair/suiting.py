@@ -1,7 +1,7 @@
 """Section 3's rule: a style suits a face if it makes it look more oval."""
 
 from pipeline.hair.shape import Shape
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 
 Rule = tuple[str, tuple[str, ...], str]
 """A style's attribute, its values, and what they do."""
@@ -34,7 +34,7 @@ HINDERS: dict[Shape, tuple[dict[str, str], ...]] = {
 }
 
 
-def why_it_suits(style: Style, shape: Shape) -> str | None:
+def why_it_suits(style: Hairstyle, shape: Shape) -> str | None:
     """How the style makes a face of this shape look more oval, or None if it does not."""
     if any(all(getattr(style, key) == value for key, value in rule.items()) for rule in HINDERS[shape]):
         return None

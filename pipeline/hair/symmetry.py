@@ -5,8 +5,8 @@ from itertools import product
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.hair.mesh import Mesh
+from pipeline.core.arrays import Array, Pixels, size_of
+from pipeline.hair.mesh import FaceMesh
 
 SHIFTS, SLANTS = np.linspace(-0.3, 0.3, 13), np.linspace(-0.16, 0.16, 5)
 """Of the body's axis from the head's, in face widths; and of the line of the shoulders."""
@@ -16,7 +16,7 @@ LEAST_AGREEMENT = 0.86
 CELLS = 20
 
 
-def find_mirror(mesh: Mesh, background: Array, skin: Array, clothes: Array) -> Array | None:
+def find_mirror(mesh: FaceMesh, background: Array, skin: Array, clothes: Array) -> Array | None:
     """The 2x3 reflection under which what is seen of the three agrees with itself, if one does."""
     step = max(1, round(mesh.width / CELLS))
     top, bottom = (max(0, int(mesh.centre[1] + edge * mesh.width)) for edge in TRUNK)
@@ -35,7 +35,7 @@ def find_mirror(mesh: Mesh, background: Array, skin: Array, clothes: Array) -> A
     return found
 
 
-def _shifts(mesh: Mesh, skin: Array) -> Array:
+def _shifts(mesh: FaceMesh, skin: Array) -> Array:
     """Those that pass through the neckline. On a turned body, the middle of the outline does not."""
     top, bottom = (max(0, int(mesh.centre[1] + edge * mesh.width)) for edge in NECKLINE)
     aside = (np.nonzero(skin[top:bottom])[1] - mesh.centre[0]) / mesh.width
@@ -47,7 +47,7 @@ def _shifts(mesh: Mesh, skin: Array) -> Array:
     return SHIFTS[(low <= SHIFTS) & (high >= SHIFTS)]
 
 
-def mirrored(picture: Array, mirror: Array) -> Array:
+def mirrored(picture: Pixels, mirror: Array) -> Array:
     return cv2.warpAffine(picture, mirror, size_of(picture), flags=cv2.INTER_NEAREST)
 
 

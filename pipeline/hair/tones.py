@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.hair.choices import Colour
 from pipeline.perception.light import LUMA
 

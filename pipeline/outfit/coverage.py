@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import polygon
-from pipeline.masks import grown
-from pipeline.perception.body import CROTCH, KNEE, WAIST, Body
-from pipeline.perception.zones import CHEST, PELVIS, Zones
+from pipeline.body.outline import CROTCH, KNEE, WAIST, Body
+from pipeline.body.zones import CHEST, PELVIS, Zones
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.geometry import polygon
+from pipeline.core.masks import grown
 from pipeline.points import Category, Points, both, mirrored_name
 
 LOWEST_NECKLINE, HIGHEST_TOP_HEM, HIGHEST_LEG_HEM = CHEST[0] - 3, WAIST - 3, CROTCH + 12

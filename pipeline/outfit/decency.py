@@ -5,11 +5,11 @@ The base layer goes over all painted skin and under all garments, so no garment 
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.masks import blurred, distance_to
+from pipeline.core.arrays import Array
+from pipeline.core.masks import blurred, distance_to
+from pipeline.paint.sprites import Sprite, box_around
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person
-from pipeline.sprites import Sprite, box_around
+from pipeline.person import Person
 
 CHARCOAL = np.array([52.0, 53.0, 60.0])
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array, Places
 from pipeline.outfit.shortening import Shortened
 from pipeline.perception.panels import Panel
 from pipeline.points import Category, Points
@@ -17,9 +17,9 @@ class Sheet:
 
     panel: Panel
     triangles: Array
-    source: Array
+    source: Places
     """Places in the garment's picture."""
-    target: Array
+    target: Places
     """Where they go on the canvas."""
     depth: Array
     shade: Array

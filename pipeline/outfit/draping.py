@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import ARMPIT, HIP, Body
 from pipeline.cloth.bodice import bodice
 from pipeline.cloth.bottoms import skirt, trousers, waist_level, waistline
 from pipeline.cloth.cut import BodiceCut
@@ -12,16 +12,16 @@ from pipeline.cloth.sewing import Cloth, sew
 from pipeline.cloth.simulation import settle
 from pipeline.cloth.surface import Surface, surfaces
 from pipeline.cloth.wear import Fitting, Wear
-from pipeline.geometry import mix, ramp, sampled
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import mix, ramp, sampled
+from pipeline.core.space import triangles_of, vertex_normals
 from pipeline.outfit.drape import SHOWN, Drape
 from pipeline.outfit.landmarks import Seen, locate_marks, reach_of
 from pipeline.outfit.sheets import inside_of, outside_of
 from pipeline.paint.shading import openness
-from pipeline.perception.body import ARMPIT, HIP, Body
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.points import BOTTOMS, SIDES, Category
-from pipeline.space import triangles_of, vertex_normals
 
 
 @dataclass(frozen=True)

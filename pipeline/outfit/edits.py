@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import distance, length, sampled, thin_plate
+from pipeline.body.outline import Body
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import distance, length, sampled, thin_plate
 from pipeline.outfit.coverage import bares
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.shortening import Fault, Moves, shorten
 from pipeline.paint.raster import signed_areas
-from pipeline.perception.body import Body
 from pipeline.points import Points, facing_name
 
 GIVE_WAY = (0.5, 1.0, 1.8)

@@ -7,16 +7,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline.arrays import Array, Size
-from pipeline.generator import Change, Guess, Kind, changed, enlarged, one_hot, working_size
-from pipeline.geometry import Box, ramp
-from pipeline.masks import distance_to
-from pipeline.outfit.layout_generator import layout_planes, relaid
-from pipeline.outfit.networks import Networks
-from pipeline.outfit.plots import skeleton
-from pipeline.perception.person import Person
-from pipeline.perception.zones import Zone
-from pipeline.tensors import boxed, resampled, to_tensor
+from pipeline.body.zones import Zone
+from pipeline.core.arrays import Array, Mask, Size
+from pipeline.core.geometry import Box, ramp
+from pipeline.core.masks import distance_to
+from pipeline.core.tensors import boxed, resampled, to_tensor
+from pipeline.networks.generator import Change, Guess, Kind, changed, enlarged, one_hot, working_size
+from pipeline.networks.layout_generator import layout_planes, relaid
+from pipeline.networks.plots import skeleton
+from pipeline.networks.tryon import Networks
+from pipeline.person import Person
 
 REACH = 1.4
 """Centimetres past made-up pixels and new fabric within which colours may be mended."""
@@ -113,7 +113,7 @@ def _guarded(person: Person, box: Box, size: Size, device: torch.device) -> Tens
     return boxed(_shrunk(modest | person.face[where], size, device), 3) > 0
 
 
-def _shrunk(mask: Array, size: Size, device: torch.device) -> Tensor:
+def _shrunk(mask: Mask, size: Size, device: torch.device) -> Tensor:
     return to_tensor(cv2.resize(mask * np.uint8(255), size), device)[None]
 
 

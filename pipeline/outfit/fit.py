@@ -5,22 +5,22 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import LEVELS
 from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.wear import Fitting, Wear
-from pipeline.geometry import sampled, smoothed
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import sampled, smoothed
+from pipeline.networks.flow import flowed
+from pipeline.networks.regressor import regress
+from pipeline.networks.tryon import Networks
 from pipeline.outfit.drape import Drape
 from pipeline.outfit.draping import MATERIALS, drape_garment
 from pipeline.outfit.edits import edited, moved
-from pipeline.outfit.flow import flowed
 from pipeline.outfit.in_place import drape_in_place
-from pipeline.outfit.networks import Networks
 from pipeline.outfit.plan import Plan
-from pipeline.outfit.regressor import regress
 from pipeline.outfit.workings import Workings
-from pipeline.perception.body import LEVELS
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.points import SIDES, Category
 
 WIDEST_UNDER = 7.0

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.arrays import Array, size_of
+from pipeline.body.outline import ELBOW, LEVELS, Body
 from pipeline.cloth.sleeves import PUSHED_TO
 from pipeline.cloth.tuck import tucked, visible_hem
 from pipeline.cloth.wear import Fitting, Wear, opening
-from pipeline.geometry import mix, ramp
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.geometry import mix, ramp
+from pipeline.core.space import noise, quads_of, triangles_of
 from pipeline.outfit.drape import SHOWN, Drape, Sheet
-from pipeline.perception.body import ELBOW, LEVELS, Body
 from pipeline.perception.garment import Garment
 from pipeline.perception.panels import Panel
 from pipeline.perception.worn import Attire
 from pipeline.points import BOTTOMS, SIDES, SLEEVES, Points
-from pipeline.space import noise, quads_of, triangles_of
 
 VERTICES = (49, 65)
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.body.outline import LEVELS, Body
 from pipeline.cloth.pattern import Marks, Pin, Rim
 from pipeline.cloth.surface import Surface
-from pipeline.geometry import across, direction, length
-from pipeline.perception.body import LEVELS, Body
+from pipeline.core.arrays import Array, Mask, Places
+from pipeline.core.geometry import across, direction, length
 from pipeline.points import SIDES, Points
 
 
@@ -16,9 +16,9 @@ class Seen(NamedTuple):
     """A surface's grids on the canvas."""
 
     surface: Surface
-    target: Array
+    target: Places
     keep: Array
-    opaque: Array
+    opaque: Mask
 
 
 def locate_marks(

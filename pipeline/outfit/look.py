@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from pipeline.core.writing import write_whole
 from pipeline.errors import InputError
 from pipeline.outfit.shortening import Shortened
 from pipeline.outfit.styles import (
@@ -23,7 +24,6 @@ from pipeline.outfit.styles import (
     read_stored,
 )
 from pipeline.points import CATEGORIES, POINTS_OF, Category
-from pipeline.writing import write_whole
 
 LookSource = str | os.PathLike[str] | Mapping[str, Any]
 Offsets = Mapping[str, Mapping[str, Sequence[float]]]

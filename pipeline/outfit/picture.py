@@ -10,25 +10,25 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, size_of
-from pipeline.generator import CONTEXT, Kind
-from pipeline.geometry import Box, mix, ramp
-from pipeline.masks import blurred
+from pipeline.body.zones import ARM
+from pipeline.core.arrays import Array, Mask, Pixels, size_of
+from pipeline.core.geometry import Box, mix, ramp
+from pipeline.core.masks import blurred
+from pipeline.core.tensors import to_picture, to_tensor
+from pipeline.networks.generator import CONTEXT, Kind
+from pipeline.networks.tryon import Networks
 from pipeline.outfit.clearing import Cleared, clear, what_clears
-from pipeline.outfit.cover import Cover
 from pipeline.outfit.drape import Sheet
 from pipeline.outfit.finish import Draft, finish
 from pipeline.outfit.layout import BODY_SHADOWS, Fabric, Occluder, lay_out
-from pipeline.outfit.networks import Networks
+from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.warper import Warped, warp
 from pipeline.outfit.workings import Workings
 from pipeline.paint.raster import FAR
+from pipeline.paint.sprites import box_around
 from pipeline.perception.labels import any_of
-from pipeline.perception.person import Person
-from pipeline.perception.zones import ARM
+from pipeline.person import Person
 from pipeline.points import CATEGORIES, SIDES
-from pipeline.sprites import box_around
-from pipeline.tensors import to_picture, to_tensor
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
 """The share of light lost right under an edge; its spread and drop in centimetres."""
@@ -39,17 +39,17 @@ PHOTO, BODY = 0, 255
 
 @dataclass(frozen=True)
 class Picture:
-    canvas: Array
+    canvas: Pixels
     owners: Array
     """uint8: whose pixel each is."""
-    repainted: Array
+    repainted: Mask
     arms: Array
-    skin: Array
+    skin: Mask
 
 
-def paint(cover: Cover, networks: Networks, device: torch.device, workings: Workings) -> Picture:
-    person = cover.person
-    draft, cleared, owners = composite(cover, device, workings)
+def paint(outfit: Outfit, networks: Networks, device: torch.device, workings: Workings) -> Picture:
+    person = outfit.person
+    draft, cleared, owners = composite(outfit, device, workings)
     canvas = cleared.picture.copy()
     canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
     person.strands.within(cleared.gone | ((owners != PHOTO) & (owners != BODY))).paste(canvas)
@@ -59,14 +59,14 @@ def paint(cover: Cover, networks: Networks, device: torch.device, workings: Work
 
 
 def composite(
-    cover: Cover, device: torch.device, workings: Workings | None = None
+    outfit: Outfit, device: torch.device, workings: Workings | None = None
 ) -> tuple[Draft, Cleared, Array]:
     """The first guess at the part of the picture that changes, what it lies on, and each pixel's owner."""
-    person, workings = cover.person, workings or Workings()
+    person, workings = outfit.person, workings or Workings()
     size = size_of(person.figure.canvas)
     names = {
         id(sheet): f"{category} {name}"
-        for category, drape in cover.drapes.items()
+        for category, drape in outfit.drapes.items()
         for name, sheet in drape.sheets.items()
     }
 
@@ -74,19 +74,19 @@ def composite(
         return workings.of(names[id(sheet)], (sheet,), partial(warp, sheet, size, person.light, device))
 
     with ThreadPoolExecutor(1) as aside:
-        clearing = aside.submit(workings.of, "cleared", what_clears(cover), partial(clear, cover))
-        for drape in cover.drapes.values():
+        clearing = aside.submit(workings.of, "cleared", what_clears(outfit), partial(clear, outfit))
+        for drape in outfit.drapes.values():
             for name in drape.sheets.keys() & BODY_SHADOWS.keys():
                 warped(drape.sheets[name])
     cleared = clearing.result()
     painter = _Painter(person, cleared, device)
-    for layer in lay_out(cover, cleared):
+    for layer in lay_out(outfit, cleared):
         if isinstance(layer, Fabric):
             painter.fabric(layer, warped(layer.sheet))
         else:
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()
-    box = _frame(cover, cleared.gone | ((owners != PHOTO) & (owners != BODY)))
+    box = _frame(outfit, cleared.gone | ((owners != PHOTO) & (owners != BODY)))
     rows, columns = where = box.slices
     zone, station = person.zones.zone[where], person.zones.station[where]
     draft = Draft(
@@ -95,17 +95,19 @@ def composite(
         painter.fabric_cover[None, None, rows, columns],
         cleared.kinds[where],
         cleared.gone[where],
-        any_of(owners[where], *(1 + CATEGORIES.index(name) for name in cover.drapes.keys() - cover.plan.own)),
-        np.any([(zone == ARM[side]) & (station > int(cover.cuff(side)) + 2) for side in SIDES], axis=0),
-        np.array([point for drape in cover.drapes.values() for point in drape.points.values()]),
+        any_of(
+            owners[where], *(1 + CATEGORIES.index(name) for name in outfit.drapes.keys() - outfit.plan.own)
+        ),
+        np.any([(zone == ARM[side]) & (station > int(outfit.cuff(side)) + 2) for side in SIDES], axis=0),
+        np.array([point for drape in outfit.drapes.values() for point in drape.points.values()]),
     )
     return draft, cleared, owners
 
 
-def _frame(cover: Cover, changed: Array) -> Box:
+def _frame(outfit: Outfit, changed: Array) -> Box:
     """Round what changed. Most edits leave it as it is, and with it the shading of the other garments."""
-    cm, found = cover.person.body.cm, Box.of_mask(changed)
-    rest = [point for drape in cover.drapes.values() for point in (drape.unedited or drape).points.values()]
+    cm, found = outfit.person.body.cm, Box.of_mask(changed)
+    rest = [point for drape in outfit.drapes.values() for point in (drape.unedited or drape).points.values()]
     usual = Box.of_points(np.array(rest)).grown(2 * CONTEXT * cm, 2 * CONTEXT * cm)
     edges, step = np.array([astuple(usual), astuple(found.grown(2 * cm, 2 * cm))]), round(CONTEXT * cm) + 1
     low, high = edges[:, :2].min(0) // step, -(-edges[:, 2:].max(0) // step)

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pipeline.body.outline import ARMPIT, CROTCH, ELBOW, HIP
+from pipeline.body.zones import Zone
 from pipeline.cloth.sleeves import has_long_sleeves
 from pipeline.cloth.wear import Wear
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Style, built_in_styles, combine
-from pipeline.perception.body import ARMPIT, CROTCH, ELBOW, HIP
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person
 from pipeline.perception.tracing import loosen, trace_worn
 from pipeline.perception.worn import Worn
-from pipeline.perception.zones import Zone
+from pipeline.person import Person
 from pipeline.points import BOTTOMS, CATEGORIES, Category
 
 NEEDS_TO_SEE = {

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.masks import blurred, distance_to, grown, touching
-from pipeline.outfit.cover import Cover
-from pipeline.perception.body import ARMPIT, WRIST
+from pipeline.body.outline import ARMPIT, WRIST
+from pipeline.body.zones import ARM, LEG, Zone
+from pipeline.core.arrays import Array, Mask
+from pipeline.core.geometry import ramp
+from pipeline.core.masks import blurred, distance_to, grown, touching
+from pipeline.outfit.outfit import Outfit
+from pipeline.paint.sprites import box_around
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.person import HALO
 from pipeline.perception.worn import HEM_SHADOW, USUAL_HEM
-from pipeline.perception.zones import ARM, LEG, Zone
+from pipeline.person import HALO
 from pipeline.points import SIDES
-from pipeline.sprites import box_around
 
 INTO_SKIN = (1.3, 3.2)
 """Centimetres from old clothes over which skin fades from painted to real, so their shadow goes too."""
@@ -29,62 +29,62 @@ class Removal:
     """Whether the feet were hidden by what went, so that shoes are made up."""
 
 
-def removal(cover: Cover) -> Removal:
-    person = cover.person
-    old = _replaced(cover)
-    core = old | _smothered(cover) | _skin_under_base_layer(cover)
+def removal(outfit: Outfit) -> Removal:
+    person = outfit.person
+    old = _replaced(outfit)
+    core = old | _smothered(outfit) | _skin_under_base_layer(outfit)
     if person.strays.any():
         core |= touching(person.strays, grown(old, 3))
     shod = bool((person.skin.feet & old).sum() > 0.25 * person.skin.feet.sum())
-    hands = [hand for side, hand in person.skin.hands.items() if hand is not None and cover.needs_hand(side)]
+    hands = [hand for side, hand in person.skin.hands.items() if hand is not None and outfit.needs_hand(side)]
     for mask in hands:
         core |= mask & (person.figure.labels != Label.SKIN)
-    if cover.lower:
-        core |= _legs_astray(cover, old)
+    if outfit.lower:
+        core |= _legs_astray(outfit, old)
     if shod:
         core |= person.skin.feet
     core &= ~person.front
-    return Removal(_faded(cover, core, old), shod)
+    return Removal(_faded(outfit, core, old), shod)
 
 
-def _replaced(cover: Cover) -> Array:
-    person, plan = cover.person, cover.plan
+def _replaced(outfit: Outfit) -> Array:
+    person, plan = outfit.person, outfit.plan
     attire, labels, zones = person.attire, person.figure.labels, person.zones
     old = any_of(labels, *CLOTHES)
-    if not (cover.upper or "outerwear" in cover.drapes):
+    if not (outfit.upper or "outerwear" in outfit.drapes):
         old &= zones.level > int(ARMPIT) + 6
     for worn in plan.staying(attire.upper, attire.lower, attire.tail, attire.coat):
         old &= ~worn.mask
     belts_coat = attire.coat is not None and not plan.keeps(attire.coat) and not attire.tucked
-    if cover.lower or belts_coat or (cover.upper and not attire.tucked):
+    if outfit.lower or belts_coat or (outfit.upper and not attire.tucked):
         old |= labels == Label.BELT
-    if cover.upper:
+    if outfit.upper:
         specks = any_of(labels, Label.ACCESSORY, Label.BAG) & (zones.zone == Zone.TRUNK)
         specks |= labels == Label.HAIR
         old |= ((labels == Label.NECKWEAR) | specks | person.skin.collar) & ~person.front
     return old
 
 
-def _smothered(cover: Cover) -> Array:
+def _smothered(outfit: Outfit) -> Array:
     """What a new sleeve, leg or coat goes over, which must not stick out where it is bulkier."""
-    person, zones, labels = cover.person, cover.person.zones, cover.person.figure.labels
-    covered = cover.over_shoulders.copy()
+    person, zones, labels = outfit.person, outfit.person.zones, outfit.person.figure.labels
+    covered = outfit.over_shoulders.copy()
     for side in SIDES:
-        covered |= (zones.zone == ARM[side]) & (zones.station < int(min(cover.cuff(side), WRIST)) - 1)
-        covered |= (zones.zone == LEG[side]) & (zones.station < int(cover.trouser_hem(side)) - 3)
-    if coat := cover.drapes.get("outerwear"):
+        covered |= (zones.zone == ARM[side]) & (zones.station < int(min(outfit.cuff(side), WRIST)) - 1)
+        covered |= (zones.zone == LEG[side]) & (zones.station < int(outfit.trouser_hem(side)) - 3)
+    if coat := outfit.drapes.get("outerwear"):
         hem = person.body.trunk.locate(np.array([coat.points["left_hem"], coat.points["right_hem"]]))[0].min()
         beside = ~zones.snug & (zones.zone == Zone.TRUNK) & (zones.level < int(min(hem, USUAL_HEM)))
         covered |= beside & any_of(labels, Label.TOP, Label.DRESS, Label.NECKWEAR)
     covered &= labels > 0
-    for worn in cover.plan.staying(person.attire.coat, person.attire.lower, person.attire.tail):
+    for worn in outfit.plan.staying(person.attire.coat, person.attire.lower, person.attire.tail):
         covered &= ~worn.mask
     return covered
 
 
-def _legs_astray(cover: Cover, old: Array) -> Array:
+def _legs_astray(outfit: Outfit, old: Mask) -> Array:
     """Where a leg that the old clothes hid is thought to lie beside them: it must be painted whole."""
-    zones, labels = cover.person.zones, cover.person.figure.labels
+    zones, labels = outfit.person.zones, outfit.person.figure.labels
     astray = np.zeros_like(old)
     for leg in zones.legs.values():
         levels, seen = zones.level[leg], labels[leg]
@@ -93,15 +93,15 @@ def _legs_astray(cover: Cover, old: Array) -> Array:
     return astray
 
 
-def _skin_under_base_layer(cover: Cover) -> Array:
-    zones = cover.person.zones
-    modest = (zones.chest & bool(cover.upper)) | (zones.pelvis & bool(cover.lower))
-    return modest & (cover.person.figure.labels == Label.SKIN) & (zones.zone < Zone.LEFT_ARM)
+def _skin_under_base_layer(outfit: Outfit) -> Array:
+    zones = outfit.person.zones
+    modest = (zones.chest & bool(outfit.upper)) | (zones.pelvis & bool(outfit.lower))
+    return modest & (outfit.person.figure.labels == Label.SKIN) & (zones.zone < Zone.LEFT_ARM)
 
 
-def _faded(cover: Cover, core: Array, old: Array) -> Array:
+def _faded(outfit: Outfit, core: Mask, old: Mask) -> Array:
     """Widen into the background, and gently into skin that will be painted over. Hands keep their outline."""
-    person, zones, cm = cover.person, cover.person.zones, cover.person.body.cm
+    person, zones, cm = outfit.person, outfit.person.zones, outfit.person.body.cm
     whole, where = np.zeros(core.shape, np.float32), box_around(core, (HEM_SHADOW + 3) * cm).slices
     if not core.any():
         return whole
@@ -112,7 +112,7 @@ def _faded(cover: Cover, core: Array, old: Array) -> Array:
         distance_to(core[where]),
     )
     repainted = (zone < Zone.LEFT_ARM) & (zone != Zone.HEAD) & (zones.snug[where] | (zones.level[where] > 0))
-    if not cover.own_sleeves:
+    if not outfit.own_sleeves:
         sleeves = grown(old[where] & zones.sleeved[where], (INTO_SKIN[1] + 1) * cm)
         repainted |= sleeves & (zones.station[where] < int(WRIST) + 3)
     margin = ((gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))) & behind
@@ -121,9 +121,9 @@ def _faded(cover: Cover, core: Array, old: Array) -> Array:
     if not person.attire.tucked:
         fades += [
             (lower.mask[where], (HEM_SHADOW, HEM_SHADOW + 2))
-            for lower in cover.plan.staying(person.attire.lower)
+            for lower in outfit.plan.staying(person.attire.lower)
         ]
-    from_old = distance_to((core & (old | ~cover.over_shoulders))[where])
+    from_old = distance_to((core & (old | ~outfit.over_shoulders))[where])
     for mask, (full, none) in fades:
         fading = mask & behind & (from_old < none * cm) & ~core[where]
         share[fading] = ramp(from_old[fading], none * cm, full * cm)

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
+from pipeline.body.outline import ELBOW, Limb
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import quads_of, triangles_of
 from pipeline.outfit.drape import SHOWN, Sheet
 from pipeline.outfit.landmarks import Seen
 from pipeline.paint.raster import signed_areas
 from pipeline.paint.shading import brightness
-from pipeline.perception.body import ELBOW, Limb
 from pipeline.perception.panels import Panel
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.points import Points
-from pipeline.space import quads_of, triangles_of
 
 INSIDE, TUCK_SHADE = 0.42, 0.45
 """The light on the inside of a garment, and the share lost where it turns under a waistband."""

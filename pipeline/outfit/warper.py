@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline.arrays import Array, Size, resize, size_of
-from pipeline.geometry import Box
+from pipeline.core.arrays import Array, Size, resize, size_of
+from pipeline.core.geometry import Box
+from pipeline.core.tensors import looked_up, to_tensor
 from pipeline.outfit.drape import Sheet
 from pipeline.paint.raster import Fragments, interpolated, rasterise, signed_areas
 from pipeline.perception.light import Light
-from pipeline.tensors import looked_up, to_tensor
 
 ALIASING = 1.45
 """Fabric that shrinks by more than this is filtered first."""

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize
 from pipeline.body.form import Form
 from pipeline.body.model import body_model
-from pipeline.fill import spread
-from pipeline.geometry import Box, ramp
+from pipeline.body.outline import ARMPIT
+from pipeline.core.arrays import Array, Mask, Size, resize
+from pipeline.core.geometry import Box, ramp
+from pipeline.core.space import AWAY, triangles_of, unit
+from pipeline.paint.fill import spread
 from pipeline.paint.raster import interpolated, rasterise, signed_areas
 from pipeline.paint.shading import DepthMap, brightness, lamp_direction, openness
-from pipeline.perception.body import ARMPIT
 from pipeline.perception.light import Light
-from pipeline.space import AWAY, triangles_of, unit
 
 DRAWN_AT = 3.4
 """The most pixels to a centimetre at which it is drawn."""
@@ -28,7 +28,7 @@ SCENE_MARGIN = 35.0
 @dataclass(frozen=True)
 class Modelled:
     box: Box
-    mask: Array
+    mask: Mask
     """Boolean, the size of the canvas."""
     brightness: Array
     """A factor on sRGB, over the box but smaller. It goes on past the mask."""

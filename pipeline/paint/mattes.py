@@ -5,8 +5,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
-from pipeline.arrays import Array
-from pipeline.masks import blurred
+from pipeline.core.arrays import Array, Pixels
+from pipeline.core.masks import blurred
 
 SMOOTHNESS = 1e-5
 """Levin's epsilon: the larger, the less the matte follows faint changes of colour."""
@@ -16,7 +16,7 @@ BLURS = (24.0, 6.0, 2.0)
 """Pixels over which colours are pooled, in each round."""
 
 
-def solve_alpha(picture: Array, trimap: Array) -> Array:
+def solve_alpha(picture: Pixels, trimap: Array) -> Array:
     """Closed-form matting (Levin, Lischinski and Weiss 2008) of RGB in 0..1, where the trimap is 0.5."""
     unknown, alpha = trimap == 0.5, (trimap == 1).astype(np.float32)
     rows = _laplacian(picture, unknown)
@@ -26,7 +26,7 @@ def solve_alpha(picture: Array, trimap: Array) -> Array:
     return alpha.clip(0, 1)
 
 
-def _laplacian(picture: Array, unknown: Array) -> sparse.csr_matrix:
+def _laplacian(picture: Pixels, unknown: Array) -> sparse.csr_matrix:
     """The matting Laplacian's row for each unknown pixel: weights on the 5x5 pixels round it."""
     numbers = np.arange(unknown.size, dtype=np.int32).reshape(unknown.shape)
     touched = sliding_window_view(unknown, (3, 3)).any((2, 3))
@@ -50,7 +50,7 @@ def _misfits(colours: Array) -> Array:
     return np.eye(9, dtype=np.float32) - 1 / 9 - centred.astype(np.float32) @ fit.astype(np.float32)
 
 
-def foreground(picture: Array, alpha: Array) -> Array:
+def foreground(picture: Pixels, alpha: Array) -> Array:
     """The colours with the background's share taken out, by blur fusion (Forte and Pitié 2021)."""
     alpha = alpha[..., None].astype(np.float32)
     front = back = picture = picture.astype(np.float32)

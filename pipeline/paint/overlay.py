@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box
-from pipeline.masks import blurred
+from pipeline.core.arrays import Array, Pixels, size_of
+from pipeline.core.geometry import Box
+from pipeline.core.masks import blurred
 
 STRIP = 192
 """Rows."""
@@ -24,7 +24,7 @@ class Overlay:
     grain: float
     """The photo's noise in 8-bit levels, which the overlay is given too."""
 
-    def on(self, photo: Array) -> Image.Image:
+    def on(self, photo: Pixels) -> Image.Image:
         """Wherever alpha is zero, the photo's pixels are copied exactly. Strips keep it all in cache."""
         image, size = Image.fromarray(photo), size_of(self.pixels)
         drawn = Box.of_mask(cv2.extractChannel(self.pixels, 3) > 0).grown(1, 1)

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.fill import spread
-from pipeline.geometry import ramp
-from pipeline.masks import blurred, distance_to, grown
-from pipeline.sprites import blend
+from pipeline.core.arrays import Array, Mask, Pixels, resize, size_of
+from pipeline.core.geometry import ramp
+from pipeline.core.masks import blurred, distance_to, grown
+from pipeline.paint.fill import spread
+from pipeline.paint.sprites import blend
 
 SIDE, STRIDE = 10, 5
 """Of the patches, in the cells that they are matched on."""
@@ -36,7 +36,7 @@ RELIT = 0.6
 """How much of a difference in mean colour is forgiven, and then corrected."""
 
 
-def repatched(guess: Array, known: Array, wanted: Array, side: float, distant: bool = False) -> Array:
+def repatched(guess: Array, known: Mask, wanted: Mask, side: float, distant: bool = False) -> Array:
     """The uint8 `guess`, its `wanted` pixels made of patches `side` pixels wide from its `known` ones.
 
     What is `distant` may be out of focus, and has no regular pattern that the guess could carry far.
@@ -62,14 +62,14 @@ def repatched(guess: Array, known: Array, wanted: Array, side: float, distant: b
     return picture[: len(known), : known.shape[1]]
 
 
-def _corners(sure: Array, hole: Array) -> tuple[Array, Array]:
+def _corners(sure: Array, hole: Mask) -> tuple[Array, Array]:
     """(Row, column) of each patch that is wholly known, and of those on a grid that overlap the hole."""
     whole = cv2.erode(sure.view(np.uint8), np.ones((SIDE, SIDE)), anchor=(0, 0))[: 1 - SIDE, : 1 - SIDE]
     overlaps = sliding_window_view(hole, (SIDE, SIDE))[::STRIDE, ::STRIDE].any((2, 3))
     return np.argwhere(whole), STRIDE * np.argwhere(overlaps)
 
 
-def _membrane(values: Array, known: Array, hole: Array) -> Array:
+def _membrane(values: Array, known: Mask, hole: Mask) -> Array:
     """`spread`, relaxed towards Laplace's equation: alone, it changes fast enough to outline the hole.
 
     Nothing flows through the person, who is neither known nor hole.
@@ -82,7 +82,7 @@ def _membrane(values: Array, known: Array, hole: Array) -> Array:
     return np.where(inside > 0, relaxed, values)
 
 
-def _mismatch(small: Array, drawn: Array, sure: Array, hole: Array) -> Array:
+def _mismatch(small: Array, drawn: Array, sure: Array, hole: Mask) -> Array:
     """What the patches lack where they overlap the hole's rim, carried smoothly inwards."""
     cells = _cells(drawn, len(drawn) // len(sure))
     rim = sure & grown(hole, 1.5) & (cells[..., 0] != 0)
@@ -102,7 +102,7 @@ def _unseamed(drawn: Array, valid: Array, side: float) -> Array:
     return blend(drawn, evened, ramp(detail, *PLAIN[::-1]) * ramp(step, *SEAM[::-1]))
 
 
-def _out_of_focus(picture: Array, sure: Array, side: float) -> Array:
+def _out_of_focus(picture: Pixels, sure: Array, side: float) -> Array:
     """From 0 to 1, where nothing nearby is sharp. There a haze is better than patches."""
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     energy = _cells(np.square(blurred(grey, 0.6) - blurred(grey, side / 40)), len(picture) // len(sure))
@@ -110,11 +110,11 @@ def _out_of_focus(picture: Array, sure: Array, side: float) -> Array:
     return resize(ramp(np.sqrt(nearby), *SOFT[::-1]), size_of(picture))
 
 
-def _cells(picture: Array, cell: int) -> Array:
+def _cells(picture: Pixels, cell: int) -> Array:
     return cv2.resize(picture, np.floor_divide(size_of(picture), cell).tolist(), interpolation=cv2.INTER_AREA)
 
 
-def _match(small: Array, sure: Array, hole: Array, sources: Array, targets: Array) -> tuple[Array, Array]:
+def _match(small: Array, sure: Array, hole: Mask, sources: Array, targets: Array) -> tuple[Array, Array]:
     """For each target, the corner of the patch that is most like it, and the colour to add to that."""
     if len(sources) > MOST_SOURCES:
         near = distance_to(hole)[tuple((sources + SIDE // 2).T)]
@@ -160,7 +160,7 @@ def _windows(small: Array, corners: Array) -> Array:
 
 
 def _pasted(
-    picture: Array, sources: Array, targets: Array, offsets: Array, side: int, sharpness: int
+    picture: Pixels, sources: Array, targets: Array, offsets: Array, side: int, sharpness: int
 ) -> Array:
     """float32. The sharper the window, the narrower the seams in which patches are averaged."""
     fade = np.sin(np.pi * (np.arange(side) + 0.5) / side) ** sharpness + 1e-4

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline.arrays import Array, Size
+from pipeline.core.arrays import Array, Size
 
 CPU = torch.device("cpu")
 FAR = 1e4

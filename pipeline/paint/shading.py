@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array, Size
-from pipeline.geometry import mix, ramp
+from pipeline.core.arrays import Array, Size
+from pipeline.core.geometry import mix, ramp
+from pipeline.core.space import AWAY, DOWN, dot, unit
 from pipeline.paint.raster import FAR, rasterise, signed_areas
 from pipeline.perception.light import Light
-from pipeline.space import AWAY, DOWN, dot, unit
 
 PIXEL = 0.7
 """Centimetres, in a depth map."""

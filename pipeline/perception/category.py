@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.arrays import Array
-from pipeline.geometry import Box, distance
-from pipeline.perception.backbone import WIDTH
+from pipeline.core.arrays import Mask
+from pipeline.core.geometry import Box, distance
+from pipeline.networks.backbone import WIDTH
 from pipeline.points import BOTTOMS, CATEGORIES, Category, Points
 
 BANDS = (0.05, 0.5, 0.95)
@@ -45,7 +45,7 @@ def describe(features: Tensor, mask: Tensor) -> Tensor:
     return torch.cat([pooled.flatten(), torch.log(widths / height + 0.05)])
 
 
-def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Array, shop: bool) -> Category:
+def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Mask, shop: bool) -> Category:
     neck, armpit, hem = (
         (points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit", "hem")
     )

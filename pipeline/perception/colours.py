@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array, Pixels
 
 BINS = 20
 
 
-def colour_bins(picture: Array) -> Array:
+def colour_bins(picture: Pixels) -> Array:
     """Each pixel's cell in a grid over Lab, finer in hue than in lightness."""
     lab = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab).astype(np.int32)
     light, a, b = (
@@ -41,7 +41,7 @@ def likeness(colours: Array, first: Array, second: Array) -> float:
     return float(np.sqrt(_density(colours, first) * _density(colours, second)).sum())
 
 
-def unlikeness(picture: Array, sample: Array) -> Array:
+def unlikeness(picture: Pixels, sample: Array) -> Array:
     """How far each pixel's hue is from that of the sampled pixels as bright as it, in standard deviations."""
     lab = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab).astype(np.float32)
     known = lab[sample][:: max(1, int(sample.sum()) // 2000)]

@@ -6,13 +6,13 @@ that may come off.
 
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import across, direction, length, polygon
-from pipeline.masks import blurred, closed, grown, holes, opened, refined, touching
-from pipeline.perception.body import ELBOW, WRIST, Body
+from pipeline.body.outline import ELBOW, WRIST, Body
+from pipeline.body.zones import limb_mask
+from pipeline.core.arrays import Array, Labels, Mask, Pixels, size_of
+from pipeline.core.geometry import across, direction, length, polygon
+from pipeline.core.masks import blurred, closed, grown, holes, opened, refined, touching
 from pipeline.perception.colours import colour_bins, evidence
 from pipeline.perception.labels import Label, any_of
-from pipeline.perception.zones import limb_mask
 
 NEAR_HEAD, ROUND_HEAD, JAW = 1.5, 3.0, 0.8
 """In radii of the face's oval, from between the eyes: where a covering starts, how far it may stand out,
@@ -29,7 +29,7 @@ BY_PLACE, BY_LABEL = 3.0, 2.5
 """The weights of lying one drape nearer the neck and of being labelled a scarf, as logarithms of odds."""
 
 
-def find_covering(canvas: Array, labels: Array, body: Body) -> Array:
+def find_covering(canvas: Pixels, labels: Labels, body: Body) -> Array:
     """The mask of whatever is worn on the head, with all of it that lies on the neck and shoulders."""
     cm, size = body.cm, size_of(labels)
     fabric = ~any_of(labels, Label.BACKGROUND, Label.HAIR, Label.SKIN, Label.GLASSES)
@@ -63,7 +63,7 @@ def _oval(body: Body, radii: float, lowest: float, size: tuple[int, int]) -> Arr
     return polygon(middle + outline - beyond[:, None] * down, size)
 
 
-def _drape(canvas: Array, labels: Array, fabric: Array, on_head: Array, body: Body) -> Array:
+def _drape(canvas: Pixels, labels: Labels, fabric: Mask, on_head: Array, body: Body) -> Array:
     """The part below the jaw. Where its colours are those of the clothes, it gets the usual shape."""
     scarf = touching(labels == Label.NECKWEAR, on_head)
     extent = SCARF_DRAPE if scarf.sum() > SMALLEST * body.cm**2 else HOOD_DRAPE

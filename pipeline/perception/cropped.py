@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pipeline.arrays import Array, resize, shrink_to, size_of
-from pipeline.fill import fill_holes
-from pipeline.masks import blurred, closed, grown, holes, large_islands
+from pipeline.core.arrays import Array, Labels, Pixels, resize, shrink_to, size_of
+from pipeline.core.masks import blurred, closed, grown, holes, large_islands
+from pipeline.paint.fill import fill_holes
 from pipeline.perception.figure import label_picture
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.lift import CutOut
 from pipeline.perception.outline import LONGEST_SIDE
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.points import CATEGORIES, Category
 
 LEAST_WEARER = 0.02
@@ -18,14 +18,14 @@ BITE = 0.12
 """The widest notch that a hand or bag is taken to leave, as a share of the garment's size."""
 
 
-def wearer_labels(photo: Array, sight: Sight) -> Array | None:
+def wearer_labels(photo: Pixels, perceiver: Perceiver) -> Array | None:
     """The labels of a smaller copy of the photo, or None if no one is in the clothes."""
-    labels = label_picture(shrink_to(photo, LONGEST_SIDE), sight)
+    labels = label_picture(shrink_to(photo, LONGEST_SIDE), perceiver)
     wearer = any_of(labels, Label.SKIN, Label.HAIR, Label.SHOES, Label.TIGHTS)
     return labels if wearer.sum() > LEAST_WEARER * (labels > 0).sum() > 0 else None
 
 
-def is_waist_down(labels: Array) -> bool:
+def is_waist_down(labels: Labels) -> bool:
     below = any_of(labels, Label.TROUSERS, Label.SKIRT).sum()
     return bool(
         any_of(labels, Label.TOP, Label.OUTERWEAR, Label.HAIR).sum() < 0.5 * below
@@ -33,7 +33,7 @@ def is_waist_down(labels: Array) -> bool:
     )
 
 
-def cut_out(photo: Array, labels: Array, wanted: Category | None) -> CutOut:
+def cut_out(photo: Pixels, labels: Labels, wanted: Category | None) -> CutOut:
     """The garment wanted, or else the largest, with what lay over it filled in."""
     areas = {name: (labels == Label[name.upper()]).sum() for name in CATEGORIES}
     largest = max(areas, key=areas.__getitem__)

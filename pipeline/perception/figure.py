@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize, shrink_to, size_of
+from pipeline.core.arrays import Array, Labels, Pixels, Size, resize, shrink_to, size_of
+from pipeline.core.geometry import Box, distance, polygon
+from pipeline.core.masks import grown, islands, touching
 from pipeline.errors import InputError
-from pipeline.geometry import Box, distance, polygon
-from pipeline.masks import grown, islands, touching
-from pipeline.perception.backbone import PATCH
+from pipeline.networks.backbone import PATCH
 from pipeline.perception.hands import find_hands
 from pipeline.perception.labels import CLOTHES, Label, any_of
+from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.pose import Pose
 from pipeline.perception.refine import label_pixels
-from pipeline.perception.sight import Sight
 
 SEARCH_PATCHES, PARSE_PATCHES = 300, 700
 SEARCH_SIDE, POSE_SIDE = 1024, 512
@@ -30,18 +30,18 @@ NO_PERSON = (
 class Figure:
     box: Box
     """The part of the photo that dressing may change."""
-    canvas: Array
+    canvas: Pixels
     """That part, made smaller if it is huge. All that is known of a person is in its pixels."""
-    labels: Array
+    labels: Labels
     pose: Pose
 
 
-def find_figure(photo: Array, sight: Sight) -> Figure:
+def find_figure(photo: Pixels, perceiver: Perceiver) -> Figure:
     small = shrink_to(photo, SEARCH_SIDE)
-    mask, others = _most_prominent(small, sight)
+    mask, others = _most_prominent(small, perceiver)
     tight = Box.of_mask(mask).scaled(photo.shape[0] / mask.shape[0]).within(size_of(photo))
     width, height = tight.size
-    pose = _pose(photo, tight, others, sight)
+    pose = _pose(photo, tight, others, perceiver)
     if max(width, height) < SMALLEST_PERSON:
         raise InputError("the person is too small in the photo. Use a closer or larger one.")
     box = tight.grown(0.13 * height, 0.06 * height).within(size_of(photo))
@@ -49,18 +49,18 @@ def find_figure(photo: Array, sight: Sight) -> Figure:
     size = (round(box.size[0] * scale), round(box.size[1] * scale))
     canvas = box.cut(photo, size)
     pose = pose.moved(box.to_cut(pose.joints, size))
-    labels = label_picture(canvas, sight)
+    labels = label_picture(canvas, perceiver)
     labels = _without_companions(labels, pose)
     torso = np.array(
         [pose[name] for name in ("left_shoulder", "nose", "right_shoulder", "right_hip", "left_hip")]
     )
     own = touching(grown(labels > 0, 0.008 * max(size)), polygon(torso, size) | _at_joints(pose, size))
     labels = labels * own
-    return Figure(box, canvas, labels, replace(pose, hands=find_hands(canvas, labels, pose, sight.hands)))
+    return Figure(box, canvas, labels, replace(pose, hands=find_hands(canvas, labels, pose, perceiver.hands)))
 
 
-def label_picture(picture: Array, sight: Sight) -> Array:
-    return label_pixels(picture, sight.parse(in_patches(picture, PARSE_PATCHES)))
+def label_picture(picture: Pixels, perceiver: Perceiver) -> Array:
+    return label_pixels(picture, perceiver.parse(in_patches(picture, PARSE_PATCHES)))
 
 
 def check_facing(figure: Figure) -> None:
@@ -79,15 +79,15 @@ def check_facing(figure: Figure) -> None:
         raise InputError("too little of the body is in the photo. Use one that reaches the waist or further.")
 
 
-def in_patches(picture: Array, count: int) -> Array:
+def in_patches(picture: Pixels, count: int) -> Array:
     width, height = size_of(picture)
     columns = int(np.clip(round(np.sqrt(count * width / height)), 6, count // 6))
     return resize(picture, (columns * PATCH, round(count / columns) * PATCH))
 
 
-def _most_prominent(photo: Array, sight: Sight) -> tuple[Array, Array]:
+def _most_prominent(photo: Pixels, perceiver: Perceiver) -> tuple[Array, Array]:
     """Small masks of the largest person, favouring the middle of the photo, and of everyone else."""
-    logits = sight.parse(in_patches(photo, SEARCH_PATCHES))
+    logits = perceiver.parse(in_patches(photo, SEARCH_PATCHES))
     people = resize(logits[1:].max(0) - logits[0], size_of(shrink_to(photo, 256))) > -0.5
     numbers, areas = islands(grown(people, 1))
     if not people.any():
@@ -98,7 +98,7 @@ def _most_prominent(photo: Array, sight: Sight) -> tuple[Array, Array]:
     return chosen, np.take(areas > 0.15 * areas[scores.argmax()], numbers) & ~chosen
 
 
-def _pose(photo: Array, tight: Box, others: Array, sight: Sight) -> Pose:
+def _pose(photo: Pixels, tight: Box, others: Array, perceiver: Perceiver) -> Pose:
     """The pose in a square round the person, with other people painted out."""
     side = max(tight.size)
     box = tight.grown((1.15 * side - tight.size[0]) / 2, 0.08 * side).within(size_of(photo))
@@ -107,13 +107,13 @@ def _pose(photo: Array, tight: Box, others: Array, sight: Sight) -> Pose:
     if not part.empty:
         picture[part.cut(others.view(np.uint8), size_of(picture)) > 0] = 127
     for margin in (0, len(picture) // 4):
-        pose = sight.pose(np.pad(picture, [(margin, margin)] * 2 + [(0, 0)], constant_values=127))
+        pose = perceiver.pose(np.pad(picture, [(margin, margin)] * 2 + [(0, 0)], constant_values=127))
         if pose is not None:
             return pose.moved(box.to_picture(pose.joints - margin, size_of(picture)))
     raise InputError(NO_PERSON)
 
 
-def _without_companions(labels: Array, pose: Pose) -> Array:
+def _without_companions(labels: Labels, pose: Pose) -> Array:
     """Someone who stands arm in arm is in the same patch. What is nearer their head is theirs."""
     neck, hips = pose.between("shoulder"), pose.between("hip")
     torso = distance(neck, hips)

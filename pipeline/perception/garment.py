@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, shrink_to, size_of
-from pipeline.geometry import Box
+from pipeline.core.arrays import Array, Mask, shrink_to, size_of
+from pipeline.core.geometry import Box
 from pipeline.perception.glare import evened
 from pipeline.perception.outline import Outline, is_cut_out
 from pipeline.perception.panels import Panel, cut_panels
@@ -19,7 +19,7 @@ from pipeline.points import Category, Part
 class Garment:
     """A plain value that pickles."""
 
-    mask: Array
+    mask: Mask
     """Boolean, the size of the photo."""
     outline: Outline
     panels: dict[str, Panel]
@@ -41,7 +41,7 @@ class Garment:
         return shrink_to(cv2.merge([self.outline.picture, shown * np.uint8(255)])[box.slices], longest)
 
 
-def cut_garment(outline: Outline, mask: Array) -> Garment:
+def cut_garment(outline: Outline, mask: Mask) -> Garment:
     shape = outline.parts > 0
     picture = outline.picture if is_cut_out(outline.picture, shape) else evened(outline.picture, shape)
     panels = cut_panels(replace(outline, picture=picture))

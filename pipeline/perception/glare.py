@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, resize, shrink_to, size_of
-from pipeline.masks import grown
+from pipeline.core.arrays import Array, Mask, Pixels, resize, shrink_to, size_of
+from pipeline.core.masks import grown
 
 SIDE, ROUNDS = 48, 4
 EDGE = 0.035
@@ -13,7 +13,7 @@ MOST_GAIN = 0.3
 """The natural logarithm of the most that any part is brightened or darkened."""
 
 
-def evened(picture: Array, mask: Array) -> Array:
+def evened(picture: Pixels, mask: Mask) -> Array:
     """Without the broad rise and fall of light across the garment. Its middle brightness stays.
 
     The light is a quadratic surface, fitted to the gentle slopes only, so that blocks of colour stay.

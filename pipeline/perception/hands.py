@@ -5,8 +5,8 @@ import threading
 import numpy as np
 from mediapipe.python.solutions import hands as mediapipe_hands
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.geometry import Box, distance, sampled
+from pipeline.core.arrays import Array, Labels, Pixels, resize, size_of
+from pipeline.core.geometry import Box, distance, sampled
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.pose import Pose
 from pipeline.points import SIDES
@@ -27,7 +27,7 @@ class HandFinder:
         self._graph = mediapipe_hands.Hands(True, 2, model_complexity=0, min_detection_confidence=0.4)
         self._lock = threading.Lock()
 
-    def __call__(self, picture: Array) -> list[Array]:
+    def __call__(self, picture: Pixels) -> list[Array]:
         with self._lock:
             found = self._graph.process(np.ascontiguousarray(picture)).multi_hand_landmarks or []
         return [
@@ -35,7 +35,7 @@ class HandFinder:
         ]
 
 
-def find_hands(canvas: Array, labels: Array, pose: Pose, finder: HandFinder) -> Hands:
+def find_hands(canvas: Pixels, labels: Labels, pose: Pose, finder: HandFinder) -> Hands:
     trunk, hands = distance(pose.between("shoulder"), pose.between("hip")), {}
     skin = any_of(labels, Label.SKIN, Label.ACCESSORY)
     for side, other in zip(SIDES, reversed(SIDES), strict=True):

@@ -5,7 +5,7 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array, Labels
 
 
 class Label(IntEnum):
@@ -30,14 +30,14 @@ class Label(IntEnum):
 CLOTHES = (Label.TOP, Label.OUTERWEAR, Label.DRESS, Label.SKIRT, Label.TROUSERS)
 
 
-def any_of(labels: Array, *wanted: int) -> Array:
+def any_of(labels: Labels, *wanted: int) -> Array:
     """Boolean mask of the pixels of a uint8 label map that have one of the wanted values."""
     table = np.zeros(256, np.uint8)
     table[list(wanted)] = 1
     return cv2.LUT(labels, table).view(bool)
 
 
-def coloured(labels: Array) -> Array:
+def coloured(labels: Labels) -> Array:
     """A label map as an RGB picture, with 0 in dark grey."""
     values = np.arange(256)
     hues = np.dstack([values * 49 % 180, 150 + values % 2 * 80, 255 - values % 3 * 40])

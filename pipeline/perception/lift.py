@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array, Mask, Pixels
+from pipeline.core.geometry import Box
+from pipeline.core.masks import blurred, closed
 from pipeline.errors import InputError
-from pipeline.geometry import Box
-from pipeline.masks import blurred, closed
 from pipeline.perception.garment import Garment, cut_garment
 from pipeline.perception.outline import Outline, glance, read_outline
-from pipeline.perception.person import Person, in_photo
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.worn import Worn, joined
+from pipeline.person import Person, in_photo
 from pipeline.points import BOTTOMS, Category
 
 RAGGED, WIDEST_OPENING = 0.8, 15.0
@@ -24,10 +24,10 @@ RAGGED, WIDEST_OPENING = 0.8, 15.0
 @dataclass(frozen=True)
 class CutOut:
     category: Category
-    picture: Array
+    picture: Pixels
     shape: Array
     """Boolean, the size of `picture`."""
-    mask: Array
+    mask: Mask
     """Where it shows in the photo."""
 
     def on_white(self) -> tuple[Array, Array]:
@@ -57,13 +57,13 @@ def lift_garments(model: Person, wanted: Category | None) -> list[CutOut]:
     return [_lift(model, wanted, pieces)]
 
 
-def read_cut_out(lifted: CutOut, sight: Sight) -> tuple[Outline, Array]:
+def read_cut_out(lifted: CutOut, perceiver: Perceiver) -> tuple[Outline, Array]:
     """Its outline, and its mask in `lifted.picture`."""
     picture, alpha = lifted.on_white()
-    return read_outline(picture, alpha, glance(picture, sight), lifted.category, sight)
+    return read_outline(picture, alpha, glance(picture, perceiver), lifted.category, perceiver)
 
 
-def read_in_place(model: Person, sight: Sight) -> list[tuple[Garment, Array]]:
+def read_in_place(model: Person, perceiver: Perceiver) -> list[tuple[Garment, Array]]:
     """The outermost garment above and below the waist, each with its picture's corner on the canvas.
 
     Put back on their wearer, they show how true a drape is.
@@ -74,7 +74,7 @@ def read_in_place(model: Person, sight: Sight) -> list[tuple[Garment, Array]]:
     found = []
     for cut in lower + upper:
         with suppress(InputError):
-            outline, mask = read_cut_out(cut, sight)
+            outline, mask = read_cut_out(cut, perceiver)
             there, here = Box.of_mask(mask), Box.of_mask(outline.parts > 0)
             corner = there.corner - here.corner
             if there.size == here.size and np.array_equal(mask[there.slices], outline.parts[here.slices] > 0):

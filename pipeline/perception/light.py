@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, shrink_to, size_of
-from pipeline.geometry import polygon
-from pipeline.masks import grown
-from pipeline.perception.body import Body
+from pipeline.body.outline import Body
+from pipeline.core.arrays import Array, Labels, Pixels, shrink_to, size_of
+from pipeline.core.geometry import polygon
+from pipeline.core.masks import grown
 from pipeline.perception.labels import Label
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -38,7 +38,7 @@ class Light:
     """From 0, overcast or a studio, to 1, sunshine."""
 
 
-def read_light(canvas: Array, labels: Array, body: Body) -> Light:
+def read_light(canvas: Pixels, labels: Labels, body: Body) -> Light:
     small = shrink_to(canvas, 240) / np.float32(255)
     seen = cv2.resize(labels, size_of(small), interpolation=cv2.INTER_NEAREST_EXACT)
     unworn = ~grown(seen > Label.SKIN, 2)
@@ -67,7 +67,7 @@ def _warmth(background: Array) -> float:
     return float(np.clip(np.log(red / blue) / FULL_WARMTH, -1, 1))
 
 
-def _on_face(canvas: Array, labels: Array, body: Body) -> tuple[float, float]:
+def _on_face(canvas: Pixels, labels: Labels, body: Body) -> tuple[float, float]:
     """How much brighter one half of the face is than the other, and how deep its shadows are."""
     rows, columns = np.nonzero(polygon(body.head, size_of(labels)) & (labels == Label.SKIN))
     if len(rows) < 50 or np.ptp(columns) < 4:

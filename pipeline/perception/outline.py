@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, resize, shrink_to, size_of
+from pipeline.core.arrays import Array, Mask, Pixels, resize, shrink_to, size_of
+from pipeline.core.geometry import Box, direction, length, ramp
+from pipeline.core.masks import blurred, large_islands, opened, refined
 from pipeline.errors import InputError
-from pipeline.geometry import Box, direction, length, ramp
-from pipeline.masks import blurred, large_islands, opened, refined
+from pipeline.networks.reader import KINDS, SIDE, Reading, garment_chance, locate
 from pipeline.perception.category import choose, describe
 from pipeline.perception.colours import colour_bins, interior, likelihood
-from pipeline.perception.reader import KINDS, SIDE, Reading, garment_chance, locate
-from pipeline.perception.sight import Sight
+from pipeline.perception.perceiver import Perceiver
 from pipeline.points import NAMES, PARTS_OF, POINTS_OF, SIDES, SLEEVES, Category, Part, Points, both
 
 LONGEST_SIDE = 1600
@@ -40,13 +40,13 @@ class Outline:
     """A garment alone and upright."""
 
     category: Category
-    picture: Array
+    picture: Pixels
     parts: Array
     points: Points
 
 
-def glance(photo: Array, sight: Sight) -> Reading:
-    return sight.read(_squared(photo))
+def glance(photo: Pixels, perceiver: Perceiver) -> Reading:
+    return perceiver.read(_squared(photo))
 
 
 def may_be_worn(reading: Reading) -> bool:
@@ -54,12 +54,12 @@ def may_be_worn(reading: Reading) -> bool:
 
 
 def read_outline(
-    photo: Array, alpha: Array | None, first: Reading, category: Category | None, sight: Sight
+    photo: Pixels, alpha: Array | None, first: Reading, category: Category | None, perceiver: Perceiver
 ) -> tuple[Outline, Array]:
     """From a `glance`, the garment and its mask in the photo. A cut-out's own alpha bounds the mask."""
     box = _box(first, photo)
     crop = shrink_to(photo[box.slices], LONGEST_SIDE)
-    turns, second = _upright(crop, int(first.turns.argmax()), sight)
+    turns, second = _upright(crop, int(first.turns.argmax()), perceiver)
     if KINDS[int((first.kind + second.kind).argmax())] == "nothing":
         raise InputError(NO_GARMENT)
     picture = _turned(crop, -turns)
@@ -80,7 +80,7 @@ def read_outline(
         chance = garment_chance(second.parts)
         category = choose(
             second.kind,
-            sight.probe(describe(second.features, chance > 0.5 * chance.max())),
+            perceiver.probe(describe(second.features, chance > 0.5 * chance.max())),
             every,
             mask,
             is_cut_out(picture, mask),
@@ -106,7 +106,7 @@ def _level_armpits(points: Points) -> Points:
     )
 
 
-def is_cut_out(picture: Array, mask: Array) -> bool:
+def is_cut_out(picture: Pixels, mask: Mask) -> bool:
     """Whether the garment is on a shop's blank, pale backdrop."""
     backdrop = picture[::8, ::8][~mask[::8, ::8]].min(1)
     return bool(
@@ -114,20 +114,20 @@ def is_cut_out(picture: Array, mask: Array) -> bool:
     )
 
 
-def _turned(picture: Array, turns: int) -> Array:
+def _turned(picture: Pixels, turns: int) -> Array:
     return np.ascontiguousarray(np.rot90(picture, turns))
 
 
-def _upright(crop: Array, turns: int, sight: Sight) -> tuple[int, Reading]:
+def _upright(crop: Array, turns: int, perceiver: Perceiver) -> tuple[int, Reading]:
     """Turn it until it reads as upright: the reader tells up from down better than left from right."""
     small, readings = shrink_to(crop, SIDE), {}
     while turns not in readings:
-        readings[turns] = sight.read(_squared(_turned(small, -turns)))
+        readings[turns] = perceiver.read(_squared(_turned(small, -turns)))
         turns = (turns + int(readings[turns].turns.argmax())) % 4
     return max(readings.items(), key=lambda pair: float(pair[1].turns.softmax(0)[0]))
 
 
-def _mask(picture: Array, chance: Array, alpha: Array | None) -> Array:
+def _mask(picture: Pixels, chance: Array, alpha: Array | None) -> Array:
     guide = shrink_to(picture, REFINE_SIDE)
     chance, colours = resize(chance, size_of(guide)), colour_bins(guide)
     wide = blurred(chance, 0.01 * max(guide.shape))
@@ -144,20 +144,20 @@ def _mask(picture: Array, chance: Array, alpha: Array | None) -> Array:
     return mask
 
 
-def _in_square(picture: Array) -> Box:
+def _in_square(picture: Pixels) -> Box:
     """Where a picture lies in the middle of the reader's square."""
     width, height = (max(1, round(side * SIDE / max(size_of(picture)))) for side in size_of(picture))
     left, top = (SIDE - width) // 2, (SIDE - height) // 2
     return Box(left, top, left + width, top + height)
 
 
-def _squared(picture: Array) -> Array:
+def _squared(picture: Pixels) -> Array:
     box = _in_square(picture)
     margins = (box.top, SIDE - box.bottom), (box.left, SIDE - box.right), (0, 0)
     return np.pad(resize(picture, box.size), margins, "edge")
 
 
-def _box(reading: Reading, photo: Array) -> Box:
+def _box(reading: Reading, photo: Pixels) -> Box:
     """A square round the largest garment, as far as the photo reaches."""
     mask = large_islands(garment_chance(reading.parts).numpy() > 0.5)
     if mask.mean() < SMALLEST:
@@ -181,7 +181,7 @@ def _cut_out(chance: Array, opacity: Array) -> Array:
     return shown & (chance > 0.02) if (shown & mask).sum() > 0.85 * shown.sum() else shown & mask
 
 
-def _parts(logits: Array, mask: Array, category: Category) -> Array:
+def _parts(logits: Array, mask: Mask, category: Category) -> Array:
     allowed = np.array(PARTS_OF[category], np.uint8)
     small = shrink_to(mask.view(np.uint8), REFINE_SIDE)
     best = resize(

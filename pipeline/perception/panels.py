@@ -5,10 +5,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.fill import fill_holes, spread
-from pipeline.geometry import along, mix, polygon
-from pipeline.masks import distance_to, grown, holes, islands, large_islands, opened, smooth_edged, touching
+from pipeline.core.arrays import Array, Mask, Pixels, Places, size_of
+from pipeline.core.geometry import along, mix, polygon
+from pipeline.core.masks import (
+    distance_to,
+    grown,
+    holes,
+    islands,
+    large_islands,
+    opened,
+    smooth_edged,
+    touching,
+)
+from pipeline.paint.fill import fill_holes, spread
+from pipeline.paint.sprites import box_around
 from pipeline.perception.labels import any_of
 from pipeline.perception.outline import Outline
 from pipeline.perception.rails import (
@@ -21,7 +31,6 @@ from pipeline.perception.rails import (
     torso_rails,
 )
 from pipeline.points import SIDES, Part
-from pipeline.sprites import box_around
 
 SMALLEST_SLEEVE = 0.012
 """As a share of the garment."""
@@ -35,9 +44,9 @@ BACKDROP_NOISE = 7
 
 @dataclass(frozen=True)
 class Panel:
-    texture: Array
+    texture: Pixels
     """uint8 RGBA. The colours go on past the alpha, and under whatever lay on the panel."""
-    corner: Array
+    corner: Places
     """Where the texture starts in the garment's picture."""
     rails: Array
 
@@ -152,7 +161,7 @@ class _Cutter:
         rails = skirt_rails(self.outline.points, mask)
         return self._panel(mask, self._between(rails[0], rails[2], 0.12, 0.9), rails)
 
-    def _polygon(self, outline: Array) -> Array:
+    def _polygon(self, outline: Places) -> Array:
         return polygon(outline, size_of(self.outline.parts))
 
     def _between(
@@ -164,7 +173,7 @@ class _Cutter:
             np.vstack([mix(first, second, -spread), *ends, mix(first, second, 1 + spread)[::-1]])
         )
 
-    def _panel(self, fabric: Array, core: Array, rails: Array, bounds: Array | None = None) -> Panel:
+    def _panel(self, fabric: Mask, core: Mask, rails: Array, bounds: Array | None = None) -> Panel:
         """`fabric` is what the photo shows of a panel; `core` is opaque whether it shows or not."""
         shape = (fabric if bounds is None else fabric & bounds) | core
         box = box_around(shape | fabric, 6 + self.step)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from mediapipe.python.solutions import pose as mediapipe_pose
 
-from pipeline.arrays import Array, size_of
+from pipeline.core.arrays import Array, Pixels, size_of
 
 INDEX = {landmark.name.lower(): landmark.value for landmark in mediapipe_pose.PoseLandmark}
 
@@ -41,7 +41,7 @@ class PoseFinder:
         )
         self._lock = threading.Lock()
 
-    def __call__(self, picture: Array) -> Pose | None:
+    def __call__(self, picture: Pixels) -> Pose | None:
         with self._lock:
             found = self._graph.process(np.ascontiguousarray(picture))
         if found.pose_landmarks is None:

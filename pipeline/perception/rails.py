@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import across, along, curve, direction, distance, length, mix, sampled, smoothed
+from pipeline.core.arrays import Array, Mask
+from pipeline.core.geometry import across, along, curve, direction, distance, length, mix, sampled, smoothed
 from pipeline.points import SLEEVE_STATIONS, Points
 
 ROWS = 24
@@ -12,7 +12,7 @@ SEAT_ROWS = 7
 """The rows of a trouser leg that lie above the crotch."""
 
 
-def torso_rails(points: Points, mask: Array) -> Array:
+def torso_rails(points: Points, mask: Mask) -> Array:
     """`(3, ROWS, 2)` from the armpits to the hem: right side, centre line, left side."""
     names = ("armpit", "side", "hip", "hem")
     right, left = (_through(points, side, names) for side in ("right", "left"))
@@ -27,7 +27,7 @@ def torso_rails(points: Points, mask: Array) -> Array:
     return np.array([right, _centre_line(centre, marks, distance(right[0], left[0])), left])
 
 
-def skirt_rails(points: Points, mask: Array) -> Array:
+def skirt_rails(points: Points, mask: Mask) -> Array:
     """`(3, ROWS, 2)` from the waist to the hem: right side, centre line, left side."""
     right, left = (
         _through(points, side, ("waist", "hip", "knee_outer", "leg_outer")) for side in ("right", "left")
@@ -40,7 +40,7 @@ def skirt_rails(points: Points, mask: Array) -> Array:
     return np.array([right, centre + mix(waist, hem, share), left])
 
 
-def sleeve_rails(points: Points, side: str, mask: Array) -> Array:
+def sleeve_rails(points: Points, side: str, mask: Mask) -> Array:
     """`(2, ROWS, 2)` from the armhole to the cuff: outer edge, inner edge."""
     outer, inner = (
         _through(points, side, (root, *(f"{name}_{edge}" for name in SLEEVE_STATIONS)))
@@ -49,7 +49,7 @@ def sleeve_rails(points: Points, side: str, mask: Array) -> Array:
     return np.array(_onto_outline(outer, inner, mask, 0.3))
 
 
-def leg_rails(points: Points, side: str, mask: Array) -> Array:
+def leg_rails(points: Points, side: str, mask: Mask) -> Array:
     """`(2, ROWS, 2)` from the waist to the hem: outer seam, and the centre seam running into the inseam."""
     seam = _through(points, side, ("waist", "hip", "knee_outer", "leg_outer"))
     inseam = curve(
@@ -80,7 +80,7 @@ def _through(points: Points, side: str, names: tuple[str, ...]) -> Array:
     return curve(np.array([*kept, line[-1]]), ROWS)
 
 
-def _onto_outline(first: Array, second: Array, mask: Array, reach: float) -> tuple[Array, Array]:
+def _onto_outline(first: Array, second: Array, mask: Mask, reach: float) -> tuple[Array, Array]:
     """Slide two rails onto a mask's edges, by at most `reach` of the width between them."""
     moved = []
     for rail, other in ((first, second), (second, first)):

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, resize, shrink_to, size_of
-from pipeline.masks import blurred, grown, islands
+from pipeline.core.arrays import Array, Pixels, Size, resize, shrink_to, size_of
+from pipeline.core.masks import blurred, grown, islands
 from pipeline.perception.colours import colour_bins, interior, likelihood, likeness
 from pipeline.perception.labels import CLOTHES, Label
 
@@ -36,7 +36,7 @@ def likeliest(chances: dict[int, Array], size: Size) -> Array:
     return labels
 
 
-def label_pixels(canvas: Array, logits: Array) -> Array:
+def label_pixels(canvas: Pixels, logits: Array) -> Array:
     chances = _settled(chances_of(logits))
     guide = shrink_to(canvas, REFINE_SIDE)
     colours = colour_bins(guide)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pipeline.geometry import arc_lengths, distance
+from pipeline.core.geometry import arc_lengths, distance
 from pipeline.perception.outline import Outline
 from pipeline.perception.panels import Panel
 from pipeline.perception.rails import SEAT_ROWS

@@ -3,10 +3,7 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import sampled
-from pipeline.masks import blurred, grown, large_islands
-from pipeline.perception.body import (
+from pipeline.body.outline import (
     ANKLE,
     ARMPIT,
     CROTCH,
@@ -18,15 +15,18 @@ from pipeline.perception.body import (
     WRIST,
     Body,
 )
+from pipeline.body.zones import ARM, limb_mask
+from pipeline.core.arrays import Array, Mask, size_of
+from pipeline.core.geometry import sampled
+from pipeline.core.masks import blurred, grown, large_islands
+from pipeline.paint.sprites import box_around
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import Label, any_of
 from pipeline.perception.outline import Outline
 from pipeline.perception.panels import Panel
-from pipeline.perception.person import Person
 from pipeline.perception.worn import USUAL_HEM, Worn, joined
-from pipeline.perception.zones import ARM, limb_mask
+from pipeline.person import Person
 from pipeline.points import BOTTOMS, POINTS_OF, SIDES, SLEEVE_STATIONS, Category, Part, Points
-from pipeline.sprites import box_around
 
 SLEEVE_SLACK = 4.0
 """Centimetres off an arm within which fabric is its sleeve."""
@@ -62,7 +62,7 @@ def loosen(outline: Outline, person: Person) -> Garment:
     return Garment(parts > 0, outline, panels, person.body.cm)
 
 
-def _sleeve(person: Person, side: str, shown: Array) -> tuple[Array, Points]:
+def _sleeve(person: Person, side: str, shown: Mask) -> tuple[Array, Points]:
     body, zones, arm, sign = person.body, person.zones, person.body.arms[side], SIDES[side]
     clothed = (
         np.mean([sampled(shown, arm.edge(arm.stations, share)) for share in (-0.4, 0, 0.4)], axis=0) > 0.5
@@ -96,7 +96,7 @@ def _first(shape: Array, ray: Array, otherwise: int = 0) -> Array:
     return ray[seen.argmax() if seen.any() else otherwise]
 
 
-def _bodice(person: Person, shape: Array, shown: Array, hem: float) -> tuple[Array, Points]:
+def _bodice(person: Person, shape: Array, shown: Mask, hem: float) -> tuple[Array, Points]:
     body, zones, trunk = person.body, person.zones, person.body.trunk
     parts = shape * np.uint8(Part.TORSO)
     points: Points = {}

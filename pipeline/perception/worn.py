@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, size_of
-from pipeline.fill import fill_holes
-from pipeline.geometry import polygon, ramp, sampled, smoothed
-from pipeline.masks import blurred, closed, distance_to, grown, large_islands, opened
-from pipeline.perception.body import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, WRIST, Body
+from pipeline.body.outline import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, WRIST, Body
+from pipeline.body.zones import ARM, LEG, Zone, Zones, limb_mask
+from pipeline.core.arrays import Array, Labels, Mask, Pixels, size_of
+from pipeline.core.geometry import polygon, ramp, sampled, smoothed
+from pipeline.core.masks import blurred, closed, distance_to, grown, large_islands, opened
+from pipeline.paint.fill import fill_holes
+from pipeline.paint.sprites import Sprite, box_around
 from pipeline.perception.labels import Label, any_of
-from pipeline.perception.zones import ARM, LEG, Zone, Zones, limb_mask
 from pipeline.points import BOTTOMS, Category
-from pipeline.sprites import Sprite, box_around
 
 HIGHEST_WAISTBAND, USUAL_WAISTBAND, LOWEST_WAISTBAND, USUAL_HEM = 30.5, 47.0, 53.0, 59.0
 ACROSS = np.linspace(-1, 1, 9)
@@ -29,7 +29,7 @@ TAIL_FLARE, SLEEVE_EASE = 0.5, 3.0
 @dataclass(frozen=True)
 class Worn:
     category: Category
-    mask: Array
+    mask: Mask
     """Where it shows."""
     whole: Sprite
     """With the hidden part of it made up."""
@@ -64,7 +64,7 @@ class Attire:
         return clothes | ({"outerwear": (coat,)} if coat else {})
 
 
-def joined(canvas: Array, pieces: tuple[Worn, ...]) -> tuple[Array, Array, Array]:
+def joined(canvas: Pixels, pieces: tuple[Worn, ...]) -> tuple[Array, Array, Array]:
     """One garment from its pieces: the canvas with it drawn whole, its whole shape, and where it shows."""
     picture, shape = canvas.copy(), np.zeros(canvas.shape[:2], bool)
     for piece in reversed(pieces):
@@ -73,8 +73,8 @@ def joined(canvas: Array, pieces: tuple[Worn, ...]) -> tuple[Array, Array, Array
     return picture, shape, np.logical_or.reduce([piece.mask for piece in pieces])
 
 
-def read_attire(canvas: Array, labels: Array, body: Body, zones: Zones) -> Attire:
-    def worn(category: Category, mask: Array) -> Worn | None:
+def read_attire(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Attire:
+    def worn(category: Category, mask: Mask) -> Worn | None:
         if mask.sum() < SMALLEST * body.cm**2:
             return None
         trunk = large_islands(mask, 0.15) & (zones.zone < Zone.LEFT_ARM)
@@ -121,7 +121,7 @@ def _below_waist(body: Body, zones: Zones) -> Array:
     return (zones.level > WAIST) & (gap <= room) & ~sleeves
 
 
-def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array, bool]:
+def _coat(labels: Labels, upper: Array, body: Body, zones: Zones) -> tuple[Array, bool]:
     """The coat, and whether it has sleeves. If it has one, the other is its too, whatever the label."""
     coat = labels == Label.OUTERWEAR
     arms = {side: (zones.zone == arm) & zones.arms[side] & (zones.station > 16) for side, arm in ARM.items()}
@@ -135,7 +135,7 @@ def _coat(labels: Array, upper: Array, body: Body, zones: Zones) -> tuple[Array,
     return coat, bool(sleeved)
 
 
-def _halves(labels: Array, body: Body, zones: Zones) -> tuple[Array, Array]:
+def _halves(labels: Labels, body: Body, zones: Zones) -> tuple[Array, Array]:
     """Masks of what is worn above and below the waist. Where a label cannot be right, the place decides."""
     dress, bottom = labels == Label.DRESS, any_of(labels, Label.SKIRT, Label.TROUSERS)
     sleeves = (zones.zone >= Zone.LEFT_ARM) & grown(zones.arms["left"] | zones.arms["right"], 3)
@@ -169,7 +169,7 @@ def _waistline(lower: Array, body: Body) -> tuple[Array, bool]:
     return smoothed(np.interp(ACROSS, ACROSS[fair], tops[fair]), 1.0), True
 
 
-def _is_open(labels: Array, body: Body) -> bool:
+def _is_open(labels: Labels, body: Body) -> bool:
     """The paper's test, two fronts with something else between them, on rows across the chest."""
     levels = np.arange(ARMPIT, WAIST + 8, 2)[:, None]
     seen = sampled(labels, body.trunk.place(levels, np.linspace(-20, 20, 41) * body.cm * body.girth))
@@ -182,7 +182,7 @@ def _is_open(labels: Array, body: Body) -> bool:
 
 
 def _extent(
-    category: Category, mask: Array, hem: float, waistline: Array, labels: Array, body: Body, zones: Zones
+    category: Category, mask: Mask, hem: float, waistline: Array, labels: Labels, body: Body, zones: Zones
 ) -> Array:
     """The whole of a garment, sleeves aside."""
     size, trunk, ease = size_of(mask), body.trunk, 0.5 * body.cm
@@ -237,7 +237,7 @@ def shirt_shape(body: Body, zones: Zones, hem: float) -> Array:
     return zones.snug & (zones.level <= hem) & ~polygon(opening, size_of(zones.trunk))
 
 
-def _continued(canvas: Array, mask: Array, extent: Array, cm: float, doubtful: Array | None = None) -> Sprite:
+def _continued(canvas: Pixels, mask: Mask, extent: Array, cm: float, doubtful: Array | None = None) -> Sprite:
     """The colours of `doubtful` pixels are made up too, if enough others remain."""
     if doubtful is not None and (mask & ~doubtful).sum() > 0.7 * mask.sum():
         mask, extent = mask & ~doubtful, extent | mask
@@ -252,7 +252,7 @@ def _continued(canvas: Array, mask: Array, extent: Array, cm: float, doubtful: A
     return Sprite(box, colours, blurred(extent | mask, 0.7))
 
 
-def _tights(canvas: Array, labels: Array, body: Body, zones: Zones) -> Sprite | None:
+def _tights(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Sprite | None:
     """Hosiery that runs up out of sight, unlike socks."""
     mask, legs = labels == Label.TIGHTS, zones.legs["left"] | zones.legs["right"]
     high = legs & (zones.level < KNEE + 22)

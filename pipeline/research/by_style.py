@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from tqdm import tqdm
 
-from pipeline.arrays import Array
-from pipeline.perception.person import Person
-from pipeline.research.data import Row, skipping_refusals
+from pipeline.core.arrays import Array
+from pipeline.person import Person
+from pipeline.research.data import PhotoRow, skipping_refusals
 from pipeline.research.distances import Comparison, Features, Judge, ssim
 from pipeline.research.wardrobe import Wardrobe
 from pipeline.room import FittingRoom
@@ -28,7 +28,7 @@ STYLES = {
 
 
 @dataclass
-class Sitter:
+class StyledPerson:
     """One person's part in the table."""
 
     style: str | None
@@ -45,16 +45,16 @@ class StyleTable:
     judge: Judge
     seed: int
 
-    def __call__(self, people: Sequence[Row]) -> dict[str, dict[str, float]]:
+    def __call__(self, people: Sequence[PhotoRow]) -> dict[str, dict[str, float]]:
         sitters = []
         for index, row in enumerate(tqdm(people, desc="styles", mininterval=30)):
             with skipping_refusals():
                 sitters.append(self._sitter(row, np.random.default_rng([self.seed, index])))
         return {name: row.figures(self.seed) for name, row in comparisons(sitters).items()}
 
-    def _sitter(self, row: Row, rng: np.random.Generator) -> Sitter:
+    def _sitter(self, row: PhotoRow, rng: np.random.Generator) -> StyledPerson:
         person = self.room.person(row.path)
-        sitter = Sitter(style_of(person), self.judge(_figure(person, person.photo)))
+        sitter = StyledPerson(style_of(person), self.judge(_figure(person, person.photo)))
         for name, (outfit, styles) in STYLES.items():
             categories = [rng.choice(["trousers", "skirt"]) if kind == "bottom" else kind for kind in outfit]
             with skipping_refusals():
@@ -79,7 +79,7 @@ def style_of(person: Person) -> str | None:
     return None
 
 
-def comparisons(sitters: Sequence[Sitter]) -> dict[str, Comparison]:
+def comparisons(sitters: Sequence[StyledPerson]) -> dict[str, Comparison]:
     """Each style; all of them, with the people split in two; and those two halves untouched, as a floor."""
     table = {name: Comparison() for name in STYLES}
     for sitter in sitters:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.errors import InputError, naming
 from pipeline.photos import Photo, name_of, read_photo
 
@@ -29,7 +29,7 @@ RECORD = "rebuilt.json"
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class PhotoRow:
     folder: Path
     fields: dict[str, str]
 
@@ -55,7 +55,7 @@ class Row:
         return np.array(Image.open(self.folder / "masks" / f"{self.name}.png").convert("L")) > 0
 
 
-def rows(data: Path, folder: str, split: str) -> list[Row]:
+def rows(data: Path, folder: str, split: str) -> list[PhotoRow]:
     index = data / folder / "index.csv"
     if not index.is_file():
         raise InputError(f"{index}: there is no such file. Make the data with python -m training.rebuild.")
@@ -64,7 +64,7 @@ def rows(data: Path, folder: str, split: str) -> list[Row]:
     for kind, count in HELD_OUT.items():
         for row in [row for row in table if row.get("kind") == kind and row["split"] == "train"][:count]:
             row["split"] = "test"
-    return [Row(data / folder, row) for row in table if row["split"] == split]
+    return [PhotoRow(data / folder, row) for row in table if row["split"] == split]
 
 
 def write_index(folder: Path, table: Sequence[dict[str, str]]) -> None:

@@ -11,9 +11,9 @@ from torchmetrics.functional.image import structural_similarity_index_measure
 from torchmetrics.image.fid import FrechetInceptionDistance
 from torchmetrics.image.kid import KernelInceptionDistance
 
-from pipeline.arrays import Array, shrink_to, size_of
+from pipeline.core.arrays import Array, shrink_to, size_of
+from pipeline.core.tensors import to_tensor
 from pipeline.research.features import Dino, Inception, averaged
-from pipeline.tensors import to_tensor
 
 Features = dict[str, Tensor]
 """Of one picture, by network."""

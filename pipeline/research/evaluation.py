@@ -112,7 +112,7 @@ class Evaluation:
         from pipeline.hair.advisor import HairAdvisor
         from pipeline.research.hair import measure
 
-        return measure(self.data, HairAdvisor(sight=self.room.sight), self.out, self.seed)
+        return measure(self.data, HairAdvisor(perceiver=self.room.perceiver), self.out, self.seed)
 
     def pairs(self) -> Table:
         return measure_pairs(self.data, self.room, self.judge.dino, self.out, self.seed)

@@ -4,7 +4,7 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
-from pipeline.research.data import Row, rows, write_index
+from pipeline.research.data import PhotoRow, rows, write_index
 
 SPLITS = {"people": ("test", "train"), "portraits": ("test", "train"), "garments": ("test",)}
 """Garments' train rows stay out: `rows` would hold the first of them out as test rows."""
@@ -23,7 +23,7 @@ def copy_excerpt(data: Path, limit: int, target: Path) -> None:
         _copy(sorted((data / "studio" / folder).glob("[!.]*"))[:limit], data, target)
 
 
-def _first(table: list[Row], limit: int) -> list[Row]:
+def _first(table: list[PhotoRow], limit: int) -> list[PhotoRow]:
     seen: Counter[str] = Counter()
     chosen = []
     for row in table:

@@ -8,11 +8,11 @@ from torchvision.transforms.functional import normalize
 from transformers import Dinov2Model
 from transformers.utils.logging import disable_progress_bar
 
-from pipeline.arrays import Array, Size
+from pipeline.core.arrays import Array, Size
+from pipeline.core.tensors import to_tensor
 from pipeline.errors import ModelError
-from pipeline.perception.backbone import MEAN, PATCH, STD
-from pipeline.tensors import to_tensor
-from pipeline.weights import BACKBONE, BACKBONE_REVISION
+from pipeline.networks.backbone import MEAN, PATCH, STD
+from pipeline.networks.weights import BACKBONE, BACKBONE_REVISION
 
 GRID = (15, 20)
 """Columns and rows of patches."""

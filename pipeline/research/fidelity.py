@@ -17,8 +17,8 @@ from scipy.spatial.distance import cdist, pdist
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import Array
-from pipeline.geometry import Box
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import Box
 from pipeline.photos import Photo
 from pipeline.research.data import pixels
 from pipeline.research.features import GRID, Dino, averaged
@@ -35,7 +35,7 @@ INNER_FACE = (33, 263, 61, 291, 17)
 
 
 @dataclass(frozen=True)
-class Case:
+class SwapCase:
     """What a result is held against."""
 
     person: Array
@@ -51,7 +51,7 @@ class Fidelity:
 
     def __init__(self, studio: Path, dino: Dino) -> None:
         self.studio, self.dino = studio, dino
-        self._cases: dict[str, Case] = {}
+        self._cases: dict[str, SwapCase] = {}
 
     def __call__(self, results: Mapping[str, Photo]) -> dict[str, float]:
         """The figures for results, each under its case's name."""
@@ -80,13 +80,13 @@ class Fidelity:
             [self.dino(_sized(path)).numpy() for path in photos_in(self.studio / "real").values()]
         )
 
-    def _case(self, name: str) -> Case:
+    def _case(self, name: str) -> SwapCase:
         if name not in self._cases:
             folder = self.studio / "swaps" / name
             person, garment = _sized(folder / "person.jpg"), _sized(folder / "garment.jpg")
             fabric = _fabric(garment)
             patches = F.normalize(self.dino.tokens(garment)[1:][fabric])
-            self._cases[name] = Case(
+            self._cases[name] = SwapCase(
                 person, _face(person), patches, _lab(garment)[fabric], _keypoints(garment)
             )
         return self._cases[name]

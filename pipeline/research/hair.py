@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from pipeline.arrays import Array, resize, size_of
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.core.masks import blurred, grown
 from pipeline.errors import InputError
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.bare import own_hair
@@ -19,14 +20,13 @@ from pipeline.hair.portrait import Face, describe_face
 from pipeline.hair.search import face_distance
 from pipeline.hair.shape import find_outline
 from pipeline.hair.skin import cheek_colours
-from pipeline.hair.style import Style, read_rgba
-from pipeline.masks import blurred, grown
+from pipeline.hair.style import Hairstyle, read_rgba
 from pipeline.output_folder import OutputFolder
+from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
 from pipeline.perception.light import LUMA
-from pipeline.research.data import Row, rows, skipping_refusals
+from pipeline.research.data import PhotoRow, rows, skipping_refusals
 from pipeline.research.sheets import save_pages
-from pipeline.sprites import blend
 
 FRONTAL = 15
 """Degrees of turn, by the face mesh."""
@@ -40,12 +40,12 @@ UNSHOWN = "london"
 
 def measure(data: Path, advisor: HairAdvisor, out: OutputFolder, seed: int) -> dict[str, float]:
     portraits, random = rows(data, "portraits", "test"), np.random.default_rng(seed)
-    faces: dict[Row, tuple[Face, Head]] = {}
+    faces: dict[PhotoRow, tuple[Face, Head]] = {}
     turned, covered = set(), 0
     for row in portraits:
         photo = row.photo()
         try:
-            head = find_head(photo, advisor.finder, advisor.sight)
+            head = find_head(photo, advisor.finder, advisor.perceiver)
             if abs(head.mesh.turn) > FRONTAL:
                 turned.add(row)
             check_uncovered(head)
@@ -84,7 +84,7 @@ def matte_errors(advisor: HairAdvisor, random: np.random.Generator, count: int =
     return {"mattes": len(errors), **dict(zip(names, np.mean(errors, 0).tolist(), strict=True))}
 
 
-def studio_photo(cut: Style, colour: Colour, random: np.random.Generator) -> tuple[Array, Array]:
+def studio_photo(cut: Hairstyle, colour: Colour, random: np.random.Generator) -> tuple[Array, Array]:
     """The studio's head in a cut against a mottled wall, and the exact matte of the hair that is seen."""
     assert isinstance(cut.pictures, tuple)
     front, back, body = map(read_rgba, (*cut.pictures, cut.pictures[0].with_name("head.png")))
@@ -96,7 +96,7 @@ def studio_photo(cut: Style, colour: Colour, random: np.random.Generator) -> tup
     return blend(photo, dyed(front[..., :3], colour), before), before + (1 - before) * (1 - solid) * behind
 
 
-def _overlaps(faces: dict[Row, Face]) -> dict[str, float]:
+def _overlaps(faces: dict[PhotoRow, Face]) -> dict[str, float]:
     counts, trusted = [], []
     for row, face in faces.items():
         truth = row.labels() == Label.HAIR
@@ -124,7 +124,7 @@ def _smiles(vectors: dict[str, Array]) -> dict[str, float]:
     return {"smile_pairs": len(people), "own_smile_nearer": float(nearer)}
 
 
-def _varied(faces: dict[Row, tuple[Face, Head]], random: np.random.Generator) -> list[Row]:
+def _varied(faces: dict[PhotoRow, tuple[Face, Head]], random: np.random.Generator) -> list[PhotoRow]:
     """Those with the most hair below the ears, and others spread evenly over skin tones; darkest first."""
     heads = {row: head for row, (_, head) in faces.items() if not row.name.startswith(UNSHOWN)}
     tone = {row: float(cheek_colours(head).mean(0) @ LUMA) for row, head in heads.items()}
@@ -138,11 +138,11 @@ def _varied(faces: dict[Row, tuple[Face, Head]], random: np.random.Generator) ->
     return sorted(chosen, key=tone.__getitem__)
 
 
-def _contact_sheet(chosen: Sequence[Row], advisor: HairAdvisor, out: OutputFolder) -> None:
+def _contact_sheet(chosen: Sequence[PhotoRow], advisor: HairAdvisor, out: OutputFolder) -> None:
     save_pages([tile for row in chosen for tile in _tiles(row, advisor)], out, "hair", columns=8, rows=3)
 
 
-def _tiles(row: Row, advisor: HairAdvisor) -> Iterator[tuple[str, Image.Image]]:
+def _tiles(row: PhotoRow, advisor: HairAdvisor) -> Iterator[tuple[str, Image.Image]]:
     """The photo, and the best style of each length."""
     advice = advisor.advise(row.path)
     box = advice.face.box

@@ -6,20 +6,20 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size, size_of
 from pipeline.body.measure import measure_body
+from pipeline.body.outline import ANKLE, CROTCH, WRIST, Body
+from pipeline.body.zones import Zone, Zones, map_zones
 from pipeline.cloth.wear import Wear
-from pipeline.geometry import polygon
-from pipeline.masks import distance_to, grown
+from pipeline.core.arrays import Array, Size, size_of
+from pipeline.core.geometry import polygon
+from pipeline.core.masks import distance_to, grown
 from pipeline.outfit.look import make_look
 from pipeline.outfit.plan import Plan, plan_outfit
-from pipeline.perception.body import ANKLE, CROTCH, WRIST, Body
 from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.person import Person, describe_person
 from pipeline.perception.worn import USUAL_WAISTBAND
-from pipeline.perception.zones import Zone, Zones, map_zones
+from pipeline.person import Person, describe_person
 from pipeline.points import BOTTOMS, CATEGORIES, Category
 
 MOST_BULK, OTHER_CUT = 7.0, 1.3

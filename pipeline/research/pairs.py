@@ -12,16 +12,16 @@ from PIL import Image
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box
-from pipeline.masks import grown
-from pipeline.outfit.networks import Networks
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.geometry import Box
+from pipeline.core.masks import grown
+from pipeline.networks.tryon import Networks
 from pipeline.output_folder import OutputFolder
 from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment
 from pipeline.perception.labels import Label
 from pipeline.perception.lift import read_in_place
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.research.data import cases, rows, skipping_refusals
 from pipeline.research.features import Dino
 from pipeline.research.occlusion import as_worn, occluded, placed, plan_as_worn
@@ -39,7 +39,7 @@ TILE = (216, 288)
 
 
 @dataclass(frozen=True)
-class Case:
+class PairCase:
     name: str
     wearer: Person
     garments: list[Garment]
@@ -87,31 +87,31 @@ def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: OutputFolder, 
     )
 
 
-def _studio(data: Path, room: FittingRoom) -> Iterator[Case]:
+def _studio(data: Path, room: FittingRoom) -> Iterator[PairCase]:
     for folder in cases(data, "pairs"):
         with skipping_refusals():
             wearer, top = room.person(folder / "person.jpg"), room.garment(folder / "garment.jpg", "top")
             if worn := wearer.attire.upper or wearer.attire.coat:
-                yield Case(folder.name, wearer, [top], worn.mask)
+                yield PairCase(folder.name, wearer, [top], worn.mask)
 
 
-def _street(data: Path, room: FittingRoom) -> Iterator[Case]:
+def _street(data: Path, room: FittingRoom) -> Iterator[PairCase]:
     for row in rows(data, "people", "test") if (data / "people").is_dir() else ():
         with skipping_refusals():
             wearer = room.person(row.path)
-            if lifted := read_in_place(wearer, room.sight):
+            if lifted := read_in_place(wearer, room.perceiver):
                 worn = np.logical_or.reduce([placed(*pair, wearer.figure.labels) for pair in lifted])
-                yield Case(row.name, wearer, [garment for garment, _ in lifted], worn)
+                yield PairCase(row.name, wearer, [garment for garment, _ in lifted], worn)
 
 
-def _redressed(case: Case, rooms: dict[str, FittingRoom], rng: np.random.Generator) -> dict[str, Result]:
+def _redressed(case: PairCase, rooms: dict[str, FittingRoom], rng: np.random.Generator) -> dict[str, Result]:
     figure, categories = case.wearer.figure, tuple(garment.category for garment in case.garments)
     person = occluded(replace(figure, box=Box(0, 0, *size_of(figure.canvas))), categories, rng)
     plan = plan_as_worn(person, [(garment, as_worn(case.wearer)) for garment in case.garments])
     return {name: room.render(person, plan, categories, {}) for name, room in rooms.items()}
 
 
-def _scores(case: Case, result: Result) -> Figures:
+def _scores(case: PairCase, result: Result) -> Figures:
     """The garments' IoU, and mean errors in 8-bit levels on them and on the made-up pixels beside them."""
     shown = np.logical_or.reduce(result.masks)
     error = cv2.absdiff(result.picture.canvas, case.wearer.figure.canvas).mean(2)

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from tqdm import tqdm
 
+from pipeline.core.geometry import sampled
+from pipeline.core.masks import distance_to, grown
 from pipeline.errors import InputError
-from pipeline.geometry import sampled
-from pipeline.masks import distance_to, grown
 from pipeline.perception.labels import Label
-from pipeline.perception.person import in_photo
+from pipeline.person import in_photo
 from pipeline.points import CATEGORIES
-from pipeline.research.data import Row
+from pipeline.research.data import PhotoRow
 from pipeline.result import Result
 from pipeline.room import FittingRoom
 
@@ -23,7 +23,7 @@ ON_OUTLINE = 0.04
 INNER_POINTS = ("torso_centre", "neck_back")
 
 
-def parser_scores(room: FittingRoom, people: list[Row]) -> dict[str, float]:
+def parser_scores(room: FittingRoom, people: list[PhotoRow]) -> dict[str, float]:
     """IoU of each class over all pixels of all photos. A refused photo counts as all background."""
     confusion = np.zeros((len(Label), len(Label)))
     for row in tqdm(people, desc="people", mininterval=30):
@@ -42,7 +42,7 @@ def parser_scores(room: FittingRoom, people: list[Row]) -> dict[str, float]:
     }
 
 
-def garment_scores(room: FittingRoom, garments: list[Row]) -> dict[str, float]:
+def garment_scores(room: FittingRoom, garments: list[PhotoRow]) -> dict[str, float]:
     """Mean IoU of the masks, and how often each category is right. A refused photo scores 0 on both."""
     overlaps: list[float] = []
     right: dict[str, list[bool]] = {category: [] for category in CATEGORIES}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pipeline.perception.sight import Sight
+    from pipeline.perception.perceiver import Perceiver
     from pipeline.ui.desk import Desk
 
 
@@ -17,13 +17,13 @@ class Backstage:
 
     def __init__(self, examples: Path | None, gallery: Path | None, device: str) -> None:
         self._examples, self._gallery, self._device = examples, gallery, device
-        self._sight: Sight | None = None
+        self._perceiver: Perceiver | None = None
         self.listing: Future[dict[str, Any] | None] = Future()
         self.desk: Future[Desk | None] = Future()
         if os.environ.get("SPACES_ZERO_GPU") == "true":
             from pipeline.ui.zerogpu import BorrowingSight
 
-            self._sight, self._device = BorrowingSight(), "cpu"
+            self._perceiver, self._device = BorrowingSight(), "cpu"
 
     def load(self) -> "Desk":
         usual = sys.getswitchinterval()
@@ -47,7 +47,7 @@ class Backstage:
         from pipeline.ui.shop import Shop
 
         room = FittingRoom(self._device)
-        room.sight = self._sight or room.sight
+        room.perceiver = self._perceiver or room.perceiver
         return Desk(Shop(room, examples, self._gallery))
 
     def close(self) -> None:

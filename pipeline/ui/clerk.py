@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from PIL import Image
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.errors import InputError
 from pipeline.photos import encode_picture
 from pipeline.ui.previews import TALLEST, data_url, preview

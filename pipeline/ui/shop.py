@@ -15,7 +15,7 @@ RUNS_WAITING = 3
 class Shop:
     def __init__(self, room: FittingRoom, examples: Examples, gallery: Path | None = None) -> None:
         self.room = room
-        self.advisor = HairAdvisor(room.device.type, gallery=gallery, sight=room.sight)
+        self.advisor = HairAdvisor(room.device.type, gallery=gallery, perceiver=room.perceiver)
         self.closet = Closet(room, examples)
         self.salon = Salon(self.advisor, examples)
         self.turns = Turns()

@@ -1,4 +1,4 @@
-"""Sight on a ZeroGPU Space, which lends a GPU to a forked worker for one call at a time.
+"""Perceiver on a ZeroGPU Space, which lends a GPU to a forked worker for one call at a time.
 
 MediaPipe's graphs do not survive the fork, so only the networks' passes go there: an array in, arrays out.
 """
@@ -11,9 +11,9 @@ import cv2
 import spaces
 import torch
 
-from pipeline.arrays import Array
-from pipeline.perception.reader import Reading
-from pipeline.perception.sight import Sight
+from pipeline.core.arrays import Array
+from pipeline.networks.reader import Reading
+from pipeline.perception.perceiver import Perceiver
 
 GPU_SECONDS = 10
 """A visitor needs this much quota left. Only the time used is taken from it."""
@@ -21,7 +21,7 @@ REST_SECONDS = 60
 """After a refusal. One photo takes several passes, and each could wait long to be refused."""
 
 # ZeroGPU takes over the tensors that are on `cuda` when Gradio launches, if this thread put them there.
-_lent = Sight(torch.device("cuda"))
+_lent = Perceiver(torch.device("cuda"))
 
 
 @spaces.GPU(duration=GPU_SECONDS)
@@ -31,7 +31,7 @@ def _on_gpu(reading: bool, picture: Array) -> Any:
     return [output.numpy() for output in _lent.read(picture)] if reading else _lent.parse(picture)
 
 
-class BorrowingSight(Sight):
+class BorrowingSight(Perceiver):
     """On the CPU, but for the passes that it can have a GPU for."""
 
     def __init__(self) -> None:

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 from scipy.sparse.csgraph import connected_components
 
-from pipeline.arrays import Array
-from studio.figures.cast import Figure
+from pipeline.core.arrays import Array
+from studio.figures.cast import CastMember
 from studio.figures.mesh import Mesh, kept, neighbour_mean
 
 SIDES = {"L": 1, "R": -1}
@@ -25,7 +25,7 @@ REGIONS = {
 
 
 @dataclass(frozen=True)
-class Body:
+class RiggedBody:
     """A body in Anny's rest pose, standing on z = 0.
 
     `skin` has a field in 0..1 for each of `MASKS` and `REGIONS`, and `weights` (N, B): skinning weights in
@@ -52,7 +52,7 @@ def _model() -> Any:
     )
 
 
-def build_body(figure: Figure) -> Body:
+def build_body(figure: CastMember) -> RiggedBody:
     model = _model()
     output = model(
         phenotype_kwargs=figure.phenotype,
@@ -73,7 +73,7 @@ def build_body(figure: Figure) -> Body:
     eyeballs = np.stack([mesh.points[piece == number] for number in eye_pieces])
     skin = kept(mesh, piece == np.bincount(piece).argmax())
     centres = (eyeballs.min(axis=1) + eyeballs.max(axis=1)) / 2
-    return Body(skin, joints, parents, centres, float(np.ptp(eyeballs[0, :, 0]) / 2))
+    return RiggedBody(skin, joints, parents, centres, float(np.ptp(eyeballs[0, :, 0]) / 2))
 
 
 def _both_sides(values: dict[str, float], sides: tuple[str, str]) -> dict[str, float]:

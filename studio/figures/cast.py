@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.hair.dye import to_linear
 
 ADULT_AGE = 0.7
@@ -48,7 +48,7 @@ class Bottoms:
 
 
 @dataclass(frozen=True)
-class Hair:
+class CastHair:
     """`length` is that of loose strands and `volume` the lift from the scalp, in metres."""
 
     style: Literal["bun", "ponytail", "coils", "swept", "bald"]
@@ -59,7 +59,7 @@ class Hair:
 
 
 @dataclass(frozen=True)
-class Figure:
+class CastMember:
     """`phenotype`, `shape` and `expression` use Anny's labels; a `*` in one stands for both sides."""
 
     name: str
@@ -72,7 +72,7 @@ class Figure:
     iris: str
     shoes: str
     backdrop: str
-    hair: Hair
+    hair: CastHair
     stance: Stance
     top: Top
     bottoms: Bottoms
@@ -87,13 +87,13 @@ def linear(colour: str) -> Array:
     return to_linear(np.array(list(bytes.fromhex(colour.removeprefix("#")))) / 255)
 
 
-def load_cast() -> list[Figure]:
+def load_cast() -> list[CastMember]:
     data = json.loads(Path(__file__).with_name("cast.json").read_text(encoding="utf-8"))
     return [_figure(entry, data["everyone"]) for entry in data["figures"]]
 
 
-def _figure(entry: dict[str, Any], everyone: dict[str, Any]) -> Figure:
-    kinds = {"hair": Hair, "stance": Stance, "top": Top, "bottoms": Bottoms}
+def _figure(entry: dict[str, Any], everyone: dict[str, Any]) -> CastMember:
+    kinds = {"hair": CastHair, "stance": Stance, "top": Top, "bottoms": Bottoms}
     parts = {key: kind(**entry[key]) for key, kind in kinds.items()}
     shared = {key: values | entry.get(key, {}) for key, values in everyone.items()}
-    return Figure(**(entry | parts | shared))
+    return CastMember(**(entry | parts | shared))

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from studio.figures.mesh import Mesh, edges, neighbour_mean, normals, rim, smoothed
 
 MOVING_FRAMES, SETTLING_FRAMES, SUBSTEPS = 20, 20, 36
@@ -19,7 +19,7 @@ CONTACT_RANGE = 0.03
 
 
 @dataclass(frozen=True)
-class Cloth:
+class ShellCloth:
     """A quad `mesh` built round the spread body.
 
     `hold` (N,) in 0..1 ties vertices to `anchors` (N, 3), which move with the body. `slack` (N,) scales the
@@ -33,7 +33,7 @@ class Cloth:
     bending: float
 
 
-def drape(cloth: Cloth, beneath: list[Mesh]) -> Mesh:
+def drape(cloth: ShellCloth, beneath: list[Mesh]) -> Mesh:
     """The posed cloth. It and the meshes `beneath`, skin first, keep their spread points as field `rest`."""
     mesh, skin = cloth.mesh, beneath[0]
     nearest = cKDTree(skin.fields["rest"]).query(mesh.points, k=6)[1]
@@ -56,7 +56,7 @@ def drape(cloth: Cloth, beneath: list[Mesh]) -> Mesh:
     return mesh.moved(smoothed(mesh, points, 1)).having(rest=mesh.points)
 
 
-def _threads(cloth: Cloth) -> tuple[Array, Array, Array]:
+def _threads(cloth: ShellCloth) -> tuple[Array, Array, Array]:
     """Vertex pairs (E, 2) of sides and diagonals, with their lengths and stiffness (E,)."""
     mesh = cloth.mesh
     diagonals = np.concatenate([mesh.faces[:, ::2], mesh.faces[:, 1::2]])

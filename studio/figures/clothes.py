@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import noise
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import noise
 from studio.figures.cast import linear
 from studio.figures.cloth import drape
 from studio.figures.mesh import Mesh, blend, bump, kept, normals, rim, subdivided, trimmed
-from studio.figures.patterns import WAISTBAND, Fit, bottoms_cloth, top_cloth
+from studio.figures.patterns import WAISTBAND, GarmentFit, bottoms_cloth, top_cloth
 
 HEM = 0.02
 NECKBAND = 0.016
@@ -22,7 +22,7 @@ BUTTON = (0.008, np.array([0.45, 0.36, 0.24]))  # radius and colour
 HIDDEN_MARGIN = 0.035  # skin is kept only this far in from a garment's edge
 
 
-def dress(fit: Fit, skin: Mesh, rng: np.random.Generator) -> list[Mesh]:
+def dress(fit: GarmentFit, skin: Mesh, rng: np.random.Generator) -> list[Mesh]:
     """The top and the bottoms on the posed `skin`, each with a `colour` field (N, 3)."""
     solid = kept(Mesh(skin.points, skin.faces, {"rest": skin.fields["rest"]}), _can_touch(skin))
     bottoms = drape(bottoms_cloth(fit, skin), [solid])
@@ -36,7 +36,7 @@ def dress(fit: Fit, skin: Mesh, rng: np.random.Generator) -> list[Mesh]:
     return [_finish_top(fit, top, rng), _finish_bottoms(fit, trimmed(bottoms, level), rng)]
 
 
-def uncovered(fit: Fit, skin: Mesh) -> Array:
+def uncovered(fit: GarmentFit, skin: Mesh) -> Array:
     """Which skin vertices (N,) may show. The rest never reach the renderer."""
     rest, arm = skin.fields["rest"], skin.fields["arm"]
     under_top = fit.inside_top(rest, arm) > HIDDEN_MARGIN
@@ -63,7 +63,7 @@ def _creases(rest: Array, slope: float, rng: np.random.Generator) -> Array:
     return ridges * ramp(noise(rest, 0.25, rng), -1.0, 1.0)
 
 
-def _hanging_folds(fit: Fit, rest: Array, rng: np.random.Generator) -> Array:
+def _hanging_folds(fit: GarmentFit, rest: Array, rng: np.random.Generator) -> Array:
     """Heights (N,) of soft folds that run from the armpits in towards the waist."""
     x, y, z = rest.T
     fanned = np.c_[x * (1 - 1.3 * (z - fit.waist)), y, z]
@@ -79,7 +79,7 @@ def _embossed(mesh: Mesh, height: Array, colour: Array) -> Mesh:
     return mesh.moved(mesh.points + normals(mesh) * height[:, None]).having(colour=colour)
 
 
-def _finish_top(fit: Fit, mesh: Mesh, rng: np.random.Generator) -> Mesh:
+def _finish_top(fit: GarmentFit, mesh: Mesh, rng: np.random.Generator) -> Mesh:
     rest, edge = mesh.fields["rest"], _from_edge(mesh)
     collar = fit.inside_neckline(rest) < 0.06
     band = np.where(collar | ((rest[:, 2] > fit.waist + 0.1) & (fit.top.sleeve == 0)), NECKBAND, HEM)
@@ -94,7 +94,7 @@ def _finish_top(fit: Fit, mesh: Mesh, rng: np.random.Generator) -> Mesh:
     return _embossed(mesh, height, linear(fit.top.colour) * shade[:, None])
 
 
-def _finish_bottoms(fit: Fit, mesh: Mesh, rng: np.random.Generator) -> Mesh:
+def _finish_bottoms(fit: GarmentFit, mesh: Mesh, rng: np.random.Generator) -> Mesh:
     rest = mesh.fields["rest"]
     relief, groove, stitches, button = _trouser_details(fit, rest, _from_edge(mesh))
     z = rest[:, 2]
@@ -109,7 +109,7 @@ def _finish_bottoms(fit: Fit, mesh: Mesh, rng: np.random.Generator) -> Mesh:
     return _embossed(mesh, 0.003 * creases + 0.0016 * (relief + button) - 0.0009 * groove, colour)
 
 
-def _trouser_details(fit: Fit, rest: Array, edge: Array) -> tuple[Array, Array, Array, Array]:
+def _trouser_details(fit: GarmentFit, rest: Array, edge: Array) -> tuple[Array, Array, Array, Array]:
     """Masks (N,) of raised panels, seam grooves, topstitching and the button."""
     x, y, z = rest.T
     depth = fit.below_waist(rest) - WAISTBAND

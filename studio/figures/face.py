@@ -3,11 +3,11 @@
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import noise, unit
-from studio.figures.bodies import Body
-from studio.figures.cast import Figure, linear
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import noise, unit
+from studio.figures.bodies import RiggedBody
+from studio.figures.cast import CastMember, linear
 from studio.figures.grooming import beard_density, scalp_density
 from studio.figures.mesh import Mesh, Strands, X, Y, Z, blend, bump, normals, smoothed
 
@@ -19,7 +19,7 @@ BROW_UP = (0.0148, 0.0178, 0.0198, 0.0196, 0.0138)
 BROW_THICKNESS = (0.8, 1.0, 0.9, 0.7, 0.2)
 
 
-def complexion(figure: Figure, body: Body, skin: Mesh, rng: np.random.Generator) -> Array:
+def complexion(figure: CastMember, body: RiggedBody, skin: Mesh, rng: np.random.Generator) -> Array:
     """Skin colour (N, 3) of a `skin` in the rest pose."""
     points, masks, tone = skin.points, skin.fields, linear(figure.skin)
     mirrored, eye = np.c_[np.abs(points[:, 0]), points[:, 1:]], np.r_[abs(body.eyes[0, 0]), body.eyes[0, 1:]]
@@ -63,7 +63,9 @@ def eyeball(centre: Array, radius: float, gaze: Array, iris: Array) -> Mesh:
     return Mesh(centre + radius * sphere.reshape(-1, 3) @ axes, faces, {"colour": colour})
 
 
-def brows_and_lashes(figure: Figure, body: Body, head: Mesh, rng: np.random.Generator) -> list[Strands]:
+def brows_and_lashes(
+    figure: CastMember, body: RiggedBody, head: Mesh, rng: np.random.Generator
+) -> list[Strands]:
     surface = BVHTree.FromPolygons(head.points.tolist(), head.faces.tolist())
     feminine = figure.phenotype["gender"]
     colour = 0.55 * linear(figure.hair.colour)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import noise, unit
-from studio.figures.bodies import Body
-from studio.figures.cast import Hair, linear
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import noise, unit
+from studio.figures.bodies import RiggedBody
+from studio.figures.cast import CastHair, linear
 from studio.figures.mesh import Mesh, Strands, X, Y, Z, blend, normals
 
 SKULL_CENTRE = np.array([0, 0.07, 0.012])  # from between the eyes
@@ -47,14 +47,14 @@ class Skull:
         return self.centre + directions * (radii + lift)[..., None]
 
 
-def scalp_density(body: Body, skin: Mesh) -> Array:
+def scalp_density(body: RiggedBody, skin: Mesh) -> Array:
     """How thickly hair grows (N,) on a `skin` in the rest pose, in 0..1."""
     x, y, z = (skin.points - body.eyes.mean(axis=0) - SKULL_CENTRE * Y).T
     hairline = np.interp(np.degrees(np.arctan2(np.abs(x), -y)), HAIRLINE_DEGREES, HAIRLINE_HEIGHT)
     return ramp(z - hairline, -0.006, 0.012) * ramp(skin.fields["ears"], 0.3, 0.0)
 
 
-def beard_density(body: Body, skin: Mesh) -> Array:
+def beard_density(body: RiggedBody, skin: Mesh) -> Array:
     x, y, z = (skin.points - body.eyes.mean(axis=0)).T
     mouth = z[skin.fields["lips"] > 0.5].mean()
     cheek = mouth + np.interp(np.abs(x), (0, 0.018, 0.034, 0.055, 0.072), (0.017, 0.017, 0.007, 0.02, 0.055))
@@ -62,7 +62,7 @@ def beard_density(body: Body, skin: Mesh) -> Array:
     return area * ramp(skin.fields["lips"] + skin.fields["ears"], 0.3, 0.02)
 
 
-def groom(hair: Hair, body: Body, head: Mesh, rng: np.random.Generator) -> list[Strands]:
+def groom(hair: CastHair, body: RiggedBody, head: Mesh, rng: np.random.Generator) -> list[Strands]:
     """`head` is the finely divided skin of the head."""
     centre = body.eyes.mean(axis=0) + SKULL_CENTRE
     density = scalp_density(body, head)
@@ -96,7 +96,7 @@ def scatter(mesh: Mesh, density: Array, count: int, rng: np.random.Generator) ->
     return np.einsum("nc,nck->nk", shares, corners[faces]), normals(mesh)[mesh.faces[faces, 0]]
 
 
-def _tied(hair: Hair, skull: Skull, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
+def _tied(hair: CastHair, skull: Skull, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
     """Strands combed over the skull to the tie; for a ponytail they first fall away from a parting."""
     t = np.linspace(0, 1, 14)[None]
     tie = unit(unit(TIES[hair.style]) + 0.07 * rng.normal(size=roots.shape))
@@ -113,7 +113,7 @@ def _tied(hair: Hair, skull: Skull, roots: Array, lock: Array, rng: np.random.Ge
     return points + 0.0003 * rng.normal(size=points.shape)
 
 
-def _bun(hair: Hair, skull: Skull, rng: np.random.Generator) -> Array:
+def _bun(hair: CastHair, skull: Skull, rng: np.random.Generator) -> Array:
     """Strands that wind round a ring above the tie."""
     count, axis = 5000, unit(TIES["bun"])
     t = np.linspace(0, 1, 14)
@@ -130,7 +130,7 @@ def _bun(hair: Hair, skull: Skull, rng: np.random.Generator) -> Array:
     return skull.above(axis[None], 0.7 * BUN_RADIUS) + local @ np.stack([X, np.cross(axis, X), axis])
 
 
-def _ponytail(hair: Hair, skull: Skull, rng: np.random.Generator) -> Array:
+def _ponytail(hair: CastHair, skull: Skull, rng: np.random.Generator) -> Array:
     count = 3500
     t = np.linspace(0, 1, 14)[:, None] * rng.uniform(0.7, 1, (count, 1, 1))
     spine = 0.045 * np.sqrt(t) * Y - hair.length * t**1.4 * Z + 0.085 * t**1.2 * X
@@ -139,7 +139,7 @@ def _ponytail(hair: Hair, skull: Skull, rng: np.random.Generator) -> Array:
     return skull.above(unit(TIES["ponytail"])[None], 0.0) + spine + width * offsets
 
 
-def _coils(hair: Hair, skull: Skull, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
+def _coils(hair: CastHair, skull: Skull, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
     """Tight spirals that stand out from the scalp in tufts, shorter towards the ears."""
     t = np.linspace(0, 1, 16)[None]
     length = (
@@ -153,7 +153,7 @@ def _coils(hair: Hair, skull: Skull, roots: Array, lock: Array, rng: np.random.G
     return skull.above(directions, length[:, None] * t) + hair.volume * spiral * ramp(t, -0.2, 0.5)[..., None]
 
 
-def _swept(hair: Hair, skull: Skull, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
+def _swept(hair: CastHair, skull: Skull, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
     """Short sides, and a longer top brushed up and across."""
     t = np.linspace(0, 1, 7)[None]
     crown = ramp(roots[:, 2], 0.3, 0.72)

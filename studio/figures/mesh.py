@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy import sparse
 
-from pipeline.arrays import Array
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.space import unit
 
 X, Y, Z = np.eye(3)
 

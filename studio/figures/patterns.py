@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import unit
 from studio.figures.bodies import SIDES
 from studio.figures.cast import Bottoms, Top
-from studio.figures.cloth import Cloth
+from studio.figures.cloth import ShellCloth
 from studio.figures.mesh import Mesh, kept, normals, smoothed
-from studio.figures.poses import Pose
+from studio.figures.poses import RigPose
 from studio.figures.shells import padded, shell
 
 SPACING = 0.009  # between the solver's vertices
@@ -29,7 +29,7 @@ LEG_OPENING_EASE = 0.012
 
 
 @dataclass(frozen=True)
-class Fit:
+class GarmentFit:
     """An outfit and the landmarks of the spread body; paired landmarks (3,) are the left one."""
 
     top: Top
@@ -91,7 +91,7 @@ class Fit:
         return np.interp(points[:, 2], chain[:, 2], chain[:, 0])
 
 
-def measure(spread: Pose, skin: Mesh, top: Top, bottoms: Bottoms) -> Fit:
+def measure(spread: RigPose, skin: Mesh, top: Top, bottoms: Bottoms) -> GarmentFit:
     """`skin` has the points of the `spread` pose as field `rest`."""
     x, _, z = (rest := skin.fields["rest"]).T
     nape = spread.joint("neck01")
@@ -100,10 +100,12 @@ def measure(spread: Pose, skin: Mesh, top: Top, bottoms: Bottoms) -> Fit:
     bones = ("upperarm01", "lowerarm01", "upperleg01", "lowerleg01", "foot")
     shoulder, elbow, hip, knee, ankle = (spread.joint(f"{bone}.L") for bone in bones)
     neck = np.array([width, nape[1], ridge[:, 2].max()])
-    return Fit(top, bottoms, neck, shoulder, elbow, hip, knee, ankle, float(z[np.abs(x) < 0.002].min()))
+    return GarmentFit(
+        top, bottoms, neck, shoulder, elbow, hip, knee, ankle, float(z[np.abs(x) < 0.002].min())
+    )
 
 
-def top_cloth(fit: Fit, skin: Mesh) -> Cloth:
+def top_cloth(fit: GarmentFit, skin: Mesh) -> ShellCloth:
     mesh = shell(_top_clouds(fit, skin), SPACING, smoothing=10)
     nearest = cKDTree(skin.fields["rest"]).query(mesh.points)[1]
     facing = normals(skin.moved(skin.fields["rest"]))
@@ -119,10 +121,10 @@ def top_cloth(fit: Fit, skin: Mesh) -> Cloth:
     slack = 1 + (0.04 * ramp(depth, -0.14, -0.04) if fit.top.tucked else 0.008 * ramp(depth, -0.3, -0.1))
     slack -= SLEEVE_GRIP * ramp(mesh.fields["arm"], 0.3, 0.9)
     anchors = np.where((tuck + yoke > 0)[:, None], mesh.fields["on_skin"], points)
-    return Cloth(mesh, np.maximum(0.004 * yoke**2, 0.5 * tuck**2), anchors, slack, bending=0.008)
+    return ShellCloth(mesh, np.maximum(0.004 * yoke**2, 0.5 * tuck**2), anchors, slack, bending=0.008)
 
 
-def _top_clouds(fit: Fit, skin: Mesh) -> list[Array]:
+def _top_clouds(fit: GarmentFit, skin: Mesh) -> list[Array]:
     rest, arm = skin.fields["rest"], skin.fields["arm"]
     x, _, z = rest.T
     torso = (arm < 0.35) & (skin.fields["head"] < 0.4) & (fit.inside_neckline(rest) > -0.012)
@@ -143,14 +145,14 @@ def _top_clouds(fit: Fit, skin: Mesh) -> list[Array]:
     return clouds
 
 
-def bottoms_cloth(fit: Fit, skin: Mesh) -> Cloth:
+def bottoms_cloth(fit: GarmentFit, skin: Mesh) -> ShellCloth:
     mesh = shell(_bottoms_clouds(fit, skin), SPACING, smoothing=10)
     mesh = kept(mesh, fit.inside_bottoms(mesh.points) > -0.004)
     band = ramp(fit.below_waist(mesh.points), WAISTBAND + 0.02, WAISTBAND - 0.005)
-    return Cloth(mesh, 0.3 * band**2 + TROUSER_HOLD, mesh.points, np.ones_like(band), bending=0.035)
+    return ShellCloth(mesh, 0.3 * band**2 + TROUSER_HOLD, mesh.points, np.ones_like(band), bending=0.035)
 
 
-def _bottoms_clouds(fit: Fit, skin: Mesh) -> list[Array]:
+def _bottoms_clouds(fit: GarmentFit, skin: Mesh) -> list[Array]:
     rest = skin.fields["rest"]
     x, _, z = rest.T
     covered = (skin.fields["arm"] < 0.05) & (fit.below_waist(rest) > -0.03) & (z > fit.leg_hem - 0.05)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from pipeline.arrays import Array
-from pipeline.space import skinned, unit
-from studio.figures.bodies import SIDES, Body
+from pipeline.core.arrays import Array
+from pipeline.core.space import skinned, unit
+from studio.figures.bodies import SIDES, RiggedBody
 from studio.figures.cast import Stance
 from studio.figures.mesh import X, Y, Z
 
@@ -25,15 +25,15 @@ SPREAD_DEGREES = {"upperarm01": 0, "upperleg01": 5}
 
 
 @dataclass(frozen=True)
-class Pose:
+class RigPose:
     """Each posed bone's turn (3, 3) from rest, in world axes; other bones follow their parents."""
 
-    body: Body
+    body: RiggedBody
     shift: Array
     turns: dict[str, Array] = field(default_factory=dict)
 
-    def turned(self, turns: dict[str, Array]) -> "Pose":
-        return Pose(self.body, self.shift, self.turns | turns)
+    def turned(self, turns: dict[str, Array]) -> "RigPose":
+        return RigPose(self.body, self.shift, self.turns | turns)
 
     def turn(self, bone: str) -> Array:
         if bone in self.turns:
@@ -63,17 +63,17 @@ class Pose:
         return skinned(self.body.skin.points, self.body.skin.fields["weights"], self.matrices())
 
 
-def spread(body: Body) -> Pose:
+def spread(body: RiggedBody) -> RigPose:
     """Limbs held apart, so that clothes can be built round each."""
     turns = {
         f"{bone}.{side}": about(Y, -sign * degrees)
         for bone, degrees in SPREAD_DEGREES.items()
         for side, sign in SIDES.items()
     }
-    return Pose(body, np.zeros(3), turns)
+    return RigPose(body, np.zeros(3), turns)
 
 
-def standing(body: Body, stance: Stance) -> Pose:
+def standing(body: RiggedBody, stance: Stance) -> RigPose:
     pose = _trunk(body, stance)
     for side in SIDES:
         pose = _leg(pose, stance, side)
@@ -98,13 +98,13 @@ def _partial(first: Array, second: Array, share: float) -> Array:
     return (Rotation.from_matrix(second @ first.T) ** share).as_matrix() @ first
 
 
-def _ankle_target(body: Body, stance: Stance, side: str) -> Array:
+def _ankle_target(body: RiggedBody, stance: Stance, side: str) -> Array:
     free = SIDES[side] != stance.weight
     x = SIDES[side] * stance.feet_apart / 2
     return np.array([x, 0.005 - FREE_FOOT_FORWARD * free * stance.sway, body.joints[f"foot.{side}"][2]])
 
 
-def _trunk(body: Body, stance: Stance) -> Pose:
+def _trunk(body: RiggedBody, stance: Stance) -> RigPose:
     """Hips tilt up over the standing leg, shoulders tilt against them, and the head faces the camera."""
     roll, yaw = -stance.weight * stance.sway * HIP_ROLL_DEGREES, stance.turn_degrees
     shares = {"root": 1.0, "spine04": 0.5, "spine03": -0.2, "spine02": -0.6, "spine01": -0.5}
@@ -115,14 +115,14 @@ def _trunk(body: Body, stance: Stance) -> Pose:
         raised = stance.hand_on_hip and sign == stance.weight
         for bone, degrees in zip(("clavicle", "shoulder01"), SHOULDER_DROP_DEGREES, strict=True):
             turns[f"{bone}.{side}"] = turns["spine01"] @ about(Y, sign * degrees * (0.4 if raised else 1))
-    pose = Pose(body, X * stance.weight * stance.sway * HIP_SHIFT, turns)
+    pose = RigPose(body, X * stance.weight * stance.sway * HIP_SHIFT, turns)
     side = "L" if stance.weight > 0 else "R"
     leg = np.linalg.norm(body.joints[f"upperleg01.{side}"] - body.joints[f"foot.{side}"])
     gap = pose.joint(f"upperleg01.{side}") - _ankle_target(body, stance, side)
-    return Pose(body, pose.shift + Z * (np.sqrt(leg**2 - gap[:2] @ gap[:2]) - gap[2]), turns)
+    return RigPose(body, pose.shift + Z * (np.sqrt(leg**2 - gap[:2] @ gap[:2]) - gap[2]), turns)
 
 
-def reach(pose: Pose, bones: list[str], target: Array, rest_bend: Array, bend: Array) -> Pose:
+def reach(pose: RigPose, bones: list[str], target: Array, rest_bend: Array, bend: Array) -> RigPose:
     """Put the last of three `bones` at `target`, the middle joint pointing along `bend`."""
     first, middle, last = (pose.body.joints[bone] for bone in bones)
     upper, lower = np.linalg.norm(middle - first), np.linalg.norm(last - middle)
@@ -136,14 +136,14 @@ def reach(pose: Pose, bones: list[str], target: Array, rest_bend: Array, bend: A
     return pose.turned({bones[0]: upper_turn, bones[1]: lower_turn})
 
 
-def _leg(pose: Pose, stance: Stance, side: str) -> Pose:
+def _leg(pose: RigPose, stance: Stance, side: str) -> RigPose:
     toe_out = about(Z, SIDES[side] * TOE_OUT_DEGREES[SIDES[side] != stance.weight])
     bones = [f"{bone}.{side}" for bone in ("upperleg01", "lowerleg01", "foot")]
     knee = _partial(np.eye(3), toe_out, 0.3) @ -Y
     return reach(pose, bones, _ankle_target(pose.body, stance, side), -Y, knee).turned({bones[2]: toe_out})
 
 
-def _hand_axes(body: Body, side: str) -> tuple[Array, Array]:
+def _hand_axes(body: RiggedBody, side: str) -> tuple[Array, Array]:
     """At rest: from the wrist to the knuckles, and from the little finger to the index."""
     wrist, index, middle, little = (
         body.joints[f"{bone}.{side}"] for bone in ("wrist", "finger2-1", "finger3-1", "finger5-1")
@@ -151,7 +151,7 @@ def _hand_axes(body: Body, side: str) -> tuple[Array, Array]:
     return unit(middle - wrist), unit(index - little)
 
 
-def placed_arm(pose: Pose, side: str, wrist: Array, elbow: Array, hand: Array) -> Pose:
+def placed_arm(pose: RigPose, side: str, wrist: Array, elbow: Array, hand: Array) -> RigPose:
     """Reach for `wrist` with the elbow towards `elbow`; `hand` (3, 3) is the frame of the hand's axes."""
     bones = [f"{bone}.{side}" for bone in ("upperarm01", "lowerarm01", "wrist")]
     first, middle, last = (pose.body.joints[bone] for bone in bones)
@@ -168,7 +168,7 @@ def _flank(skin: Array, sign: int, height: float) -> Array:
     return band[np.argmax(sign * band[:, 0])]
 
 
-def hanging_arm(pose: Pose, side: str, skin: Array) -> Pose:
+def hanging_arm(pose: RigPose, side: str, skin: Array) -> RigPose:
     sign, shoulder = SIDES[side], pose.joint(f"upperarm01.{side}")
     chain = [pose.body.joints[f"{bone}.{side}"] for bone in ("upperarm01", "lowerarm01", "wrist")]
     length = ARM_REACH * np.linalg.norm(np.diff(chain, axis=0), axis=1).sum()
@@ -182,7 +182,7 @@ def hanging_arm(pose: Pose, side: str, skin: Array) -> Pose:
     return placed_arm(pose, side, wrist, Y + 0.45 * sign * X, hand)
 
 
-def arm_on_hip(pose: Pose, side: str, skin: Array) -> Pose:
+def arm_on_hip(pose: RigPose, side: str, skin: Array) -> RigPose:
     sign = SIDES[side]
     wrist = _flank(skin, sign, pose.joint(f"upperleg01.{side}")[2] + 0.13)
     wrist = wrist + np.array([sign * 0.04, -0.045, 0.04])
@@ -190,7 +190,7 @@ def arm_on_hip(pose: Pose, side: str, skin: Array) -> Pose:
     return placed_arm(pose, side, wrist, sign * X + 0.7 * Y, hand)
 
 
-def curled(pose: Pose, side: str, curl: float) -> Pose:
+def curled(pose: RigPose, side: str, curl: float) -> RigPose:
     """Close and curl the fingers, and lay the thumb beside the index finger."""
     joints, hand = pose.body.joints, pose.turn(f"wrist.{side}")
     along, across = _hand_axes(pose.body, side)

@@ -8,8 +8,8 @@ import numpy as np
 from mathutils import Vector
 from PIL import Image
 
-from pipeline.arrays import Array
-from studio.figures.assembly import Part
+from pipeline.core.arrays import Array
+from studio.figures.assembly import ScenePart
 from studio.figures.materials import make_material
 from studio.figures.mesh import Mesh, Strands, X
 
@@ -27,14 +27,14 @@ BACKDROP_GLOW = 0.24
 OVERSAMPLING, SAMPLES = 1.5, 16
 
 
-def photograph(parts: list[Part], backdrop: Array, seed: int) -> Image.Image:
+def photograph(parts: list[ScenePart], backdrop: Array, seed: int) -> Image.Image:
     """An RGB picture of `SIZE`, rendered larger so that denoising leaves the fine detail."""
     stage(parts, backdrop, seed)
     larger = (round(SIZE[0] * OVERSAMPLING), round(SIZE[1] * OVERSAMPLING))
     return render(larger, SAMPLES).convert("RGB").resize(SIZE, Image.Resampling.LANCZOS)
 
 
-def stage(parts: list[Part], backdrop: Array, seed: int) -> None:
+def stage(parts: list[ScenePart], backdrop: Array, seed: int) -> None:
     """Start a new scene with the figure in it."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     _configure(seed)
@@ -107,7 +107,7 @@ def _sweep(floor: float, colour: Array) -> None:
     profile = np.c_[np.zeros_like(y), y, z]
     points, row = np.r_[profile - 5 * X, profile + 5 * X], np.arange(len(y) - 1)
     faces = np.c_[row, row + len(y), row + len(y) + 1, row + 1]
-    item = _add(Part(Mesh(points, faces, {"colour": np.tile(colour, (len(points), 1))}), "backdrop"))
+    item = _add(ScenePart(Mesh(points, faces, {"colour": np.tile(colour, (len(points), 1))}), "backdrop"))
     material = item.active_material
     material.cycles.emission_sampling = "NONE"
     inputs = material.node_tree.nodes["Principled BSDF"].inputs
@@ -115,7 +115,7 @@ def _sweep(floor: float, colour: Array) -> None:
     inputs["Emission Strength"].default_value = BACKDROP_GLOW
 
 
-def _add(part: Part) -> bpy.types.Object:
+def _add(part: ScenePart) -> bpy.types.Object:
     shape = part.shape
     data = _mesh(shape) if isinstance(shape, Mesh) else _curves(shape, tapered=part.material != "canvas")
     data.materials.append(make_material(part.material))

@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from pipeline.arrays import Array
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.space import unit
 from studio.figures.mesh import Mesh, smoothed
 
 DIRECTIONS = unit(np.random.default_rng(0).normal(size=(80, 3)))

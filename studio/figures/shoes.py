@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
 from studio.figures.bodies import SIDES
 from studio.figures.mesh import Mesh, Strands, X, Y, Z, blend, bump, trimmed
-from studio.figures.poses import Pose
+from studio.figures.poses import RigPose
 from studio.figures.shells import padded, shell
 
 SOLE_BELOW, SOLE_ABOVE = 0.014, 0.012  # either side of the underside of the foot
@@ -24,7 +24,7 @@ def inside_shoe(points: Array, ankle: Array) -> Array:
     )
 
 
-def shoe(pose: Pose, side: str, colour: Array) -> tuple[list[Mesh], Strands]:
+def shoe(pose: RigPose, side: str, colour: Array) -> tuple[list[Mesh], Strands]:
     """The posed upper and sole, and the laces."""
     bone, points = f"foot.{side}", pose.body.skin.points
     ankle = pose.body.joints[bone]

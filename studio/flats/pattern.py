@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.points import SIDES, Category, Part, Points
 
 Material = Literal["main", "sleeve", "trim", "inside", "label", "button", "hanger"]
@@ -68,7 +68,7 @@ class Cut:
 
 
 @dataclass(frozen=True)
-class Panel:
+class FlatPanel:
     outline: Array
     part: Part | None
     """None keeps the part that lies under it."""
@@ -80,16 +80,16 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Line:
+class Stitching:
     outline: Array
     kind: Literal["seam", "stitch", "zip", "fold"]
 
 
-Mark = Panel | Line
+Mark = FlatPanel | Stitching
 
 
 @dataclass
-class Pattern:
+class FlatPattern:
     """Marks in drawing order, and the control points."""
 
     marks: list[Mark] = field(default_factory=list)
@@ -147,4 +147,6 @@ def hem_line(corner: Array, drop: float, ripples: int = 0, inner: float = 0) -> 
 def pleat_lines(top: Array, hem: Array, count: int) -> list[Mark]:
     """Folds that fan out from the line through `top`, a point on the side, down to a `hem_line`."""
     shares = (np.arange(count) + 0.5) / max(count, 1)
-    return [Line(path(top * (1 - share, 1), hem[int(share * (len(hem) - 1))]), "fold") for share in shares]
+    return [
+        Stitching(path(top * (1 - share, 1), hem[int(share * (len(hem) - 1))]), "fold") for share in shares
+    ]

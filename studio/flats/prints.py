@@ -5,9 +5,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import SUBPIXEL_BITS, fixed_point, ramp, transformed
-from pipeline.masks import blurred
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import SUBPIXEL_BITS, fixed_point, ramp, transformed
+from pipeline.core.masks import blurred
 from studio.flats.pattern import oval
 
 SWATCH = 60

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array, Size
-from pipeline.geometry import SUBPIXEL_BITS, Box, along, arc_lengths, fixed_point, transformed
-from pipeline.masks import blurred, distance_to
+from pipeline.core.arrays import Array, Size
+from pipeline.core.geometry import SUBPIXEL_BITS, Box, along, arc_lengths, fixed_point, transformed
+from pipeline.core.masks import blurred, distance_to
 from pipeline.points import BOTTOMS, POINTS_OF, Part, Points
 from studio.flats.bodices import draft_bodice
 from studio.flats.bottoms import draft_skirt, draft_trousers
-from studio.flats.pattern import Cut, Line, Material, Panel, Pattern, path, whole
+from studio.flats.pattern import Cut, FlatPanel, FlatPattern, Material, Stitching, path, whole
 from studio.flats.prints import SWATCH
 
 Random = np.random.Generator
@@ -42,7 +42,7 @@ class Flat:
     points: Points
 
 
-def draft(cut: Cut) -> Pattern:
+def draft(cut: Cut) -> FlatPattern:
     return {"trousers": draft_trousers, "skirt": draft_skirt}.get(cut.category, draft_bodice)(cut)
 
 
@@ -52,7 +52,7 @@ def render(cut: Cut, finish: Finish, size: Size, rng: Random) -> Flat:
     canvas = _Canvas(layout, finish, size)
     under, over = _hanger(cut, rng) if finish.hanger else ([], [])
     for mark in [*under, *pattern.marks[:1], *over, *pattern.marks[1:]]:
-        if isinstance(mark, Panel):
+        if isinstance(mark, FlatPanel):
             canvas.panel(mark)
         else:
             canvas.line(mark)
@@ -68,7 +68,7 @@ def render(cut: Cut, finish: Finish, size: Size, rng: Random) -> Flat:
 class _Layout:
     """From centimetres on the pattern to pixels: crumpled, in perspective, turned and framed."""
 
-    def __init__(self, pattern: Pattern, finish: Finish, size: Size, rng: Random) -> None:
+    def __init__(self, pattern: FlatPattern, finish: Finish, size: Size, rng: Random) -> None:
         wavelengths = np.geomspace(9, 110, 14)
         angles = rng.uniform(0, 2 * np.pi, 14)
         self.waves = 2 * np.pi * np.stack([np.cos(angles), np.sin(angles)]) / wavelengths
@@ -97,7 +97,7 @@ class _Canvas:
         self.alpha, self.light = np.zeros(size[::-1], np.float32), np.ones(size[::-1], np.float32)
         self.parts = np.zeros(size[::-1], np.uint8)
 
-    def panel(self, panel: Panel) -> None:
+    def panel(self, panel: FlatPanel) -> None:
         scale = self.layout.scale
         outline, box = self._placed(path(panel.outline, panel.outline[0]))
         if box.empty:
@@ -117,7 +117,7 @@ class _Canvas:
         )
         self.alpha[box.slices] += cover * (1 - self.alpha[box.slices])
 
-    def line(self, line: Line) -> None:
+    def line(self, line: Stitching) -> None:
         outline, box = self._placed(line.outline)
         if box.empty:
             return
@@ -138,14 +138,14 @@ class _Canvas:
         box = Box.of_points(points).grown(2.5 * self.layout.scale, 2.5 * self.layout.scale).within(self.size)
         return fixed_point(points - box.corner), box
 
-    def _rounded(self, mask: Array, panel: Panel) -> Array:
+    def _rounded(self, mask: Array, panel: FlatPanel) -> Array:
         depth = distance_to(mask < 128) / self.layout.scale
         light = (
             1 - self.finish.roundness * np.exp(-depth / 3.5) - 0.12 * self.finish.seams * np.exp(-depth / 0.3)
         )
         return light.astype(np.float32)
 
-    def _fabric(self, panel: Panel, box: Box) -> Array:
+    def _fabric(self, panel: FlatPanel, box: Box) -> Array:
         fabric = self.finish.fabrics[panel.material]
         y, x = np.mgrid[box.slices].astype(np.float32)
         origin = self.layout(np.zeros(2)).astype(np.float32)
@@ -179,7 +179,7 @@ def _wrinkles(size: Size, scale: float, rng: Random) -> Array:
     return cv2.resize(np.tanh(slope * 0.9) * 0.3, size, interpolation=cv2.INTER_CUBIC).astype(np.float32)
 
 
-def _hanger(cut: Cut, rng: Random) -> tuple[list[Panel], list[Panel]]:
+def _hanger(cut: Cut, rng: Random) -> tuple[list[FlatPanel], list[FlatPanel]]:
     """The panels under the garment's back, and those between its back and its front."""
     top = (
         -rng.uniform(3, 6)
@@ -192,11 +192,11 @@ def _hanger(cut: Cut, rng: Random) -> tuple[list[Panel], list[Panel]]:
         (0, top - 4),
         (0, top + 1),
     )
-    wire = Panel(path(hook - 0.25, hook[::-1] + 0.3), Part.HANGER, "hanger")
+    wire = FlatPanel(path(hook - 0.25, hook[::-1] + 0.3), Part.HANGER, "hanger")
     thick, reach = rng.uniform(0.6, 3), rng.uniform(16, 21)
     if cut.category in BOTTOMS:
         clips = [(reach - 4, top), (reach - 4, 1), (reach - 6.5, 1), (reach - 6.5, top + thick)]
-        return [wire], [Panel(whole(path((0, top), *clips, (0, top + thick))), Part.HANGER, "hanger")]
+        return [wire], [FlatPanel(whole(path((0, top), *clips, (0, top + thick))), Part.HANGER, "hanger")]
     reach = min(reach, cut.chest - 2)
     low = (reach - cut.neck) * cut.slope + 1
     arm = path(
@@ -207,4 +207,4 @@ def _hanger(cut: Cut, rng: Random) -> tuple[list[Panel], list[Panel]]:
         (reach, low + thick),
         (0, top + 1.5 * thick + 1),
     )
-    return [wire], [Panel(whole(arm), Part.HANGER, "hanger")]
+    return [wire], [FlatPanel(whole(arm), Part.HANGER, "hanger")]

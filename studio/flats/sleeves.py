@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import across, along, distance, mix, ramp, smoothed
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import across, along, distance, mix, ramp, smoothed
 from pipeline.points import SIDES, SLEEVE_STATIONS, Part
-from studio.flats.pattern import Cut, Line, Panel, Pattern, path
+from studio.flats.pattern import Cut, FlatPanel, FlatPattern, Stitching, path
 
 ELBOW = 32
 STEPS = 40
@@ -27,22 +27,24 @@ def edges(cut: Cut, shoulder: Array, armpit: Array, spread: float, bend: float) 
     return outer, smoothed(inner + (armpit - inner[0]) * settling[:, None], 2)
 
 
-def draft_sleeves(cut: Cut, armhole: Array, neck: Array) -> Pattern:
+def draft_sleeves(cut: Cut, armhole: Array, neck: Array) -> FlatPattern:
     """`armhole` runs from the left shoulder to the armpit."""
-    pattern = Pattern()
+    pattern = FlatPattern()
     for (side, sign), spread, bend in zip(SIDES.items(), cut.spread, cut.bend, strict=True):
         outer, inner = (edge * (sign, 1) for edge in edges(cut, armhole[0], armhole[-1], spread, bend))
         part, seam = Part[f"{side.upper()}_SLEEVE"], armhole * (sign, 1)
-        pattern.marks.append(Panel(path(outer, inner[::-1], seam[::-1]), part, "sleeve", sign * spread, 0.6))
+        pattern.marks.append(
+            FlatPanel(path(outer, inner[::-1], seam[::-1]), part, "sleeve", sign * spread, 0.6)
+        )
         start = 1 - (cut.band or 2) / max(cut.sleeve, 8)
         mouth = path(along(outer, start), along(inner, start))
         if cut.band and distance(inner[0], inner[-1]) > 8:
             cuff = path(mouth[0], outer[-1], inner[-1], mouth[1])
-            pattern.marks.append(Panel(cuff, part, "trim", sign * (spread + bend), 0.3, ribbed=True))
+            pattern.marks.append(FlatPanel(cuff, part, "trim", sign * (spread + bend), 0.3, ribbed=True))
         else:
-            pattern.marks.append(Line(mouth, "stitch"))
+            pattern.marks.append(Stitching(mouth, "stitch"))
         if cut.raglan:
-            pattern.marks.append(Line(path(neck * (0.9 * sign, 1) + (0, 3), seam[-1]), "seam"))
+            pattern.marks.append(Stitching(path(neck * (0.9 * sign, 1) + (0, 3), seam[-1]), "seam"))
         for name, share in SLEEVE_STATIONS.items():
             pattern.points[f"{side}_{name}_outer"] = along(outer, share)
             pattern.points[f"{side}_{name}_inner"] = along(inner, share)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 
 DISTANCE = 1.3
 
 
 @dataclass(frozen=True)
-class Camera:
+class PortraitCamera:
     """`scale` is pixels a metre at the eyes, which lie midway across and `eye_row` pixels down."""
 
     size: tuple[int, int]
@@ -24,4 +24,4 @@ class Camera:
         return np.stack([(self.size[0] - 1) / 2 + x * scale, self.eye_row - 0.5 - z * scale, y], axis=1)
 
 
-FRAME = Camera((1024, 1536), 2750, 580)
+FRAME = PortraitCamera((1024, 1536), 2750, 580)

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import unit
 from studio.figures.mesh import X, Y, Z, blend
-from studio.hair.cuts import Cut
-from studio.hair.plan import Plan
+from studio.hair.cuts import Haircut
+from studio.hair.plan import CutPlan
 from studio.hair.scalp import MM
 from studio.hair.sitter import SKULL_CENTRE, Sitter
 
@@ -18,7 +18,7 @@ SHOULDER_GRIP = 0.85  # against sliding out along a shoulder
 EAR_BACK = 0.105
 
 
-def grow(cut: Cut, wanted: Plan, sitter: Sitter) -> Array:
+def grow(cut: Haircut, wanted: CutPlan, sitter: Sitter) -> Array:
     """Paths (W, K, 3), all as long as the longest."""
     step = MM * cut.texture.step
     here, direction = wanted.roots, np.zeros_like(wanted.roots)
@@ -41,13 +41,13 @@ def grow(cut: Cut, wanted: Plan, sitter: Sitter) -> Array:
     return blend(paths, smooth, ramp(step * np.arange(len(path)), 0.005, 0.03))
 
 
-def _contour(cut: Cut, points: Array) -> Array:
+def _contour(cut: Haircut, points: Array) -> Array:
     """Lift is scaled (W,) so that the outline is an egg: least at the skull's corners, most at the ears."""
     x, _, z = (points - SKULL_CENTRE).T
     return np.interp(np.degrees(np.arctan2(np.abs(x), z)), CONTOUR_DEGREES, (0.95, 0.85, 1, cut.body))
 
 
-def _heading(cut: Cut, wanted: Plan, here: Array, along: float, held: Array) -> Array:
+def _heading(cut: Haircut, wanted: CutPlan, here: Array, along: float, held: Array) -> Array:
     """Where each wisp would go with nothing in its way."""
     x, y, z = here.T
     falling = np.outer(wanted.flare * np.tanh(x / 0.04) * ramp(z, 0.05, -0.01) * ~wanted.fringe, X) - Z
@@ -70,7 +70,7 @@ def _over_surface(heading: Array, outward: Array, climb: Array, cling: Array) ->
     return outward * climb[:, None] + sideways * np.sqrt(1 - climb**2)[:, None]
 
 
-def _round_face(cut: Cut, wanted: Plan, here: Array) -> Array:
+def _round_face(cut: Haircut, wanted: CutPlan, here: Array) -> Array:
     """A sideways push (W, 3) on hanging hair that would cross the face."""
     x, y, z = here.T
     side = np.where(wanted.side > 0, 1, -1)

@@ -56,7 +56,7 @@ class Tail:
 
 
 @dataclass(frozen=True)
-class Cut:
+class Haircut:
     id: str
     label: dict[str, str]  # what the gallery says of it
     texture: Texture
@@ -84,12 +84,12 @@ class Cut:
     strands: int = 50_000
 
 
-def load_cuts() -> list[Cut]:
+def load_cuts() -> list[Haircut]:
     data = json.loads(Path(__file__).with_name("cuts.json").read_text(encoding="utf-8"))
     return [_cut(data["bases"][entry["base"]] | entry, data["textures"]) for entry in data["cuts"]]
 
 
-def _cut(entry: dict[str, Any], textures: dict[str, Any]) -> Cut:
+def _cut(entry: dict[str, Any], textures: dict[str, Any]) -> Haircut:
     def textured(fields: dict[str, Any]) -> dict[str, Any]:
         """`texture` names one of `textures`, and `finish` changes it."""
         texture = Texture(**(textures[fields["texture"]] | fields.get("finish", {})))
@@ -98,4 +98,4 @@ def _cut(entry: dict[str, Any], textures: dict[str, Any]) -> Cut:
     tail = Tail(**textured(entry["tail"])) if "tail" in entry else None
     fringe = Fringe(**entry["fringe"]) if "fringe" in entry else None
     fields: dict[str, Any] = textured(entry) | {"tail": tail, "fringe": fringe}
-    return Cut(**fields)
+    return Haircut(**fields)

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
 from pipeline.hair.dye import GLOW, USUAL_LIGHT
 from studio.figures.mesh import blend
-from studio.hair.camera import Camera
+from studio.hair.camera import PortraitCamera
 from studio.hair.light import illuminate
 from studio.hair.raster import draw, near_to_far, nearest_depth
 from studio.hair.sitter import Sitter
@@ -21,7 +21,7 @@ CRISPNESS = 0.5  # The light is sharpened as a camera would; the alpha never is.
 BLEED = 4  # pixels
 
 
-def render_layers(hair: Hair, sitter: Sitter, camera: Camera) -> tuple[Array, Array]:
+def render_layers(hair: Hair, sitter: Sitter, camera: PortraitCamera) -> tuple[Array, Array]:
     """The front and the back layer: uint8 (H, W, 4), light terms as `dyed` takes them and straight alpha."""
     points, widths = camera.project(hair.points), hair.width * camera.scale
     segments = np.flatnonzero(hair.width)
@@ -38,13 +38,13 @@ def render_layers(hair: Hair, sitter: Sitter, camera: Camera) -> tuple[Array, Ar
     return _stored(front, exposure, CRISPNESS), _stored(back, exposure, 0)
 
 
-def _divide(body: Array, camera: Camera) -> Array:
+def _divide(body: Array, camera: PortraitCamera) -> Array:
     """The depth (H, W) at which the front layer ends."""
     heights = (camera.eye_row - np.arange(camera.size[1])) / camera.scale
     return np.minimum(body, np.interp(heights, DIVIDE_HEIGHTS, DIVIDE_DEPTHS)[:, None])
 
 
-def _softened(back: Array, covered: Array, camera: Camera) -> Array:
+def _softened(back: Array, covered: Array, camera: PortraitCamera) -> Array:
     """Far inside what covers it, the back layer seldom shows, and its detail would double the files."""
     inside = cv2.distanceTransform(covered.astype(np.uint8), cv2.DIST_L2, 3) / camera.scale
     return blend(back, cv2.GaussianBlur(back, (0, 0), BLEED), ramp(inside, *HIDDEN))

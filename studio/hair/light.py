@@ -9,9 +9,9 @@ import numpy as np
 from numba import njit
 from scipy.ndimage import gaussian_filter, map_coordinates
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import unit
 from studio.figures.mesh import X
 from studio.hair.raster import near_to_far
 from studio.hair.sitter import CELL as BODY_CELL

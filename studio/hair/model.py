@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.hair.mesh import FaceFinder
-from studio.figures.cast import Figure, load_cast
+from studio.figures.cast import CastMember, load_cast
 from studio.hair.camera import FRAME
 from studio.hair.scalp import HAIRLINES, MM
 from studio.hair.sitter import Sitter
@@ -27,7 +27,7 @@ SHAPE = {
 EAR_LOBES = -0.045  # the height down to which the skull's outline runs
 
 
-def model() -> Figure:
+def model() -> CastMember:
     figure = load_cast()[0]
     return replace(
         figure,

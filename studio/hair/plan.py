@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import noise, unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import noise, unit
 from studio.figures.mesh import X, Y, Z
-from studio.hair.cuts import Cut
+from studio.hair.cuts import Haircut
 from studio.hair.scalp import MM, in_fringe, regions, side_of_parting, unfaded
 
 STUBBLE = 0.0012
@@ -18,8 +18,8 @@ FORWARD_REACH = 0.13  # Y of the rearmost roots whose hair can fall in front of 
 
 
 @dataclass(frozen=True)
-class Plan:
-    """`roots` and `comb` are (W, 3), the rest (W,). `Cut` explains the names; lengths are in metres.
+class CutPlan:
+    """`roots` and `comb` are (W, 3), the rest (W,). `Haircut` explains the names; lengths are in metres.
 
     `shoulder` is -1 for a wisp that falls in front of one, and 1 for a wisp that falls behind.
     """
@@ -38,14 +38,14 @@ class Plan:
     shoulder: Array
 
 
-def plan(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Plan:
+def plan(cut: Haircut, roots: Array, lock: Array, rng: np.random.Generator) -> CutPlan:
     count, side, fringe = len(roots), side_of_parting(cut, roots), in_fringe(cut, roots)
     left = (side > 0).astype(int)
     tucked = np.array(cut.tucked)[left] & ~fringe
     stray = min(0.05 * cut.texture.mess, 0.3) * rng.normal(size=(count, 3))[lock]
     ahead = FORWARD_REACH * np.array(cut.forward)[left] - roots[:, 1] + 0.006 * rng.normal(size=count)
     over_the_top = 1.6 * (-np.sign(side) * roots[:, 0]).clip(0)  # from a side parting, before it may fall
-    return Plan(
+    return CutPlan(
         roots=roots,
         side=side,
         fringe=fringe,
@@ -61,7 +61,7 @@ def plan(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Plan:
     )
 
 
-def _comb(cut: Cut, roots: Array, side: Array, fringe: Array) -> Array:
+def _comb(cut: Haircut, roots: Array, side: Array, fringe: Array) -> Array:
     share = regions(cut, roots)
     comb = (share @ cut.comb) * np.c_[side, np.ones((len(roots), 2))]
     comb += np.outer(cut.across * share[:, :2].sum(axis=1), X)
@@ -73,21 +73,21 @@ def _comb(cut: Cut, roots: Array, side: Array, fringe: Array) -> Array:
     return unit(comb)
 
 
-def _length(cut: Cut, roots: Array) -> Array:
+def _length(cut: Haircut, roots: Array) -> Array:
     share = regions(cut, roots)
     length = np.exp(share @ np.log(cut.length)) if cut.undercut else share @ cut.length
     length *= 1 - cut.crest * share[:, :2].sum(axis=1) * ramp(np.abs(roots[:, 0]), 0.005, 0.06)
     return STUBBLE + MM * length * unfaded(cut, roots) ** 1.5
 
 
-def _lift(cut: Cut, roots: Array, fringe: Array) -> Array:
+def _lift(cut: Haircut, roots: Array, fringe: Array) -> Array:
     lift = (regions(cut, roots) @ cut.lift) * (0.15 + 0.85 * unfaded(cut, roots))
     if cut.fringe:
         lift[fringe] = cut.fringe.lift * (0.55 + 0.6 * ramp(roots[fringe, 2], 0.07, 0.1))
     return MM * lift
 
 
-def _layer(cut: Cut, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
+def _layer(cut: Haircut, roots: Array, lock: Array, rng: np.random.Generator) -> Array:
     """Each wisp's share of the lift: locks differ, most wisps lie near the top of theirs, a few above it."""
     count, on_top = len(roots), regions(cut, roots)[:, 1]
     layer = np.exp(cut.texture.loft * (1 - 0.5 * on_top) * rng.uniform(-1.7, 1.4, count))[lock]

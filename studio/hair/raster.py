@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from pipeline.arrays import Array
+from pipeline.core.arrays import Array
 from pipeline.paint.raster import rasterise
 
 OPAQUE = 0.002  # a pixel that lets less than this through is finished

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import unit
 from studio.figures.mesh import X
 from studio.hair.comb import grow
-from studio.hair.cuts import Cut
-from studio.hair.plan import Plan, plan
+from studio.hair.cuts import Haircut
+from studio.hair.plan import CutPlan, plan
 from studio.hair.scalp import MM, in_fringe, inside_hairline, plant, regions, side_of_parting, unfaded
 from studio.hair.sitter import Sitter
 from studio.hair.strands import Hair, joined, spin
@@ -29,7 +29,7 @@ TIE_RADIUS = 0.012
 END_LENGTH = 0.055  # the part of a wisp that turns under or out
 
 
-def style(cut: Cut, sitter: Sitter) -> Hair:
+def style(cut: Haircut, sitter: Sitter) -> Hair:
     rng = np.random.default_rng(zlib.crc32(cut.id.encode()))
     wisps = _wisps(cut, sitter, rng)
     roots = plant(cut, sitter, cut.strands, rng)
@@ -43,7 +43,7 @@ def style(cut: Cut, sitter: Sitter) -> Hair:
     return joined(parts)
 
 
-def _fullness(cut: Cut, sitter: Sitter, roots: Array, lengths: Array) -> Array:
+def _fullness(cut: Haircut, sitter: Sitter, roots: Array, lengths: Array) -> Array:
     """Strands are finer at the hairline, in a fade, and where stubble seen edge on would be a solid rim."""
     settled = ramp(inside_hairline(cut, roots), 0.1, 1.2)
     edge_on = ramp(np.abs(sitter.clearance(roots)[1][:, 1]), 0.75, 0.15) * ramp(roots[:, 1], 0.1, 0.07)
@@ -51,7 +51,7 @@ def _fullness(cut: Cut, sitter: Sitter, roots: Array, lengths: Array) -> Array:
     return (0.2 + 0.8 * settled) * (0.2 + 0.8 * unfaded(cut, roots)) * (1 - 0.85 * edge_on * stubble)
 
 
-def _sections(cut: Cut, roots: Array) -> Array:
+def _sections(cut: Haircut, roots: Array) -> Array:
     """Coordinates (N, 6) in which roots are far apart if a parting of any kind runs between them."""
     upper = regions(cut, roots)[:, :2].sum(axis=1) * cut.undercut
     fringe = in_fringe(cut, roots)
@@ -59,7 +59,7 @@ def _sections(cut: Cut, roots: Array) -> Array:
     return np.c_[roots, 0.05 * np.c_[side_of_parting(cut, roots) * parted, fringe, upper]]
 
 
-def _wisps(cut: Cut, sitter: Sitter, rng: np.random.Generator) -> Wisps:
+def _wisps(cut: Haircut, sitter: Sitter, rng: np.random.Generator) -> Wisps:
     roots = plant(cut, sitter, WISPS, rng)
     if cut.texture.plies:
         roots = _evenly_led(roots, cut.texture.locks)
@@ -97,7 +97,7 @@ def _off_face(wisps: Wisps) -> Wisps:
     return replace(wisps, lengths=np.minimum(wisps.lengths, _reach(wisps, over_face | strayed)))
 
 
-def _trimmed(cut: Cut, wanted: Plan, wisps: Wisps, rng: np.random.Generator) -> Wisps:
+def _trimmed(cut: Haircut, wanted: CutPlan, wisps: Wisps, rng: np.random.Generator) -> Wisps:
     """Wisps end at the hem, the fringe's line or the tie, and no two locks at quite the same place."""
     x, y, z = np.moveaxis(wisps.paths, -1, 0)
     count, lengths = len(x), wisps.lengths
@@ -121,14 +121,14 @@ def _reach(wisps: Wisps, stop: Array) -> Array:
     return wisps.step * np.where(stop.any(axis=1), stop.argmax(axis=1) - 0.5, stop.shape[1] - 1).clip(0.5)
 
 
-def _turned(cut: Cut, wanted: Plan, wisps: Wisps) -> Wisps:
+def _turned(cut: Haircut, wanted: CutPlan, wisps: Wisps) -> Wisps:
     """The ends turn under, or flick out."""
     near_end = ((wisps.along - wisps.lengths[:, None]) / END_LENGTH + 1).clip(0, 1.3) ** 2
     turn = MM * cut.ends * near_end * np.tanh(wisps.paths[..., 0] / 0.05) * ramp(wisps.along, 0, END_LENGTH)
     return replace(wisps, paths=wisps.paths + (turn * ~wanted.fringe[:, None])[..., None] * X)
 
 
-def _baby_hairs(cut: Cut, wisps: Wisps, roots: Array, wisp: Array, rng: np.random.Generator) -> Hair:
+def _baby_hairs(cut: Haircut, wisps: Wisps, roots: Array, wisp: Array, rng: np.random.Generator) -> Hair:
     """Fine, short hairs along the hairline, which only half obey the comb."""
     edge = np.argsort(inside_hairline(cut, roots) + 0.5 * rng.random(len(roots)))[:BABY_HAIRS]
     paths = wisps.paths[wisp[edge], : int(BABY_LENGTH / wisps.step) + 2]

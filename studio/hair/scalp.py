@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import noise
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import noise
 from studio.figures.grooming import scatter
-from studio.hair.cuts import Cut
+from studio.hair.cuts import Haircut
 from studio.hair.sitter import SKULL_CENTRE, Sitter
 
 MM = 0.001
@@ -21,7 +21,7 @@ FRONT = -0.018  # Y of the hairline's middle
 CROWN = 0.05  # Y at which a parting ends
 
 
-def inside_hairline(cut: Cut, points: Array) -> Array:
+def inside_hairline(cut: Haircut, points: Array) -> Array:
     """0 at the hairline and 1 where hair is fully thick, for `points` (N, 3) on the head."""
     x, y, z = points.T
     degrees = np.degrees(np.arctan2(np.abs(x), SKULL_CENTRE[1] - y))
@@ -33,7 +33,7 @@ def inside_hairline(cut: Cut, points: Array) -> Array:
     return above / SOFTNESS[cut.hairline] + 0.3 + uneven
 
 
-def plant(cut: Cut, sitter: Sitter, count: int, rng: np.random.Generator) -> Array:
+def plant(cut: Haircut, sitter: Sitter, count: int, rng: np.random.Generator) -> Array:
     """Roots (count, 3), closer together in front, where they show."""
     points = sitter.head.points
     density = ramp(inside_hairline(cut, points), 0, 1) * ramp(sitter.head.fields["ears"], 0.3, 0)
@@ -41,12 +41,12 @@ def plant(cut: Cut, sitter: Sitter, count: int, rng: np.random.Generator) -> Arr
     return scatter(sitter.head, density, count, rng)[0]
 
 
-def unfaded(cut: Cut, roots: Array) -> Array:
+def unfaded(cut: Haircut, roots: Array) -> Array:
     """1 where hair has its full length, 0 where it is clipped to the skin."""
     return ramp(roots[:, 2], MM * cut.fade[1], MM * cut.fade[0]) if cut.fade else np.ones(len(roots))
 
 
-def regions(cut: Cut, roots: Array) -> Array:
+def regions(cut: Haircut, roots: Array) -> Array:
     """How much (N, 4) each root belongs to the front, top, sides and back."""
     x, y, z = roots.T
     height = z + 0.3 * (SKULL_CENTRE[1] - y) - 0.35 * np.abs(x)
@@ -55,7 +55,7 @@ def regions(cut: Cut, roots: Array) -> Array:
     return np.stack([upper * front, upper * (1 - front), (1 - upper) * side, (1 - upper) * (1 - side)], 1)
 
 
-def side_of_parting(cut: Cut, roots: Array) -> Array:
+def side_of_parting(cut: Haircut, roots: Array) -> Array:
     """-1 to the wearer's right and 1 to their left; in between where there is no parting."""
     if cut.parting is None:
         return np.tanh(roots[:, 0] / 0.035)
@@ -65,7 +65,7 @@ def side_of_parting(cut: Cut, roots: Array) -> Array:
     return np.tanh((roots[:, 0] - line) / (1e-5 + 0.04 * ramp(roots[:, 1], CROWN, CROWN + 0.07)))
 
 
-def in_fringe(cut: Cut, roots: Array) -> Array:
+def in_fringe(cut: Haircut, roots: Array) -> Array:
     """Which roots (N,) lie in the fringe's section, a rounded triangle behind the hairline."""
     if cut.fringe is None:
         return np.zeros(len(roots), bool)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
 from studio.figures.mesh import Mesh, blend, kept, neighbour_mean, normals
 from studio.hair.raster import nearest_depth
 

@@ -6,27 +6,27 @@ import bpy
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from studio.figures.assembly import Part, assemble
-from studio.figures.cast import Figure, Stance, linear
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from studio.figures.assembly import ScenePart, assemble
+from studio.figures.cast import CastMember, Stance, linear
 from studio.figures.mesh import Mesh, X, Y, Z, bump
 from studio.figures.scene import render, stage
-from studio.hair.camera import DISTANCE, Camera
+from studio.hair.camera import DISTANCE, PortraitCamera
 
 UPRIGHT = Stance(weight=1, sway=0, feet_apart=0.2, turn_degrees=0, head_tilt_degrees=0)
 WIDENING, NARROWING, DOME = 0.05, 0.09, 0.002
 SAMPLES = 8
 
 
-def seat(figure: Figure) -> list[Part]:
+def seat(figure: CastMember) -> list[ScenePart]:
     """The figure, bald and square to the camera."""
     parts = assemble(replace(figure, stance=UPRIGHT, hair=replace(figure.hair, style="bald")))
     eyes = between_eyes(parts)
     return [_domed(part, eyes) if part.material == "skin" else part for part in parts]
 
 
-def _domed(skin: Part, eyes: Array) -> Part:
+def _domed(skin: ScenePart, eyes: Array) -> ScenePart:
     """Anny's skull is squarer than a real one: this fills out its sides and rounds its top."""
     x, y, z = (skin.shape.points - eyes).T
     wider = WIDENING * bump(z - 0.05, 0.035) * ramp(y, 0.01, 0.07)
@@ -35,12 +35,12 @@ def _domed(skin: Part, eyes: Array) -> Part:
     return replace(skin, shape=replace(skin.shape, points=skin.shape.points + shift))
 
 
-def between_eyes(parts: list[Part]) -> Array:
+def between_eyes(parts: list[ScenePart]) -> Array:
     eyes = np.concatenate([part.shape.points for part in parts if part.material == "eye"])
     return (eyes.min(axis=0) + eyes.max(axis=0)) / 2
 
 
-def surfaces(parts: list[Part]) -> tuple[Mesh, Mesh]:
+def surfaces(parts: list[ScenePart]) -> tuple[Mesh, Mesh]:
     """The skin and the top, with the origin between the eyes."""
     skin, top = (next(part.shape for part in parts if part.material == kind) for kind in ("skin", "fabric"))
     assert isinstance(skin, Mesh) and isinstance(top, Mesh)
@@ -48,7 +48,7 @@ def surfaces(parts: list[Part]) -> tuple[Mesh, Mesh]:
     return skin.moved(skin.points - origin), top.moved(top.points - origin)
 
 
-def cut_out(figure: Figure, parts: list[Part], camera: Camera) -> Image.Image:
+def cut_out(figure: CastMember, parts: list[ScenePart], camera: PortraitCamera) -> Image.Image:
     """RGBA, with no backdrop. Parts of the material `shade` only cast shadows."""
     stage(parts, linear(figure.backdrop), figure.seed)
     scene = bpy.context.scene

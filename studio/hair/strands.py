@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numba import njit
 
-from pipeline.arrays import Array
-from pipeline.space import noise
+from pipeline.core.arrays import Array
+from pipeline.core.space import noise
 from studio.hair.cuts import Texture
 from studio.hair.scalp import MM
 from studio.hair.wisps import Wisps

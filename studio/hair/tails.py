@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import unit
 from studio.figures.mesh import X, Y
 from studio.hair.cuts import Tail
 from studio.hair.scalp import MM

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import ramp
-from pipeline.space import noise, unit
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
+from pipeline.core.space import noise, unit
 from studio.figures.mesh import X, Y, blend
 from studio.hair.cuts import Texture
 from studio.hair.scalp import MM

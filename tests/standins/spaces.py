@@ -13,7 +13,7 @@ from pathlib import Path
 import gradio as gr
 from gradio.context import LocalContext
 
-from pipeline.perception import sight
+from pipeline.perception import perceiver
 
 FOLDER = Path(tempfile.gettempdir())
 tasks = []
@@ -24,9 +24,9 @@ def note(text):
         print(text, file=notes)
 
 
-def on_pretend_cuda(self, device, build=sight.Sight.__init__):
+def on_pretend_cuda(self, device, build=perceiver.Perceiver.__init__):
     note(f"models on {device.type}")
-    build(self, sight.torch.device("cpu"))
+    build(self, perceiver.torch.device("cpu"))
 
 
 def noted_launch(*arguments, launch=gr.Blocks.launch, **options):
@@ -59,4 +59,4 @@ def GPU(duration):
     return decorate
 
 
-sight.Sight.__init__, gr.Blocks.launch = on_pretend_cuda, noted_launch
+perceiver.Perceiver.__init__, gr.Blocks.launch = on_pretend_cuda, noted_launch

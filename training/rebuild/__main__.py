@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from pipeline.core.writing import write_whole
 from pipeline.errors import InputError, ModelError
 from pipeline.research.data import RECORD
 from pipeline.room import FittingRoom
-from pipeline.writing import write_whole
 from training.rebuild.folders import Rebuild
-from training.rebuild.sources import LISTS, Sources, read_list
+from training.rebuild.sources import LISTS, SourceList, read_list
 
 FOLDERS = ("studio", "portraits", "garments", "people")
 
@@ -36,7 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
 def _rebuild(args: argparse.Namespace) -> None:
     if args.viton and not (args.viton / "test" / "image").is_dir():
         raise InputError(f"{args.viton}: it has no test/image. Give the folder that holds VITON-HD's splits.")
-    sources, room = Sources(args.lists, args.cache), FittingRoom(args.device)
+    sources, room = SourceList(args.lists, args.cache), FittingRoom(args.device)
     record = _record(args.out, {"version": 1, "sources": sources.pins, "models": room.models})
     rebuild = Rebuild(sources, room, args.out, args.viton)
     _save(record, args.out)

@@ -14,15 +14,15 @@ from PIL import Image
 from scipy.io import loadmat
 from tqdm import tqdm
 
-from pipeline.arrays import Array, shrink_to, size_of
+from pipeline.core.arrays import Array, shrink_to, size_of
+from pipeline.core.geometry import Box
+from pipeline.core.writing import write_whole
 from pipeline.errors import InputError
-from pipeline.geometry import Box
-from pipeline.research.data import Row, pixels, write_index
+from pipeline.research.data import PhotoRow, pixels, write_index
 from pipeline.research.viton import unpaired
 from pipeline.room import FittingRoom
-from pipeline.writing import write_whole
 from training.rebuild.labelling import LABEL_OF_TAG, portrait_labels, street_labels
-from training.rebuild.sources import Entry, Sources
+from training.rebuild.sources import SourceEntry, SourceList
 
 SIDE_MARGIN = 60
 """Pixels kept on each side of the person in a train photo."""
@@ -38,18 +38,18 @@ Fields = dict[str, str]
 class Rebuild:
     """Each folder's method returns the ids that it had to leave out, with the reason."""
 
-    sources: Sources
+    sources: SourceList
     room: FittingRoom
     out: Path
     viton: Path | None = None
 
-    def people(self, entries: Sequence[Entry]) -> Fields:
+    def people(self, entries: Sequence[SourceEntry]) -> Fields:
         return self._folder("people", "labels", entries, self._person_fields, self._person)
 
-    def garments(self, entries: Sequence[Entry]) -> Fields:
+    def garments(self, entries: Sequence[SourceEntry]) -> Fields:
         return self._folder("garments", "masks", entries, self._garment_fields, self._garment)
 
-    def portraits(self, entries: Sequence[Entry]) -> Fields:
+    def portraits(self, entries: Sequence[SourceEntry]) -> Fields:
         left_out = self._folder("portraits", "labels", entries, _portrait_fields, self._portrait)
         points = {
             entry.id: self._landmarks(entry)
@@ -59,7 +59,7 @@ class Rebuild:
         write_whole(self.out / "portraits" / "london_landmarks.json", json.dumps(points).encode())
         return left_out
 
-    def studio(self, entries: Sequence[Entry]) -> Fields:
+    def studio(self, entries: Sequence[SourceEntry]) -> Fields:
         if self.viton is None:
             return {entry.id: "VITON-HD was not given with --viton" for entry in entries}
         for entry in entries:
@@ -76,16 +76,16 @@ class Rebuild:
         self,
         name: str,
         labels: str,
-        entries: Sequence[Entry],
-        describe: Callable[[Entry], Fields],
-        label: Callable[[Entry, Row, Array], tuple[Array, Array]],
+        entries: Sequence[SourceEntry],
+        describe: Callable[[SourceEntry], Fields],
+        label: Callable[[SourceEntry, PhotoRow, Array], tuple[Array, Array]],
     ) -> Fields:
         table, left_out = (
             [],
             {entry.id: "its place in its source is not known" for entry in entries if not entry.source},
         )
         for entry in tqdm([entry for entry in entries if entry.source], desc=name, mininterval=30):
-            row = Row(self.out / name, {"id": entry.id, "split": entry.split} | describe(entry))
+            row = PhotoRow(self.out / name, {"id": entry.id, "split": entry.split} | describe(entry))
             label_file = row.folder / labels / f"{row.name}.png"
             if not (row.path.is_file() and label_file.is_file()):
                 original = pixels(Image.open(io.BytesIO(self.sources.read(entry.source, entry.path))))
@@ -100,22 +100,22 @@ class Rebuild:
         write_index(self.out / name, table)
         return left_out
 
-    def _person_fields(self, entry: Entry) -> Fields:
+    def _person_fields(self, entry: SourceEntry) -> Fields:
         drawn = self._drawn(entry)
         listed = f"annotations/image-level/{entry.id}.mat"
         numbers = _variable(self.sources.read(entry.source, listed), "tags") if drawn is None else drawn
         tags = sorted(self._tags[int(number)] for number in np.unique(numbers) if number)
         return {"labelled_by": "model" if drawn is None else "dataset", "tags": " ".join(tags)}
 
-    def _person(self, entry: Entry, row: Row, photo: Array) -> tuple[Array, Array]:
+    def _person(self, entry: SourceEntry, row: PhotoRow, photo: Array) -> tuple[Array, Array]:
         if (drawn := self._drawn(entry)) is None:
-            labels = street_labels(photo, row.fields["tags"].split(), self.room.sight)
+            labels = street_labels(photo, row.fields["tags"].split(), self.room.perceiver)
         else:
             labels = np.array([LABEL_OF_TAG[tag] for tag in self._tags], np.uint8)[drawn.astype(int)]
         columns = Box.of_mask(labels > 0).grown(SIDE_MARGIN, 0).within(size_of(labels)).slices[1]
         return (photo[:, columns], labels[:, columns]) if entry.split == "train" else (photo, labels)
 
-    def _drawn(self, entry: Entry) -> Array | None:
+    def _drawn(self, entry: SourceEntry) -> Array | None:
         """The label map by the data set's authors, in their tags' numbers, if they made one."""
         content = self.sources.find(entry.source, f"annotations/pixel-level/{entry.id}.mat")
         return None if content is None else _variable(content, "groundtruth")
@@ -124,7 +124,7 @@ class Rebuild:
     def _tags(self) -> list[str]:
         return list(_variable(self.sources.read("co-parsing", "label_list.mat"), "label_list"))
 
-    def _garment_fields(self, entry: Entry) -> Fields:
+    def _garment_fields(self, entry: SourceEntry) -> Fields:
         kind = self._kinds[PurePosixPath(entry.path).stem]
         return {"kind": RENAMED_KINDS.get(kind, kind)}
 
@@ -133,15 +133,15 @@ class Rebuild:
         lines = self.sources.read("clothing", "images.csv").decode().splitlines()
         return {row["image"]: row["label"].lower() for row in csv.DictReader(lines)}
 
-    def _garment(self, entry: Entry, row: Row, photo: Array) -> tuple[Array, Array]:
+    def _garment(self, entry: SourceEntry, row: PhotoRow, photo: Array) -> tuple[Array, Array]:
         small = shrink_to(photo, GARMENT_SIDE)
         return small, self.room.garment(small, row.category).mask
 
-    def _portrait(self, entry: Entry, row: Row, photo: Array) -> tuple[Array, Array]:
+    def _portrait(self, entry: SourceEntry, row: PhotoRow, photo: Array) -> tuple[Array, Array]:
         square = _resized(photo, (PORTRAIT_SIDES[entry.source],) * 2)
-        return square, portrait_labels(square, self.room.sight)
+        return square, portrait_labels(square, self.room.perceiver)
 
-    def _landmarks(self, entry: Entry) -> list[list[float]]:
+    def _landmarks(self, entry: SourceEntry) -> list[list[float]]:
         """A template file holds a count, then that many points, then lines between them."""
         template = str(PurePosixPath(entry.path).with_suffix(".tem"))
         count, *lines = self.sources.read(entry.source, template).decode().splitlines()
@@ -149,11 +149,11 @@ class Rebuild:
         return (np.loadtxt(lines[: int(count)]) * PORTRAIT_SIDES[entry.source] / width).round(1).tolist()
 
 
-def _portrait_fields(entry: Entry) -> Fields:
+def _portrait_fields(entry: SourceEntry) -> Fields:
     return {"person": entry.id.removesuffix("-neutral").removesuffix("-smiling")}
 
 
-def _in_viton(viton: Path, entry: Entry) -> Path:
+def _in_viton(viton: Path, entry: SourceEntry) -> Path:
     """A swap's garment may be given as the list that pairs it with its person."""
     if entry.path != "test_pairs.txt":
         return viton / entry.path

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.arrays import Array, resize, size_of
-from pipeline.perception.backbone import PATCH
+from pipeline.core.arrays import Array, resize, size_of
+from pipeline.networks.backbone import PATCH
 from pipeline.perception.figure import find_figure, label_picture
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.person import in_photo
+from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.refine import label_pixels
-from pipeline.perception.sight import Sight
+from pipeline.person import in_photo
 
 TAGS = {
     Label.BACKGROUND: "null",
@@ -36,18 +36,18 @@ RULED_OUT = -30.0
 """A logit."""
 
 
-def street_labels(photo: Array, tags: Sequence[str], sight: Sight) -> Array:
+def street_labels(photo: Array, tags: Sequence[str], perceiver: Perceiver) -> Array:
     """Of the main person only, and only with the classes that the photo's tags allow."""
     allowed = {Label.BACKGROUND, Label.HAIR, Label.SKIN, *(LABEL_OF_TAG[tag] for tag in tags)}
-    figure = find_figure(photo, sight)
+    figure = find_figure(photo, perceiver)
     width, height = size_of(figure.canvas)
     size = (round(PATCHES_HIGH * width / height) * PATCH, PATCHES_HIGH * PATCH)
-    logits = sight.parse(resize(figure.canvas, size))
+    logits = perceiver.parse(resize(figure.canvas, size))
     logits[[label for label in Label if label not in allowed]] = RULED_OUT
     return in_photo(label_pixels(figure.canvas, logits) * (figure.labels > 0), figure.box, photo)
 
 
-def portrait_labels(photo: Array, sight: Sight) -> Array:
+def portrait_labels(photo: Array, perceiver: Perceiver) -> Array:
     """All clothing counts as a top."""
-    labels = label_picture(photo, sight)
+    labels = label_picture(photo, perceiver)
     return np.where(any_of(labels, *CLOTHES), np.uint8(Label.TOP), labels)

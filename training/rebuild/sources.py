@@ -13,7 +13,7 @@ LISTS = Path(__file__).with_name("lists")
 
 
 @dataclass(frozen=True)
-class Entry:
+class SourceEntry:
     id: str
     split: str
     source: str
@@ -21,12 +21,12 @@ class Entry:
     path: str
 
 
-def read_list(lists: Path, name: str) -> list[Entry]:
+def read_list(lists: Path, name: str) -> list[SourceEntry]:
     with (lists / f"{name}.csv").open(newline="", encoding="utf-8") as file:
-        return [Entry(**row) for row in csv.DictReader(file)]
+        return [SourceEntry(**row) for row in csv.DictReader(file)]
 
 
-class Sources:
+class SourceList:
     """Each is fetched when first read, at its pinned commit alone. Git checks the content against the pin."""
 
     def __init__(self, lists: Path, cache: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pipeline.catalogue.sheets import sheets_in
 from pipeline.catalogue.text import column_name, read_bytes
 from pipeline.errors import InputError, naming
-from pipeline.research.study.key import Key, Question
+from pipeline.research.study.key import Key, StudyQuestion
 
 Answers = dict[int, tuple[str, ...]]
 """By the question's index. One that was left blank is absent."""
@@ -57,7 +57,7 @@ def _index(line: int, cells: dict[str, str], key: Key) -> int:
     return numbers.index(cells["question"])
 
 
-def _chosen(index: int, given: list[str], question: Question) -> tuple[str, ...]:
+def _chosen(index: int, given: list[str], question: StudyQuestion) -> tuple[str, ...]:
     choices = {column_name(choice): choice for choice in question.choices}
     if wrong := [word for word in given if word not in choices]:
         found = repr(wrong[0]) if wrong[0] else "a gap"

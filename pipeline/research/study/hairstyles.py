@@ -9,7 +9,7 @@ from PIL import ImageOps
 from pipeline.errors import InputError
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.choices import MOST_SUGGESTIONS
-from pipeline.research.study.key import Question
+from pipeline.research.study.key import StudyQuestion
 from pipeline.research.study.kit import Stimulus
 from pipeline.variations import labelled_grid
 
@@ -32,7 +32,7 @@ def hair_sets(
             )
         others = rng.choice(range(ADVISED, len(ranked)), len(LETTERS) - ADVISED, replace=False)
         ranks = dict(zip(LETTERS, rng.permutation([*range(ADVISED), *others]).tolist(), strict=True))
-        question = Question(
+        question = StudyQuestion(
             group="hair",
             text="Which three hairstyles suit this person best? Give their letters, the best first.",
             choices=LETTERS,

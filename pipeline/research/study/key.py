@@ -14,7 +14,7 @@ Kind = Literal["identity", "style", "hair"]
 RANKS = ("first", "second", "third")
 
 
-class Question(Stored):
+class StudyQuestion(Stored):
     group: str
     """Its row in the scores."""
     text: str
@@ -32,7 +32,7 @@ class Key(Stored):
     """It stands on every line of the answer sheet, so that no sheet is scored against another study."""
     seed: int
     models: dict[str, str]
-    questions: tuple[Question, ...] = Field(min_length=1)
+    questions: tuple[StudyQuestion, ...] = Field(min_length=1)
 
     @property
     def columns(self) -> tuple[str, ...]:

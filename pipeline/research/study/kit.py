@@ -10,11 +10,11 @@ import jinja2
 from PIL import Image
 
 from pipeline.output_folder import OutputFolder
-from pipeline.research.study.key import KEY, Key, Kind, Question
+from pipeline.research.study.key import KEY, Key, Kind, StudyQuestion
 
 HANDOUT = "respondents"
 PAGE, SHEET = f"{HANDOUT}/index.html", f"{HANDOUT}/answers.csv"
-Stimulus = tuple[Question, Image.Image]
+Stimulus = tuple[StudyQuestion, Image.Image]
 
 
 def kit_folder(path: Path, inputs: Iterable[Path]) -> OutputFolder:

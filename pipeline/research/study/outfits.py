@@ -11,9 +11,9 @@ from PIL import Image
 
 from pipeline.errors import InputError
 from pipeline.examples import Example, Examples
-from pipeline.perception.person import Person
+from pipeline.person import Person
 from pipeline.research.sheets import FRONTS, TUCKS, head_to_foot
-from pipeline.research.study.key import Question
+from pipeline.research.study.key import StudyQuestion
 from pipeline.research.study.kit import Stimulus
 from pipeline.room import FittingRoom
 from pipeline.variations import labelled_grid
@@ -56,7 +56,7 @@ class OutfitStudies:
             garments, styles = self._dealt(pair, 2), self._dealt(STYLES[category], 2)
             sides = list(zip(garments, styles, strict=True))
             answer = "same" if pair[0] == pair[1] else "different"
-            question = Question(
+            question = StudyQuestion(
                 group=answer,
                 text=f"Is the {CALLED[category]} the same garment in both pictures, however it is worn?",
                 choices=("same", "different"),
@@ -72,7 +72,7 @@ class OutfitStudies:
         for category, style in self._dealt(options, count):
             person, under = self._scene(category)
             garment = self._dealt(self._racks[category], 1)[0]
-            question = Question(
+            question = StudyQuestion(
                 group=category,
                 text=f"How is the {CALLED[category]} worn?",
                 choices=STYLES[category],

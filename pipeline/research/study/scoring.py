@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 
 from pipeline.research.report import Figures, Table
 from pipeline.research.study.answers import Answers
-from pipeline.research.study.key import RANKS, Key, Question
+from pipeline.research.study.key import RANKS, Key, StudyQuestion
 
-Trial = tuple[Question, tuple[str, ...]]
+Trial = tuple[StudyQuestion, tuple[str, ...]]
 
 
 def score(key: Key, sheets: Sequence[Answers]) -> Table:

@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 
 from PIL import Image
 
-from pipeline.arrays import shrink_to
 from pipeline.catalogue.text import folded
+from pipeline.core.arrays import shrink_to
 from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import size_of
+from pipeline.core.arrays import size_of
+from pipeline.core.geometry import Box
 from pipeline.examples import Examples
-from pipeline.geometry import Box
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.portrait import Portrait
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 from pipeline.photos import Photo
 from pipeline.ui.listing import by_id, hex_colour
 from pipeline.ui.previews import TALLEST, THUMBNAIL, preview
@@ -41,7 +41,7 @@ class Sitter(Item):
 
 @dataclass(frozen=True, eq=False)
 class OwnCut(Item):
-    style: Style
+    style: Hairstyle
 
 
 class Salon:

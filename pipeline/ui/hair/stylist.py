@@ -6,10 +6,10 @@ from typing import Any
 from PIL import Image
 from pydantic import ValidationError
 
+from pipeline.core.geometry import Box
 from pipeline.errors import InputError
-from pipeline.geometry import Box
 from pipeline.hair.portrait import Portrait
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 from pipeline.ui.clerk import Clerk
 from pipeline.ui.hair.salon import OwnCut, Sitter
 from pipeline.ui.hair.sittings import MOST_SHOWN, Sitting
@@ -25,7 +25,7 @@ FROM_PHOTO, KEPT = "From the photo that you added.", "Your own choice: it is not
 class Cut:
     """An entry in the page's list."""
 
-    style: Style
+    style: Hairstyle
     reason: str
 
 
@@ -126,7 +126,7 @@ class Stylist(Clerk):
         own = self.visit.shelf.get(id)
         return own if isinstance(own, Sitter) else self.shop.salon.sitter(id)
 
-    def _style(self, id: str) -> Style:
+    def _style(self, id: str) -> Hairstyle:
         own = self.visit.shelf.get(id)
         style = own.style if isinstance(own, OwnCut) else self.shop.salon.styles.get(id)
         if style is None:

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from PIL import Image
 
-from pipeline.arrays import size_of
+from pipeline.core.arrays import size_of
+from pipeline.core.geometry import Box
 from pipeline.examples import Examples
-from pipeline.geometry import Box
 from pipeline.perception.garment import Garment
-from pipeline.perception.person import Person, in_photo
+from pipeline.person import Person, in_photo
 from pipeline.photos import Photo
 from pipeline.room import FittingRoom
 from pipeline.ui.listing import by_id

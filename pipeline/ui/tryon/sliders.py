@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import across, direction
+from pipeline.body.outline import ANKLE, ELBOW, KNEE, WRIST, Body, Limb
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import across, direction
 from pipeline.outfit.styles import FURTHEST
-from pipeline.perception.body import ANKLE, ELBOW, KNEE, WRIST, Body, Limb
 from pipeline.points import BOTTOMS, SIDES, Category, Points
 
 Moves = dict[str, tuple[float, float]]

@@ -1,0 +1,1 @@
+"""Arrays, geometry, masks, tensors and files. It knows nothing of clothes."""
