@@ -1,4 +1,4 @@
-"""Perceiver on a ZeroGPU Space, which lends a GPU to a forked worker for one call at a time.
+"""Perception on a ZeroGPU Space, which lends a GPU to a forked worker for one call at a time.
 
 MediaPipe's graphs do not survive the fork, so only the networks' passes go there: an array in, arrays out.
 """
