@@ -21,9 +21,9 @@ class Backstage:
         self.listing: Future[dict[str, Any] | None] = Future()
         self.desk: Future[Desk | None] = Future()
         if os.environ.get("SPACES_ZERO_GPU") == "true":
-            from pipeline.ui.zerogpu import BorrowingSight
+            from pipeline.ui.zerogpu import ZeroGpuPerceiver
 
-            self._perceiver, self._device = BorrowingSight(), "cpu"
+            self._perceiver, self._device = ZeroGpuPerceiver(), "cpu"
 
     def load(self) -> "Desk":
         usual = sys.getswitchinterval()

@@ -31,7 +31,7 @@ def _on_gpu(reading: bool, picture: Array) -> Any:
     return [output.numpy() for output in _lent.read(picture)] if reading else _lent.parse(picture)
 
 
-class BorrowingSight(Perceiver):
+class ZeroGpuPerceiver(Perceiver):
     """On the CPU, but for the passes that it can have a GPU for."""
 
     def __init__(self) -> None:
