@@ -199,7 +199,8 @@ def test_zerogpu_analyses_in_a_worker_edits_at_home_and_outlasts_the_quota(space
     shutil.copy(STANDINS / "spaces.py", space)
     (tmp_path / "quota.txt").write_text("120")
     person, top = photos["man-slim"], photos["green-polo"]
-    program, settings = [STANDINS / "offline.py", space / "app.py"], {"SPACES_ZERO_GPU": "true"}
+    program = [STANDINS / "offline.py", space / "app.py"]
+    settings = {"SPACES_ZERO_GPU": "true", "QUOTA_FOLDER": str(tmp_path)}
     with running_app(tmp_path, program=program, settings=settings) as server:
         page, api = Visitor(server), server.client(tmp_path)
         page.ask("tryon", "open_tab")

@@ -1,12 +1,12 @@
 """Stands in for the `spaces` package on ZeroGPU, with a forked worker that runs on the CPU.
 
 As there: `cuda` can be named before Gradio launches, calls and results are pickled, and a visitor's quota is
-checked against the declared duration. The quota, in seconds, is in `quota.txt` in the temporary folder; each
+checked against the declared duration. The quota, in seconds, is in `quota.txt` in `QUOTA_FOLDER`; each
 call takes one, and is noted in `calls.txt`.
 """
 
 import multiprocessing
-import tempfile
+import os
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from gradio.context import LocalContext
 
 from pipeline.perception import perceiver
 
-FOLDER = Path(tempfile.gettempdir())
+FOLDER = Path(os.environ["QUOTA_FOLDER"])
 tasks = []
 
 
