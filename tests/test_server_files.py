@@ -45,12 +45,20 @@ def half_sent(app, route):
         yield
 
 
+@pytest.fixture
+def in_a_terminal():
+    """Under `nohup`, a server would inherit the order to ignore a closing terminal."""
+    usual = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, usual)
+
+
 def stop(app, number):
     os.kill(app.pid, number)
     os.waitpid(app.pid, 0)
 
 
-def test_neither_a_cut_off_upload_nor_a_closed_terminal_leaves_anything(tmp_path, capfd):
+def test_neither_a_cut_off_upload_nor_a_closed_terminal_leaves_anything(tmp_path, capfd, in_a_terminal):
     with running_app(tmp_path) as app:
         for route in ("upload", "component_server"):
             with half_sent(app, route):
