@@ -21,7 +21,7 @@ from pipeline.ui.desk import EXPIRED, FAILED, Desk
 from pipeline.ui.guard import LARGEST_FILE
 from pipeline.ui.hair.sittings import Sitting
 from pipeline.ui.shop import Shop
-from pipeline.ui.tryon.outfits import Fitting, Outfit
+from pipeline.ui.tryon.outfits import ChosenOutfit, OutfitHistory
 from pipeline.ui.turns import BUSY, Turns
 from pipeline.ui.uploads import Item
 
@@ -60,7 +60,7 @@ def ask(desk, visitor, action, file=None, tab="tryon", **arguments):
 
 
 def new_visit():
-    return visits.Visit(Fitting(Outfit(person="0")), Sitting(portrait=""))
+    return visits.Visit(OutfitHistory(ChosenOutfit(person="0")), Sitting(portrait=""))
 
 
 def test_a_visitors_photos_are_theirs_alone_and_deleting_frees_them(desk, me):

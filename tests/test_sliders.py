@@ -11,7 +11,7 @@ from pipeline.outfit.styles import FURTHEST
 from pipeline.points import CATEGORIES, POINTS_OF, SIDES
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.closet import framed
-from pipeline.ui.tryon.outfits import Outfit, from_link, to_link
+from pipeline.ui.tryon.outfits import ChosenOutfit, from_link, to_link
 from pipeline.ui.tryon.sliders import added, sliders_for
 from pipeline.ui.tryon.words import point_words
 
@@ -110,7 +110,7 @@ def test_a_look_from_the_command_line_gets_its_garments_named(dress):
 
 def test_a_link_holds_the_whole_outfit():
     look = looks.with_saved_style(looks.with_moves(EMPTY, "skirt", {"left_hip": (0.1, 0)}), "skirt", "花")
-    outfit = Outfit(person="people/a", garments=("garments/b",), look=look)
+    outfit = ChosenOutfit(person="people/a", garments=("garments/b",), look=look)
     assert from_link(to_link(outfit)) == outfit
 
 

@@ -20,7 +20,7 @@ from pipeline.ui.shop import Shop
 from pipeline.ui.tryon import changing, exports, styling
 from pipeline.ui.tryon.dresser import Dresser
 from pipeline.ui.tryon.first import first_fitting
-from pipeline.ui.tryon.outfits import Fitting
+from pipeline.ui.tryon.outfits import OutfitHistory
 from pipeline.ui.uploads import Upload
 from pipeline.ui.visits import Visit, Visits
 
@@ -88,7 +88,7 @@ class Desk:
             self.visits.sweep()
 
     def _serve(self, request: Request, file: Upload | None) -> dict[str, Any]:
-        fitting = Fitting(self._first.outfit, self._first.controls)
+        fitting = OutfitHistory(self._first.outfit, self._first.controls)
         new = Visit(fitting, Sitting(portrait=self.shop.salon.first), browser=request.browser)
         visit = self.visits.find(request.visitor, new)
         kind, actions = TABS[request.tab]

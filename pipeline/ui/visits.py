@@ -9,9 +9,9 @@ from itertools import takewhile
 
 from pipeline.outfit.workings import Workings
 from pipeline.ui.ages import Ages
-from pipeline.ui.catalogue.orders import Order, Part
+from pipeline.ui.catalogue.orders import Order, OrderFile
 from pipeline.ui.hair.sittings import Sitting
-from pipeline.ui.tryon.outfits import Fitting
+from pipeline.ui.tryon.outfits import OutfitHistory
 from pipeline.ui.uploads import ID_PREFIX, Item
 
 IDLE_SECONDS, VISIT_SECONDS = 30 * 60, 24 * 3600
@@ -24,7 +24,7 @@ SHELF_ITEMS, SHELF_BYTES = 16, 450_000_000
 
 @dataclass
 class Visit:
-    fitting: Fitting
+    fitting: OutfitHistory
     sitting: Sitting
     order: Order = field(default_factory=Order)
     shelf: dict[str, Item] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Visit:
             self.shelf[item.id] = item
             self.ages.note(item.id, self.last_seen, made_from)
 
-    def set_order(self, parts: list[Part]) -> None:
+    def set_order(self, parts: list[OrderFile]) -> None:
         for part in parts:
             if part.id not in self.order.parts:
                 self.ages.note(part.id, self.last_seen)

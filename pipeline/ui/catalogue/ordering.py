@@ -13,7 +13,7 @@ from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped
 from pipeline.photos import encode_picture, read_photo
-from pipeline.ui.catalogue.orders import Kind, Part, Run
+from pipeline.ui.catalogue.orders import Kind, OrderFile, Run
 from pipeline.ui.catalogue.packer import Packer
 from pipeline.ui.previews import THUMBNAIL, preview
 from pipeline.ui.uploads import GONE, Upload, new_id
@@ -106,7 +106,7 @@ def download_file(packer: Packer, id: str) -> None:
     packer.offer(part.label, part.data)
 
 
-def _part(upload: Upload, kind: Kind) -> Part:
+def _part(upload: Upload, kind: Kind) -> OrderFile:
     """It keeps its name, since the table refers to that. A look file can go in among the garments."""
     name, data = upload.name, upload.data
     if not _is_plain(name):
@@ -114,14 +114,14 @@ def _part(upload: Upload, kind: Kind) -> Part:
     if MOST_FILES[kind] == 1 or (kind == "garments" and name.lower().endswith(".json")):
         if len(data) > LARGEST_TEXT:
             raise InputError(f"it is over {LARGEST_TEXT // 10**6} MB. Use a shorter one, without pictures.")
-        return Part(new_id(), name, "", kind, data)
+        return OrderFile(new_id(), name, "", kind, data)
     pixels = read_photo(upload)[0]
     if kind == "people":
         name = name.lstrip(".") + ("" if PurePath(name).suffix.lower() in SUFFIXES else ".jpg")
         if max(pixels.shape) > LONGEST_SIDE:
             pixels = shrink_to(pixels, LONGEST_SIDE)
             data = encode_picture(Image.fromarray(pixels), ".png")
-    return Part(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
+    return OrderFile(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
 
 
 def _is_plain(name: str) -> bool:
@@ -135,7 +135,7 @@ def _in_folder(folder: str, name: str) -> str:
     return f"{folder}/{name}"
 
 
-def _is_same_file(first: Part, second: Part) -> bool:
+def _is_same_file(first: OrderFile, second: OrderFile) -> bool:
     """It may have been added once with its folder and once without, or have been numbered."""
     paths = (re.sub(r" \(\d+\)(?=\.\w+$)", "", f"/{folded(part.label)}") for part in (first, second))
     shorter, longer = sorted(paths, key=len)

@@ -26,7 +26,7 @@ FAILED = "The run failed. Try again, or use other files."
 
 
 @dataclass(frozen=True, eq=False)
-class Part(Item):
+class OrderFile(Item):
     """One file. Its label is its name, after any folders that a garment's is known to be in."""
 
     kind: Kind
@@ -57,7 +57,7 @@ class Run:
     finished: bool = False
     stopped: threading.Event = field(default_factory=threading.Event)
 
-    def make(self, room: FittingRoom, parts: Mapping[str, Part]) -> None:
+    def make(self, room: FittingRoom, parts: Mapping[str, OrderFile]) -> None:
         try:
             self._report(0, 0)
             with _laid_out(parts) as (table, rules, root), TemporaryDirectory() as out:
@@ -80,7 +80,7 @@ class Run:
 
 @dataclass
 class Order:
-    parts: dict[str, Part] = field(default_factory=dict)
+    parts: dict[str, OrderFile] = field(default_factory=dict)
     plan: list[Line] | None = None
     """The rule that each row gets, once that has been worked out."""
     problem: str | None = None
@@ -93,10 +93,10 @@ class Order:
         run = self.run
         return sum(part.size for part in list(self.parts.values())) + (len(run.zip) if run else 0)
 
-    def of_kind(self, kind: Kind) -> list[Part]:
+    def of_kind(self, kind: Kind) -> list[OrderFile]:
         return [part for part in self.parts.values() if part.kind == kind]
 
-    def set_parts(self, parts: list[Part]) -> None:
+    def set_parts(self, parts: list[OrderFile]) -> None:
         self.stop()
         self.parts, self.plan, self.problem = {part.id: part for part in parts}, None, None
 
@@ -121,7 +121,7 @@ class Order:
 
 
 @contextmanager
-def _laid_out(parts: Mapping[str, Part]) -> Iterator[tuple[Path, Path | None, Path]]:
+def _laid_out(parts: Mapping[str, OrderFile]) -> Iterator[tuple[Path, Path | None, Path]]:
     """The table, the rules and their parent, which has a folder for each kind. On disk only meanwhile."""
     with TemporaryDirectory() as folder:
         paths = {}

@@ -25,7 +25,7 @@ SHORTEST_FRAME = 520
 
 
 @dataclass(frozen=True, eq=False)
-class Sitter(Item):
+class UploadedPortrait(Item):
     whole: Portrait
     near: Portrait
     """With its photo cut down and no larger than the page needs, so that any photo is as quick to restyle."""
@@ -52,7 +52,7 @@ class Salon:
         self.styles = {style.id: style for style in advisor.gallery.styles}
         self.sitter = lru_cache(PORTRAITS_KEPT)(self._example_sitter)
 
-    def read_sitter(self, photo: Photo, label: str, id: str | None = None) -> Sitter:
+    def read_sitter(self, photo: Photo, label: str, id: str | None = None) -> UploadedPortrait:
         whole = self.advisor.portrait(photo)
         face, frame = whole.face, _frame(whole)
         cut = Box.of_points(np.array([_corners(frame), _corners(whole.box)]))
@@ -70,13 +70,13 @@ class Salon:
             },
         }
         thumbnail = preview(Image.fromarray(near.photo[bust.slices]), THUMBNAIL)
-        return Sitter(id or new_id(), label, thumbnail, whole, near, frame, bust, described)
+        return UploadedPortrait(id or new_id(), label, thumbnail, whole, near, frame, bust, described)
 
     def read_cut(self, photo: Upload) -> OwnCut:
         id, name = new_id(), photo.label or "Your photo"
         return OwnCut(id, name, "", replace(self.advisor.style_from(photo), id=id, name=name))
 
-    def _example_sitter(self, id: str) -> Sitter:
+    def _example_sitter(self, id: str) -> UploadedPortrait:
         example, photo = opened(self.portraits, id)
         return self.read_sitter(photo, example.label, id)
 

@@ -11,7 +11,7 @@ from pipeline.errors import InputError
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Hairstyle
 from pipeline.ui.clerk import Clerk
-from pipeline.ui.hair.salon import OwnCut, Sitter
+from pipeline.ui.hair.salon import OwnCut, UploadedPortrait
 from pipeline.ui.hair.sittings import MOST_SHOWN, Sitting
 from pipeline.ui.previews import preview
 from pipeline.ui.uploads import GONE
@@ -22,7 +22,7 @@ FROM_PHOTO, KEPT = "From the photo that you added.", "Your own choice: it is not
 
 
 @dataclass(frozen=True)
-class Cut:
+class ListedHaircut:
     """An entry in the page's list."""
 
     style: Hairstyle
@@ -37,7 +37,7 @@ class Stylist(Clerk):
         return self.visit.sitting
 
     @property
-    def sitter(self) -> Sitter:
+    def sitter(self) -> UploadedPortrait:
         return self._sitter(self.sitting.portrait)
 
     def open(self, link: str | None = None) -> None:
@@ -63,34 +63,34 @@ class Stylist(Clerk):
         picture = self.restyled(sitter.near, sitting, sitter.frame)
         self.answer["picture"], self.visit.sitting = preview(picture, self.height), sitting
 
-    def suggest(self, sitting: Sitting) -> tuple[list[Cut], str | None]:
+    def suggest(self, sitting: Sitting) -> tuple[list[ListedHaircut], str | None]:
         """The advice, or why there is none."""
         portrait = self._sitter(sitting.portrait).whole
         try:
             matches = self.shop.advisor.choose(portrait, **sitting.wishes)
         except InputError as error:
             return [], str(error)
-        return [Cut(match.style, match.reason) for match in matches], None
+        return [ListedHaircut(match.style, match.reason) for match in matches], None
 
-    def cuts(self) -> list[Cut]:
+    def cuts(self) -> list[ListedHaircut]:
         """The visitor's own, the suggestions, then any others that are starred or being worn."""
         own = [item for item in reversed(self.visit.shelf.values()) if isinstance(item, OwnCut)]
-        cuts = [*(Cut(item.style, FROM_PHOTO) for item in own), *self.suggest(self.sitting)[0]]
+        cuts = [*(ListedHaircut(item.style, FROM_PHOTO) for item in own), *self.suggest(self.sitting)[0]]
         listed, styles = {cut.style.id for cut in cuts}, self.shop.salon.styles
         others = dict.fromkeys([*self.sitting.starred, self.sitting.style])
-        return cuts + [Cut(styles[id], KEPT) for id in others if id in styles and id not in listed]
+        return cuts + [ListedHaircut(styles[id], KEPT) for id in others if id in styles and id not in listed]
 
     def restyled(self, portrait: Portrait, sitting: Sitting, box: Box | None = None) -> Image.Image:
         style, shift = self._style(sitting.style), (sitting.across, sitting.down)
         picture = self.shop.advisor.wear(portrait, style, sitting.colour, shift, sitting.scale)
         return picture.crop(astuple(box)) if box else picture
 
-    def picture_id(self, cut: Cut) -> str:
+    def picture_id(self, cut: ListedHaircut) -> str:
         return f"{self.sitting.portrait} {cut.style.id} {self.sitting.colour}"
 
     def view(self) -> dict[str, Any]:
         sitting, sitter, cuts = self.sitting, self.sitter, self.cuts()
-        uploads = [item for item in reversed(self.visit.shelf.values()) if isinstance(item, Sitter)]
+        uploads = [item for item in reversed(self.visit.shelf.values()) if isinstance(item, UploadedPortrait)]
         suggested, nothing = self.suggest(sitting)
         more = min(MOST_SHOWN, len(suggested) + MORE)
         is_more = len(self.suggest(sitting.model_copy(update={"top": more}))[0]) > len(suggested)
@@ -111,7 +111,7 @@ class Stylist(Clerk):
             else sitting.model_dump_json(),
         }
 
-    def _described(self, cut: Cut) -> dict[str, Any]:
+    def _described(self, cut: ListedHaircut) -> dict[str, Any]:
         style, picture = cut.style, self.picture_id(cut)
         self.pictures.setdefault(picture, None)
         return {
@@ -122,9 +122,9 @@ class Stylist(Clerk):
             "picture": picture,
         }
 
-    def _sitter(self, id: str) -> Sitter:
+    def _sitter(self, id: str) -> UploadedPortrait:
         own = self.visit.shelf.get(id)
-        return own if isinstance(own, Sitter) else self.shop.salon.sitter(id)
+        return own if isinstance(own, UploadedPortrait) else self.shop.salon.sitter(id)
 
     def _style(self, id: str) -> Hairstyle:
         own = self.visit.shelf.get(id)

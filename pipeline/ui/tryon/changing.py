@@ -4,7 +4,7 @@ from pipeline.outfit.plan import CLASHES
 from pipeline.points import Category
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.dresser import Dresser
-from pipeline.ui.tryon.outfits import OWN, Outfit
+from pipeline.ui.tryon.outfits import OWN, ChosenOutfit
 from pipeline.ui.tryon.words import CATEGORY_WORDS
 
 
@@ -46,17 +46,17 @@ def correct_category(dresser: Dresser, id: str, category: Category) -> None:
     _put_on(dresser, _without(dresser, id), right.id)
 
 
-def _without(dresser: Dresser, id: str) -> Outfit:
+def _without(dresser: Dresser, id: str) -> ChosenOutfit:
     outfit = dresser.fitting.outfit
     if id not in outfit.garments:
         return outfit
     look = looks.plain(outfit.look, [dresser.piece(id).garment.category])
-    return Outfit(
+    return ChosenOutfit(
         person=outfit.person, garments=tuple(other for other in outfit.garments if other != id), look=look
     )
 
 
-def _put_on(dresser: Dresser, outfit: Outfit, id: str) -> None:
+def _put_on(dresser: Dresser, outfit: ChosenOutfit, id: str) -> None:
     """In place of whatever it cannot be worn with. Styles carry over to it; offsets do not."""
     category = dresser.piece(id).garment.category
     rivals = {category, *(name for pair in CLASHES if category in pair for name in pair)}
@@ -64,13 +64,13 @@ def _put_on(dresser: Dresser, outfit: Outfit, id: str) -> None:
     look = looks.with_moves(outfit.look, category, {})
     _wear(
         dresser,
-        Outfit(person=outfit.person, garments=(*kept, id), look=look),
+        ChosenOutfit(person=outfit.person, garments=(*kept, id), look=look),
         category if id in dresser.visit.shelf else None,
     )
     dresser.answer["select"] = category
 
 
-def _wear(dresser: Dresser, outfit: Outfit, added: str | None = None) -> None:
+def _wear(dresser: Dresser, outfit: ChosenOutfit, added: str | None = None) -> None:
     """`added` is the key in `Fitting.set_aside` of an upload that is new to the outfit."""
     if added and (edits := dresser.fitting.set_aside.pop(added, None)):
         outfit = outfit.with_look(looks.with_edits_of(outfit.look, edits))

@@ -30,7 +30,7 @@ class Wearer(Item):
 
 
 @dataclass(frozen=True, eq=False)
-class Piece(Item):
+class ClosetGarment(Item):
     garment: Garment
     photo: Upload
     """Read again if the category is corrected."""
@@ -51,11 +51,11 @@ class Closet:
 
     def read_pieces(
         self, photo: Upload, label: str, category: str | None, id: str | None = None
-    ) -> list[Piece]:
+    ) -> list[ClosetGarment]:
         """Several if a model wears them."""
         garments = self.room.garments_in(photo, category)
         return [
-            Piece(
+            ClosetGarment(
                 id or new_id(),
                 label,
                 preview(Image.fromarray(garment.cut_out(THUMBNAIL)), THUMBNAIL),
@@ -69,7 +69,7 @@ class Closet:
         example, photo = opened(self.people, id)
         return self.read_wearer(photo, example.label, id)
 
-    def _example_piece(self, id: str) -> Piece:
+    def _example_piece(self, id: str) -> ClosetGarment:
         example, photo = opened(self.garments, id)
         return self.read_pieces(photo, example.label, example.category, id)[0]
 

@@ -13,9 +13,9 @@ from pipeline.result import Result
 from pipeline.ui.clerk import Clerk
 from pipeline.ui.previews import preview
 from pipeline.ui.tryon import looks
-from pipeline.ui.tryon.closet import Closet, Piece, Wearer
+from pipeline.ui.tryon.closet import Closet, ClosetGarment, Wearer
 from pipeline.ui.tryon.controls import Controls, controls_of
-from pipeline.ui.tryon.outfits import Fitting, Outfit, from_link, to_link
+from pipeline.ui.tryon.outfits import ChosenOutfit, OutfitHistory, from_link, to_link
 
 
 class Dresser(Clerk):
@@ -26,7 +26,7 @@ class Dresser(Clerk):
         return self.shop.closet
 
     @property
-    def fitting(self) -> Fitting:
+    def fitting(self) -> OutfitHistory:
         return self.visit.fitting
 
     def open(self, link: str | None = None) -> None:
@@ -48,7 +48,7 @@ class Dresser(Clerk):
             self.show(fitting.outfit)
         return bool(lost)
 
-    def moved_to(self, id: str) -> Outfit:
+    def moved_to(self, id: str) -> ChosenOutfit:
         """The outfit on another person, but for any garment that their photo has no room for."""
         outfit, wearable = self.fitting.outfit, {}
         person = self.wearer(id).framed
@@ -59,9 +59,9 @@ class Dresser(Clerk):
             except InputError as error:
                 self.answer["notice"] = f"“{piece.label}” was taken off. {error}"
         look = looks.plain(outfit.look, [category for category in CATEGORIES if category not in wearable])
-        return Outfit(person=id, garments=tuple(wearable.values()), look=look)
+        return ChosenOutfit(person=id, garments=tuple(wearable.values()), look=look)
 
-    def applicable(self, outfit: Outfit) -> Outfit:
+    def applicable(self, outfit: ChosenOutfit) -> ChosenOutfit:
         """Without the styles and offsets that it has no garment for."""
         offered = choices(self.wearer(outfit.person).framed, self.garments(outfit), outfit.look)
         return outfit.with_look(looks.applicable(outfit.look, offered))
@@ -70,11 +70,11 @@ class Dresser(Clerk):
         own = self.visit.shelf.get(id)
         return own if isinstance(own, Wearer) else self.closet.wearer(id)
 
-    def piece(self, id: str) -> Piece:
+    def piece(self, id: str) -> ClosetGarment:
         own = self.visit.shelf.get(id)
-        return own if isinstance(own, Piece) else self.closet.piece(id)
+        return own if isinstance(own, ClosetGarment) else self.closet.piece(id)
 
-    def garments(self, outfit: Outfit) -> list[Garment]:
+    def garments(self, outfit: ChosenOutfit) -> list[Garment]:
         return [self.piece(id).garment for id in outfit.garments]
 
     def controls(self, category: Category) -> Controls:
@@ -82,14 +82,14 @@ class Dresser(Clerk):
             raise InputError(f"The outfit has no {category} now. Choose one of its garments.")
         return self.fitting.controls[category]
 
-    def dress(self, outfit: Outfit, full_size: bool = False) -> Result:
+    def dress(self, outfit: ChosenOutfit, full_size: bool = False) -> Result:
         wearer = self.wearer(outfit.person)
         person, workings = (wearer.whole, None) if full_size else (wearer.framed, self.fitting.workings)
         return self.closet.room.dress(
             person, self.garments(outfit), look=outfit.look.model_dump(), workings=workings
         )
 
-    def show(self, outfit: Outfit, result: Result | None = None) -> None:
+    def show(self, outfit: ChosenOutfit, result: Result | None = None) -> None:
         """Put an outfit's picture in the answer. If it cannot be worn, nothing changes."""
         person = self.wearer(outfit.person).framed
         if not outfit.garments:
@@ -104,7 +104,7 @@ class Dresser(Clerk):
             self.answer.setdefault("notice", " ".join(new))
         self.fitting.warnings = result.warnings
 
-    def wear(self, outfit: Outfit, result: Result | None = None) -> None:
+    def wear(self, outfit: ChosenOutfit, result: Result | None = None) -> None:
         """Show an outfit, as a step that can be undone."""
         self.show(outfit, result)
         self.fitting.advance(outfit)
@@ -118,7 +118,7 @@ class Dresser(Clerk):
     def view(self) -> dict[str, Any]:
         fitting, outfit = self.fitting, self.fitting.outfit
         wearer = self.wearer(outfit.person)
-        uploads = [item for item in self.visit.shelf.values() if isinstance(item, Wearer | Piece)]
+        uploads = [item for item in self.visit.shelf.values() if isinstance(item, Wearer | ClosetGarment)]
         items = [*uploads, *map(self.piece, outfit.garments)]
         return {
             "person": wearer.id,
@@ -126,7 +126,10 @@ class Dresser(Clerk):
             "size": wearer.framed.photo.shape[1::-1],
             "labels": {self.thumbnail(item): item.label for item in items},
             "uploads": [
-                {"id": item.id, "category": item.garment.category if isinstance(item, Piece) else None}
+                {
+                    "id": item.id,
+                    "category": item.garment.category if isinstance(item, ClosetGarment) else None,
+                }
                 for item in reversed(uploads)
             ],
             "garments": [controls.described(outfit.look) for controls in fitting.controls.values()],

@@ -19,7 +19,7 @@ OWN = "own"
 """The clothes in the person's photo."""
 
 
-class Outfit(Stored):
+class ChosenOutfit(Stored):
     person: str
     garments: tuple[str, ...] = Field(default=(), max_length=len(CATEGORIES))
     look: Look = Look(version=1)
@@ -28,25 +28,25 @@ class Outfit(Stored):
     def ids(self) -> set[str]:
         return {self.person, *self.garments}
 
-    def with_look(self, look: Look) -> "Outfit":
+    def with_look(self, look: Look) -> "ChosenOutfit":
         return self.model_copy(update={"look": look})
 
 
 @dataclass
-class Fitting:
+class OutfitHistory:
     """One visitor's outfit, with the steps before and after it."""
 
-    outfit: Outfit
+    outfit: ChosenOutfit
     controls: dict[Category, Controls] = field(default_factory=dict)
-    past: list[Outfit] = field(default_factory=list)
-    future: list[Outfit] = field(default_factory=list)
+    past: list[ChosenOutfit] = field(default_factory=list)
+    future: list[ChosenOutfit] = field(default_factory=list)
     workings: Workings = field(default_factory=Workings)
     warnings: list[str] = field(default_factory=list)
     """About the picture on show."""
     set_aside: dict[str, Look] = field(default_factory=dict)
     """Edits whose photo has expired, until another is added: under a garment's category, or `OWN`."""
 
-    def advance(self, outfit: Outfit) -> None:
+    def advance(self, outfit: ChosenOutfit) -> None:
         if outfit != self.outfit:
             self.past, self.future = [*self.past, self.outfit][-UNDO_STEPS:], []
             self.outfit = outfit
@@ -66,7 +66,7 @@ class Fitting:
             )
             look = looks.plain(look, categories)
         garments = tuple(id for id in outfit.garments if id not in ids)
-        self.outfit = Outfit(person=outfit.person, garments=garments, look=look)
+        self.outfit = ChosenOutfit(person=outfit.person, garments=garments, look=look)
 
     def drop_steps_with(self, id: str) -> None:
         self.workings = Workings()
@@ -75,15 +75,15 @@ class Fitting:
         )
 
 
-def to_link(outfit: Outfit) -> str:
+def to_link(outfit: ChosenOutfit) -> str:
     return (
         base64.urlsafe_b64encode(outfit.model_dump_json(exclude_defaults=True).encode()).decode().rstrip("=")
     )
 
 
-def from_link(link: str) -> Outfit:
+def from_link(link: str) -> ChosenOutfit:
     try:
         data = json.loads(base64.urlsafe_b64decode(link + "=="))
     except (ValueError, RecursionError):
         raise InputError("The link is damaged or cut short. Copy all of it again.") from None
-    return checked(Outfit, data, "The link")
+    return checked(ChosenOutfit, data, "The link")

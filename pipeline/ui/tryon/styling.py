@@ -9,7 +9,7 @@ from pipeline.outfit.styles import Offset
 from pipeline.points import CATEGORIES, Category
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.dresser import Dresser
-from pipeline.ui.tryon.outfits import Outfit, from_link
+from pipeline.ui.tryon.outfits import ChosenOutfit, from_link
 from pipeline.ui.tryon.sliders import Moves, added
 
 
@@ -103,14 +103,14 @@ def _move(dresser: Dresser, category: Category, moves: Moves) -> None:
     dresser.wear(outfit.with_look(looks.with_moves(outfit.look, category, made)), result)
 
 
-def _step(dresser: Dresser, source: list[Outfit], left: list[Outfit]) -> None:
+def _step(dresser: Dresser, source: list[ChosenOutfit], left: list[ChosenOutfit]) -> None:
     if source:
         dresser.show(source[-1])
         left.append(dresser.fitting.outfit)
         dresser.fitting.outfit = source.pop()
 
 
-def _adopt(dresser: Dresser, outfit: Outfit) -> None:
+def _adopt(dresser: Dresser, outfit: ChosenOutfit) -> None:
     """Wear a look that was made elsewhere."""
     if not outfit.garments and not outfit.look.styles and not outfit.look.offsets:
         dresser.wear(outfit)
