@@ -12,26 +12,25 @@ from pipeline.body.zones import Zones, limb_mask, map_zones
 from pipeline.core.arrays import Array, Labels, Mask, Pixels, size_of
 from pipeline.core.geometry import Box, mix, polygon
 from pipeline.core.masks import blurred, distance_to, grown, islands, opened, touching
+from pipeline.networks.layout_generator import LayoutGenerator
 from pipeline.paint.fill import fill_holes
 from pipeline.paint.flesh import body_depths
 from pipeline.paint.shading import DepthMap
 from pipeline.paint.skin import Skin, paint_skin
 from pipeline.paint.sprites import Sprite, box_around
 from pipeline.paint.strands import hair_behind, hair_edge
-from pipeline.perception.colours import unlikeness
 from pipeline.perception.covering import find_covering
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import Light, read_light
 from pipeline.perception.perceiver import Perceiver
+from pipeline.perception.strata import laid_out
 from pipeline.perception.worn import Attire, read_attire
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
 BACKGROUND_REACH = 9
 SPECK, LARGEST_PRINT, LARGEST_STRAY = 22, 130, 300
-STRANDS = 4.0
-"""Centimetres into hair within which the clothes may show through it."""
 COVERING_EDGE = 2
 """Pixels round a head covering over which it fades into the garment behind it."""
 SMALLEST_SCARF = 160
@@ -63,10 +62,10 @@ class Person:
     """Scraps that touch only the clothes, not the body: with those gone, they would float."""
 
 
-def read_person(photo: Pixels, perceiver: Perceiver) -> Person:
+def read_person(photo: Pixels, perceiver: Perceiver, layout: LayoutGenerator | None = None) -> Person:
     figure = find_figure(photo, perceiver)
     check_facing(figure)
-    return describe_person(photo, figure)
+    return describe_person(photo, laid_out(figure, layout) if layout else figure)
 
 
 def describe_person(photo: Pixels, figure: Figure, body: Body | None = None) -> Person:
@@ -80,7 +79,7 @@ def describe_person(photo: Pixels, figure: Figure, body: Body | None = None) -> 
         zones = map_zones(body, labels)
         attire = aside.submit(read_attire, canvas, labels, body, zones)
         face = _face(figure, body) | covering
-        hair = aside.submit(_carried, canvas, labels, face, body, zones)
+        hair = aside.submit(_carried, figure, face, body, zones)
         depths = body_depths(body.form)
         light = read_light(canvas, labels, body)
         skin = paint_skin(figure, body, zones, light, depths)
@@ -129,14 +128,14 @@ def _face(figure: Figure, body: Body) -> Array:
     return oval | grown(polygon(features, size), 1.5 * body.cm)
 
 
-def _carried(
-    canvas: Pixels, labels: Labels, face: Mask, body: Body, zones: Zones
-) -> tuple[Array, Sprite, Sprite]:
+def _carried(figure: Figure, face: Mask, body: Body, zones: Zones) -> tuple[Array, Sprite, Sprite]:
     """The mask of solid hair, hat, glasses and bag; the hair's edge; and its part behind the shoulders."""
+    canvas, labels = figure.canvas, figure.labels
     carried = any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
-    carried = _without_prints(carried, labels, face, body.cm) & ~_between_strands(canvas, labels, body, zones)
+    carried = _without_prints(carried, labels, face, body.cm)
     hair = carried & (labels == Label.HAIR)
-    strands = hair_edge(canvas, hair, labels, body.cm)
+    share = blurred(hair, 1) if figure.hair is None else figure.hair * (hair | (labels != Label.HAIR))
+    strands = hair_edge(canvas, hair, share, labels, body.cm)
     carried[strands.box.slices] &= ~(hair[strands.box.slices] & (strands.alpha > 0) & (strands.alpha < 0.98))
     return carried, strands, hair_behind(canvas, hair, labels, body.cm).within(zones.level < SHOULDER + 3)
 
@@ -151,23 +150,6 @@ def _without_prints(mask: Mask, labels: Labels, face: Mask, cm: float) -> Array:
     share = on_clothes / np.maximum(rim, 1)
     printed = (areas < SPECK * cm**2) & (share > 0.4) | (areas < LARGEST_PRINT * cm**2) & (share > 0.97)
     return mask & (~np.take(printed, numbers) | grown(face, 2 * cm))
-
-
-def _between_strands(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Array:
-    """What was labelled as the fringe of hair that lies on the clothes, but is not the hair's colour."""
-    hair, found = labels == Label.HAIR, np.zeros(labels.shape, bool)
-    box = box_around(hair, 2 * body.cm)
-    if not hair.any():
-        return found
-    hair, level = hair[box.slices], zones.level[box.slices]
-    gap = distance_to(any_of(labels[box.slices], *CLOTHES)) / body.cm
-    fringe = hair & (gap < STRANDS) & (level > 0)
-    sure = grown(hair, -0.7 * body.cm) & (gap > STRANDS)
-    if not fringe.any() or sure.sum() < SPECK * body.cm**2:
-        return found
-    foreign = blurred(unlikeness(canvas[box.slices], sure), 0.25 * body.cm) > mix(2.2, 4.5, gap / STRANDS)
-    found[box.slices] = touching((fringe & foreign) | (gap == 0), gap == 0) & hair
-    return found
 
 
 def _earrings(labels: Labels, body: Body) -> Array:

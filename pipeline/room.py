@@ -42,7 +42,7 @@ class FittingRoom:
     def person(self, photo: Photo) -> Person:
         """Analyse a person once, for any number of outfits."""
         with naming(name_of(photo, "The person's photo")):
-            return read_person(read_photo(photo)[0], self.perceiver)
+            return read_person(read_photo(photo)[0], self.perceiver, self.networks.layout)
 
     def garment(self, photo: Photo, category: str | None = None) -> Garment:
         """Analyse a garment once. From a photo of it being worn, `category` says which to lift off."""

@@ -16,7 +16,6 @@ from pipeline.cloth.wear import Wear
 from pipeline.core.arrays import Array, resize, size_of
 from pipeline.core.geometry import Box, sampled
 from pipeline.core.masks import grown
-from pipeline.networks.flow import opaque
 from pipeline.networks.tryon import Networks
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.fit import fit_outfit
@@ -149,3 +148,8 @@ def contact_sheet(paths: list[Path]) -> Image.Image:
             cv2.circle(marked, (round(x), round(y)), 3, (0, 190, 0) if visible else (230, 0, 0), -1)
         columns.append(np.vstack([photo, marked]))
     return Image.fromarray(np.hstack(columns))
+
+
+def opaque(sheet: Sheet) -> Array:
+    """Which of a sheet's grid points carry fabric that shows."""
+    return (sampled(sheet.panel.texture[..., 3], sheet.source - sheet.panel.corner) > 127) & (sheet.keep > 0)

@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.body.outline import Body
 from pipeline.body.zones import Zones
 from pipeline.core.arrays import Array, Size, resize, size_of
-from pipeline.core.geometry import Box, polygon, ramp
+from pipeline.core.geometry import Box, mix, polygon, ramp
 from pipeline.core.masks import blurred, distance_to, grown, islands, opened
 from pipeline.networks.generator import SHEEN
 from pipeline.outfit.picture import SHADOW_DEPTH, SHADOW_DROP, SHADOW_WIDTH
@@ -20,13 +20,14 @@ from pipeline.paint.sprites import blend, box_around
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.perception.light import LUMA, read_light
-from pipeline.person import empty_plate
+from pipeline.person import HALO, empty_plate
 from pipeline.research.occlusion import old_clothes, wobble
 from training.augment import plain_backdrop
 
-TONE_ERROR = 0.06
-ROUNDED_OVER = 9.0
-"""Centimetres from a garment's outline."""
+TONE_ERROR, EDGE = 0.05, 1.5
+"""The spread of painted skin's mean colour, as a logarithm; the pixels by which a label's edge may be off."""
+ROUNDED_OVER, WIDEST_FOLD, SOFTENED = 9.0, 4.0, (0.4, 1.0)
+"""Centimetres: from a garment's outline; of the shading that counts as folds; of the guess's blur."""
 PLAIN = {"colour": 0.045, "grain": 0.075, "range": 1.2}
 """A garment that varies less than this, in natural logarithms, shows only its shading."""
 
@@ -36,34 +37,50 @@ class Degraded:
     guess: Array
     truth: Array
     painted: Array
+    """How much of each pixel is made up."""
     fabric: Array
     """The pixels that stand for a new garment."""
     graded: Array
     """Those of them whose true shading is known."""
+    shading: Array
+    """The guess's."""
 
     @staticmethod
     def untouched(photo: Array) -> "Degraded":
         nothing = np.zeros(photo.shape[:2], bool)
-        return Degraded(photo, photo, nothing, nothing, nothing)
+        zeros = nothing.astype(np.float32)
+        return Degraded(photo, photo, zeros, nothing, nothing, zeros + 1)
 
 
 def redressed(figure: Figure, body: Body, zones: Zones, rng: np.random.Generator) -> Degraded:
-    """The photo as if its clothes had just replaced `old_clothes`: skin and background are made up."""
+    """The photo as if its clothes had just replaced `old_clothes`: skin and background are made up.
+
+    Guess and truth share one outline, since the generator is not to move edges.
+    """
     photo, labels, cm = figure.canvas, figure.labels, body.cm
-    old = old_clothes(labels, body, zones, rng)
-    before = replace(
-        figure, canvas=_with_scraps(photo, old, cm, rng), labels=np.where(old, np.uint8(Label.TOP), labels)
-    )
-    under = _bare(before, labels, body, zones, rng)
+    old, skin, fabric = old_clothes(labels, body, zones, rng), labels == Label.SKIN, any_of(labels, *CLOTHES)
+    before = replace(figure, labels=np.where(old, np.uint8(Label.TOP), labels))
     gap = distance_to(old)
-    share = np.where(labels == Label.SKIN, ramp(gap, INTO_SKIN[1] * cm, INTO_SKIN[0] * cm), gap < 1.6 * cm)
+    share = np.where(skin, ramp(gap, INTO_SKIN[1] * cm, INTO_SKIN[0] * cm), gap < HALO * cm)
     share[(labels > Label.SKIN) | (labels == Label.HAIR) | polygon(body.head, size_of(labels))] = 0
     share = np.maximum(blurred(share, max(0.7, FEATHER * cm)), old)
-    guess, fabric = blend(before.canvas, under, share), any_of(labels, *CLOTHES)
-    guess = _shaded(guess, 1 - _shadow(fabric, cm) * (labels == Label.SKIN))
-    guess = _toned(guess, photo, share * (labels == Label.SKIN), rng)
-    guess = blend(guess, photo, ramp(blurred(fabric, 0.7), 0.1, 0.9))
-    return Degraded(guess, photo, (share > 0.5) & ~fabric, fabric, np.zeros_like(fabric))
+    real = _inside(photo, skin)
+    painted = _shaded(_painted_skin(before, labels, body, zones), 1 - _shadow(fabric, cm))
+    layers = (
+        (empty_plate(photo, before.labels, body), _toned(painted, real, share * skin, rng)),
+        (_inside(photo, labels == Label.BACKGROUND), real),
+    )
+    others = blurred(labels > Label.SKIN, 0.6)
+    guess, truth = (
+        blend(photo, blend(behind, own, blurred(skin, 0.6)), share * (1 - others)) for behind, own in layers
+    )
+    return replace(Degraded.untouched(truth), guess=guess, painted=share * (1 - others), fabric=fabric)
+
+
+def _inside(photo: Array, mask: Array) -> Array:
+    """The photo, with the colours of a mask's inside carried out over its edge."""
+    sure = grown(mask, -EDGE)
+    return np.where(sure[..., None], photo, spread(photo, sure).astype(np.uint8))
 
 
 def _toned(guess: Array, photo: Array, painted: Array, rng: np.random.Generator) -> Array:
@@ -79,11 +96,7 @@ def _toned(guess: Array, photo: Array, painted: Array, rng: np.random.Generator)
     off = rng.normal(0, TONE_ERROR, (len(areas), 1)) + rng.normal(0, 0.25 * TONE_ERROR, (len(areas), 3))
     gains = ((sums[1] + 1) / (sums[0] + 1) * np.exp(off)).clip(0.4, 2.5).astype(np.float32)
     gains[0] = 1
-    return blend(
-        guess,
-        cv2.multiply(guess, gains[cv2.dilate(numbers.astype(np.uint16), np.ones((3, 3)))], dtype=cv2.CV_8U),
-        blurred(painted, 0.6),
-    )
+    return cv2.multiply(guess, gains[cv2.dilate(numbers.astype(np.uint16), np.ones((7, 7)))], dtype=cv2.CV_8U)
 
 
 def on_a_backdrop(figure: Figure, rng: np.random.Generator) -> Figure:
@@ -92,15 +105,8 @@ def on_a_backdrop(figure: Figure, rng: np.random.Generator) -> Figure:
     return replace(figure, canvas=blend(plain_backdrop(rng, size_of(figure.labels)), figure.canvas, alpha))
 
 
-def _with_scraps(photo: Array, old: Array, cm: float, rng: np.random.Generator) -> Array:
-    """The old clothes in a plain colour, which in places reaches past their labels."""
-    reach = (0.45 * wobble(rng, size_of(old), 6 * cm) + 0.05) * cm
-    colour = np.full_like(photo, (rng.uniform(0, 255) + rng.normal(0, 35, 3)).clip(0, 255))
-    return blend(photo, colour, blurred(distance_to(old) <= reach.clip(0), 0.7))
-
-
-def _bare(before: Figure, labels: Array, body: Body, zones: Zones, rng: np.random.Generator) -> Array:
-    """Painted skin on the filled background, cut roughly to the real skin's outline."""
+def _painted_skin(before: Figure, labels: Array, body: Body, zones: Zones) -> Array:
+    """It goes on past the body's outline, to meet the real skin's."""
     skin = paint_skin(before, body, zones, read_light(before.canvas, labels, body), body_depths(body.form))
     colours, drawn = np.zeros_like(before.canvas), np.zeros(labels.shape, bool)
     sprites = (*skin.legs, skin.trunk, *skin.arms.values())
@@ -110,11 +116,7 @@ def _bare(before: Figure, labels: Array, body: Body, zones: Zones, rng: np.rando
     colours = spread(colours, drawn, 4).astype(np.uint8)
     for sprite in sprites:
         sprite.paste(colours)
-    rough = blurred(labels == Label.SKIN, 0.5 * body.cm) + 0.08 * wobble(rng, size_of(labels), 5 * body.cm)
-    edge = 0.55 / body.cm * 1.6
-    return blend(
-        empty_plate(before.canvas, before.labels, body), colours, ramp(rough, 0.45 - edge, 0.45 + edge)
-    )
+    return colours
 
 
 def refilled(degraded: Degraded, labels: Array, holes: Array, cm: float) -> Degraded:
@@ -125,7 +127,7 @@ def refilled(degraded: Degraded, labels: Array, holes: Array, cm: float) -> Degr
         own = labels == label
         filled = fill_holes(degraded.guess, grown(own, -2) & ~holes, grown(own, 2) & holes, 9 * cm)
         guess = blend(guess, filled, ramp(blurred(own, max(1, 0.25 * cm)), 0.2, 0.6) * holes)
-    return replace(degraded, guess=guess, painted=degraded.painted | holes)
+    return replace(degraded, guess=guess, painted=np.maximum(degraded.painted, holes))
 
 
 def blobs(where: Array, cm: float, rng: np.random.Generator) -> Array:
@@ -137,7 +139,7 @@ def blobs(where: Array, cm: float, rng: np.random.Generator) -> Array:
 
 
 def plain_shading(photo: Array, mask: Array, cm: float) -> Array | None:
-    """The shading of a garment that is all one colour, with a median of 1."""
+    """The folds of a garment that is all one colour, as the logarithm of their shading."""
     inner = grown(mask, -0.8 * cm)
     if inner.sum() < 300 * cm**2:
         return None
@@ -151,23 +153,24 @@ def plain_shading(photo: Array, mask: Array, cm: float) -> Array | None:
     }
     if not 0.22 < np.exp(middle) < 1.02 or any(variation[name] > most for name, most in PLAIN.items()):
         return None
-    inside = grown(mask, -1)
+    inside = grown(mask, -EDGE - 1)
     logs = np.where(inside, logs, spread(logs, inside, 2))
-    return np.exp(blurred(logs - middle, 0.5).clip(-0.8, 0.4))
+    return (blurred(logs, 0.6) - blurred(logs, WIDEST_FOLD * cm)).clip(-0.7, 0.35)
 
 
 def reshaded(
-    degraded: Degraded, labels: Array, mask: Array, albedo: Array, shading: Array, cm: float
+    degraded: Degraded, mask: Array, albedo: Array, folds: Array, cm: float, rng: np.random.Generator
 ) -> Degraded:
-    """A garment of another `albedo`: truly shaded in the truth, and only made round in the guess."""
-    simple = _roundness(mask, cm) * (1 - 0.6 * _shadow(any_of(labels, Label.HAIR, Label.BAG), cm))
-    alpha = ramp(blurred(grown(mask, 1), 0.7), 0.1, 0.9)
+    """A garment of another `albedo`: its real `folds` in the truth, and as soft as a mesh's in the guess."""
+    broad, alpha = _roundness(mask, cm), ramp(blurred(grown(mask, 1), 0.7), 0.1, 0.9)
+    soft = broad * np.exp(rng.uniform(0.85, 1.25) * blurred(folds, rng.uniform(*SOFTENED) * cm))
     return replace(
         degraded,
-        guess=blend(degraded.guess, _shaded(albedo, simple), alpha),
-        truth=blend(degraded.truth, _shaded(albedo, shading), alpha),
+        guess=blend(degraded.guess, _shaded(albedo, soft), alpha),
+        truth=blend(degraded.truth, _shaded(albedo, broad * np.exp(folds)), alpha),
         fabric=degraded.fabric | mask,
         graded=degraded.graded | mask,
+        shading=mix(degraded.shading, soft, alpha).astype(np.float32),
     )
 
 

@@ -1,94 +1,92 @@
-"""Train the warper's flow (W): by appearance, by outline, by the true flow if known, and to be smooth."""
+"""Train the warper (W) to fold coarse drapes of real garments, on the bodies of real people."""
 
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.core.tensors import boxed
-from pipeline.networks.flow import GRID, Flow
-from training.augment import window
-from training.cache import Batch, stacked
+from pipeline.cloth.strain import Plane
+from pipeline.cloth.wear import Wear
+from pipeline.core.arrays import Array
+from pipeline.errors import InputError
+from pipeline.networks.flow import Flow, draw_noise, squeeze
+from pipeline.outfit.draping import drape_garment
+from pipeline.outfit.fit import bare_fitting
+from pipeline.outfit.plan import Plan
+from pipeline.person import describe_person
+from pipeline.points import CATEGORIES
+from training.cache import Batch, Sample, fill_cache
+from training.energy import energies
 from training.exporting import export, weights_folder
 from training.loop import Schedule, fresh, train
-from training.pairs import garment_in, samples
 from training.sources import Sources, options
 
-WEIGHTS = {"appearance": 2.0, "outline": 30.0, "flow": 0.3, "smoothness": 0.6}
-STEPS, BATCH, RATE, REAL_WEIGHT = 1200, 8, 8e-4, 4
-CELLS = (40, 44)
-PICTURES = {
-    "picture": 3,
-    "fabric": 1,
-    "painted": 1,
-    "layout": 3,
-    "skeleton": 2,
-    "truth": 3,
-    "own": 1,
-    "worn": 1,
-    "judged": 1,
-}
-"""This garment is `own` in the guess and `worn` in the truth; `judged` is clear of hair and bags."""
-COMPARED = ("picture", "own", "truth", "worn", "judged")
+PEOPLE, STEPS, BATCH, RATE = 400, 8000, 6, 3e-3
+CROP = 64
+USUAL_MOST = 0.08
+"""A crop that is squeezed more is eased to this, or its energy would drown out the others'."""
+WORN = (*CATEGORIES, "top")
+"""What each person is draped in, one garment at a time."""
 
 
-def load(paths: list[Path], device: torch.device, cells: tuple[int, int] = CELLS, step: int = 3) -> Batch:
-    """With every `step`th pixel of the pictures."""
-    names, crops = ("planes", "flow", "pictures"), []
-    for garment in map(garment_in, paths):
-        garment["pictures"] = garment["pictures"][step // 2 :: step, step // 2 :: step]
-        crops.append(dict(zip(names, window([garment[name] for name in names], cells), strict=True)))
-    batch = {name: value.permute(0, 3, 1, 2) for name, value in stacked(crops, device).items()}
-    pictures = zip(PICTURES, batch["pictures"].split(list(PICTURES.values()), 1), strict=True)
-    return {"planes": batch["planes"].float(), "flow": batch["flow"]} | {
-        name: value.contiguous() / 255 for name, value in pictures
-    }
+def drapes(sources: Sources, index: int, rng: np.random.Generator) -> Sample:
+    """The strain map of each band of cloth."""
+    figure = sources.anyone(index)
+    if figure is None:
+        return {}
+    person, maps = describe_person(figure.canvas, figure), []
+    fitting = bare_fitting(person, Plan({}, frozenset(), {}, {}, {}))
+
+    def record(strains: Array) -> Array:
+        maps.append(strains.astype(np.float16))
+        return np.zeros((*strains.shape[:2], 3), np.float32)
+
+    for category in WORN:
+        tuck = float(category == "top" and rng.random() < 0.5)
+        wear = Wear((tuck,) * 4, float(rng.random() < 0.5), float(rng.random() < 0.1))
+        with suppress(InputError):
+            drape_garment(person, sources.garment(category, rng), fitting, wear, record)
+    return {str(number): strains for number, strains in enumerate(maps) if len(strains) > CROP // 3}
 
 
-def shifted(pictures: Tensor, flow: Tensor) -> Tensor:
-    """Pictures that cover the same ground as the flow, moved by it."""
-    rows, columns = flow.shape[2:]
-    steps = F.interpolate(flow, pictures.shape[2:], mode="bilinear").permute(0, 2, 3, 1)
-    centres = ((2 * torch.arange(side, device=flow.device) + 1) / side - 1 for side in pictures.shape[:1:-1])
-    grid = torch.stack(torch.meshgrid(*centres, indexing="xy"), dim=2) - 2 * steps / GRID / flow.new_tensor(
-        [columns, rows]
-    )
-    return F.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
-
-
-def warp_losses(flow: Tensor, batch: Batch) -> dict[str, Tensor]:
-    """The paper's L_w. Pictures are blurred, so that a print a centimetre off still pulls the right way."""
-    picture, own, truth, worn, judged = (boxed(batch[name], 3) for name in COMPARED)
-    picture, own = shifted(torch.cat([picture, own], dim=1), flow).split([3, 1], dim=1)
-    both, known = (own * worn).detach(), batch["flow"][:, 2:]
-    terms = {
-        "appearance": ((picture - truth).abs() * both).sum() / (3 * both.sum() + 1),
-        "outline": ((own - worn).abs() * judged).mean(),
-        "flow": ((flow - batch["flow"][:, :2]).abs() * known).sum() / (2 * known.sum() + 1),
-        "smoothness": sum(
-            flow.diff(2, axis).abs().mean() + flow.diff(1, axis).square().mean() for axis in (2, 3)
-        ),
-    }
-    return {name: WEIGHTS[name] * torch.as_tensor(value) for name, value in terms.items()}
+def load(paths: list[Path], device: torch.device) -> Batch:
+    """A crop of one band of each, mirrored at random."""
+    crops = []
+    for path in paths:
+        bands = list(torch.load(path, mmap=True).values())
+        band = bands[int(torch.multinomial(torch.tensor([len(band) for band in bands]).float(), 1))]
+        top, left = (int(torch.randint(max(1, side - CROP + 1), ())) for side in band.shape[:2])
+        crop = band[top : top + CROP, left : left + CROP].permute(2, 0, 1).float()
+        crop = F.pad(crop, (0, CROP - crop.shape[2], 0, CROP - crop.shape[1]), "replicate")
+        crop[: Plane.WIDTH] *= USUAL_MOST / squeeze(crop[None]).max().clamp(min=USUAL_MOST)
+        if torch.rand(()) < 0.5:
+            crop = crop.flip(2)
+            crop[Plane.SHEAR] *= -1
+        crops.append(crop)
+    return {"strains": torch.stack(crops).to(device), "noise": draw_noise(len(paths), CROP, CROP).to(device)}
 
 
 def losses(network: Flow, batch: Batch) -> dict[str, Tensor]:
-    return warp_losses(network(batch["planes"]), batch)
+    return energies(network(batch["strains"], batch["noise"]), batch["strains"])
 
 
 def show(network: Flow, batch: Batch) -> list[Tensor]:
-    return [batch["picture"], shifted(batch["picture"], network(batch["planes"])), batch["truth"]]
+    """The squeeze, and the height of the folds."""
+    planes = 8 * squeeze(batch["strains"]), 0.5 + 0.6 * network(batch["strains"], batch["noise"])[:, 2:]
+    return [plane.expand(-1, 3, -1, -1) for plane in planes]
 
 
 def main() -> None:
     args = options(__doc__)
-    out = weights_folder(args, "flow")
-    paths = samples(Sources(args))
+    out, sources = weights_folder(args, "flow"), Sources(args)
+    count = max(1, round(PEOPLE * args.scale))
+    paths = fill_cache(args.cache / "drapes", count, lambda *job: drapes(sources, *job), args.seed)
     network = fresh(Flow, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
-    mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
-    train(network, losses, mixed, schedule, args.cache / "flow.pt", load, show)
+    train(network, losses, paths, schedule, args.cache / "flow.pt", load, show)
     export(network, out, "flow")
 
 

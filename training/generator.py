@@ -6,16 +6,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pipeline.networks.generator import Generator, Kind, changed
+from pipeline.networks.generator import Generator, changed
 from training.cache import Batch, Sample, fill_cache
 from training.critic import Critic
 from training.exporting import export, weights_folder
 from training.loop import Schedule, fresh, train
-from training.restorations import Restorations, guess_of, load_crops, made_up_skin
-from training.sources import Sources, options, studio_figure
+from training.restorations import Restorations, guess_of, load_crops
+from training.sources import Sources, options
 
-WEIGHTS = {"pixels": 5.0, "perceptual": 1.0, "adversarial": 0.25, "critic": 0.3}
-SKIN_WEIGHT, SKIN_SHARE = 4.0, 0.012
+WEIGHTS = {"pixels": 5.0, "perceptual": 1.0, "adversarial": 0.3, "critic": 0.3}
+SKIN_WEIGHT, LISTED = 4.0, 20_000
 STEPS, BATCH, RATE = 6000, 6, 1.5e-3
 
 
@@ -27,17 +27,15 @@ class Rivals(nn.Module):
 
 def restored(generator: Generator, batch: Batch) -> Tensor:
     """Where a garment's true shading is unknown, the generator's is left out, so that none is unlearned."""
-    change = generator(guess_of(batch))
-    gain = 1 + (change.gain - 1) * batch["graded"]
-    colour = change.colour * batch["free"]
-    return changed(batch["picture"], batch["fabric"], gain, colour, torch.ones_like(gain))
+    rest = (batch["painted"] - batch["skin"]).clamp(min=0)
+    return changed(batch["picture"], generator(guess_of(batch)), batch["graded"], batch["skin"], rest)
 
 
 def losses(rivals: Rivals, batch: Batch) -> dict[str, Tensor]:
     made = restored(rivals.generator, batch)
-    skin = torch.maximum(batch["layout"][:, [Kind.SKIN]], batch["graded"])
-    terms = {"pixels": ((made - batch["truth"]).abs() * (1 + (SKIN_WEIGHT - 1) * skin)).mean()}
-    terms |= rivals.critic(made, batch["truth"], torch.maximum(batch["painted"], batch["graded"]))
+    shaded = torch.maximum(batch["skin"], batch["graded"])
+    terms = {"pixels": ((made - batch["truth"]).abs() * (1 + (SKIN_WEIGHT - 1) * shaded)).mean()}
+    terms |= rivals.critic(made, batch["truth"], shaded)
     return {name: WEIGHTS[name] * value for name, value in terms.items()}
 
 
@@ -46,41 +44,33 @@ def show(rivals: Rivals, batch: Batch) -> list[Tensor]:
 
 
 def samples(sources: Sources) -> list[Path]:
-    """Street photos are listed once more for each `SKIN_SHARE` of them that is made-up skin."""
+    """Each kind is listed so often that it has its share of the batches."""
     args = sources.args
-    maker = Restorations(sources.rows("garments"))
+    garments = sources.rows("garments")
+    maker = Restorations(garments)
     # The London sitters agreed to research use only, and this network paints people.
     portraits = [row for row in sources.rows("portraits") if not row.name.startswith("london")]
 
-    def street(index: int, rng: np.random.Generator) -> Sample:
-        figure = sources.figure(sources.street[index].path)
-        return maker.street(figure, rng) if figure else {}
-
-    def viton(index: int, rng: np.random.Generator) -> Sample:
-        figure = sources.figure(sources.viton[index][0], "viton")
+    def person(index: int, rng: np.random.Generator) -> Sample:
+        figure = sources.anyone(index)
         return maker.street(figure, rng) if figure else {}
 
     def portrait(index: int, rng: np.random.Generator) -> Sample:
         return maker.portrait(portraits[index % len(portraits)], rng)
 
-    def studio(index: int, rng: np.random.Generator) -> Sample:
-        stored = np.load(sources.studio[index])
-        return maker.studio(
-            studio_figure(stored), stored["albedo"], stored["shading"].astype(np.float32), rng
-        )
+    def flat(index: int, rng: np.random.Generator) -> Sample:
+        return maker.flat(garments[index], rng)
 
-    counts = {
-        street: len(sources.street),
-        portrait: len(sources.street) // 3,
-        studio: len(sources.studio),
-        viton: len(sources.viton),
+    kinds = {
+        person: (len(sources.street) + len(sources.viton) + len(sources.studio), 0.65),
+        portrait: (len(sources.street) // 8, 0.07),
+        flat: (min(len(garments), len(sources.street)), 0.28),
     }
-    paths = [
-        path
-        for make, count in counts.items()
-        for path in fill_cache(args.cache / f"restore_{make.__name__}", count, make, args.seed)
-    ]
-    return [path for path in paths for _ in range(1 + min(5, int(made_up_skin(path) / SKIN_SHARE)))]
+    paths = []
+    for make, (count, share) in kinds.items():
+        made = fill_cache(args.cache / f"restore_{make.__name__}", count, make, args.seed)
+        paths += made * round(share * LISTED / max(1, len(made)))
+    return paths
 
 
 def main() -> None:

@@ -1,56 +1,54 @@
-"""Train the layout generator (G_L) to complete an occluded layout, by cross-entropy."""
+"""Train the layout generator (G_L) to find the true layers of a photo from the parser's, by cross-entropy."""
 
+from functools import partial
 from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
-from pipeline.networks.generator import Kind
-from pipeline.networks.layout_generator import LayoutGenerator
-from training.augment import window
-from training.cache import Batch, stacked
+from pipeline.networks.layout_generator import LayoutGenerator, Stratum
+from training.cache import Batch, fill_cache
 from training.exporting import export, weights_folder
 from training.loop import Schedule, fresh, train
-from training.pairs import part_of, samples
+from training.overlays import overlay
 from training.sources import Sources, options
 
-STEPS, BATCH, RATE, REAL_WEIGHT = 1500, 8, 2e-3, 2
-CROP = (96, 96)
+PHOTOS, STEPS, BATCH, RATE = 800, 12000, 8, 3e-3
 PALETTE = torch.tensor(
-    [[0.15, 0.15, 0.15], [0.9, 0.7, 0.55], [0.5, 0.3, 0.1], [0.5, 0.5, 0.6], [0.1, 0.5, 0.9]]
+    [[0.15, 0.15, 0.15], [0.9, 0.8, 0.1], [0.9, 0.6, 0.55], [0.1, 0.5, 0.9], [0.1, 0.7, 0.3]]
 )
 
 
 def load(paths: list[Path], device: torch.device) -> Batch:
-    crops = []
-    for path in paths:
-        sample = part_of(torch.load(path, mmap=True), "layout")
-        [crop] = window([torch.dstack([sample["planes"], sample["kinds"]])], CROP)
-        crop = crop.flip(1) if torch.rand(()) < 0.5 else crop
-        crops.append({"planes": crop[..., :-1].permute(2, 0, 1) / 255, "kinds": crop[..., -1].long()})
-    return stacked(crops, device)
+    """One crop of each, mirrored and exposed at random."""
+    crops = [torch.load(path, mmap=True)["crops"] for path in paths]
+    chosen = [own[int(torch.randint(len(own), ()))] for own in crops]
+    stack = torch.stack([crop.flip(1) if torch.rand(()) < 0.5 else crop for crop in chosen]).to(device)
+    planes, truth, known = (stack.permute(0, 3, 1, 2) / 255).split([3 + 2 * len(Stratum), len(Stratum), 1], 1)
+    exposure = torch.exp(0.06 * torch.randn(len(paths), 3, 1, 1) + 0.15 * torch.randn(len(paths), 1, 1, 1))
+    planes[:, :3] = (planes[:, :3] * exposure.to(device)).clamp_(max=1)
+    return {"planes": planes, "truth": truth, "known": known}
 
 
 def losses(network: LayoutGenerator, batch: Batch) -> dict[str, Tensor]:
-    occluded = F.max_pool2d(batch["planes"][:, [len(Kind)]], 5, 1, 2)[:, 0]
-    entropy = F.cross_entropy(network(batch["planes"]), batch["kinds"], reduction="none")
-    return {"cross-entropy": (entropy * occluded).sum() / (occluded.sum() + 1)}
+    entropy = -(network(batch["planes"]).log_softmax(1) * batch["truth"] * batch["known"]).sum()
+    return {"cross-entropy": entropy / (batch["known"].sum() + 1)}
 
 
 def show(network: LayoutGenerator, batch: Batch) -> list[Tensor]:
-    maps = batch["planes"][:, : len(Kind)].argmax(1), network(batch["planes"]).argmax(1), batch["kinds"]
-    return [PALETTE[kinds.cpu()].permute(0, 3, 1, 2) for kinds in maps]
+    """The photo, then the layers by the parser, by the network and in truth."""
+    planes = batch["planes"]
+    shares = planes[:, 3 : 3 + len(Stratum)], network(planes).softmax(1), batch["truth"]
+    return [planes[:, :3], *(torch.einsum("bkhw,kc->bchw", own, PALETTE.to(own)).float() for own in shares)]
 
 
 def main() -> None:
     args = options(__doc__)
-    out = weights_folder(args, "layout")
-    paths = samples(Sources(args))
+    out, count = weights_folder(args, "layout"), max(1, round(PHOTOS * args.scale))
+    paths = fill_cache(args.cache / "overlays", count, partial(overlay, Sources(args)), args.seed)
     network = fresh(LayoutGenerator, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
-    mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
-    train(network, losses, mixed, schedule, args.cache / "layout.pt", load, show)
+    train(network, losses, paths, schedule, args.cache / "layout.pt", load, show)
     export(network, out, "layout")
 
 

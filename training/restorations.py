@@ -1,4 +1,4 @@
-"""The image generator's samples: street photos, portraits and studio renders, each as guess and truth."""
+"""The image generator's samples: street photos, portraits and flat garments, each as guess and truth."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,35 +9,40 @@ import torch
 
 from pipeline.body.measure import measure_body
 from pipeline.body.outline import Body
+from pipeline.body.posture import find_scale
 from pipeline.body.zones import map_zones
 from pipeline.core.arrays import Array, resize, size_of
-from pipeline.core.geometry import Box, ramp
+from pipeline.core.geometry import Box
 from pipeline.core.masks import blurred, closed, distance_to, grown
-from pipeline.networks.generator import KIND_OF_LABEL, Guess, Kind
-from pipeline.networks.plots import skeleton
-from pipeline.outfit.finish import REACH
+from pipeline.networks.generator import KIND_OF_LABEL, Guess, Kind, shading_plane
+from pipeline.paint.flesh import surface_map
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
 from pipeline.research.data import PhotoRow
 from training import degrade
+from training.augment import plain_backdrop
 from training.cache import Batch, Sample, stacked
 from training.degrade import Degraded
 
-CROP = 144
-SCALES = (3.0, 6.0)
+CROP = 112
+SCALES = (3.0, 5.5)
 """Pixels to a centimetre."""
-FACE_WIDTH, ON_BACKDROPS = 15.0, 0.4
+FACE_WIDTH, GARMENT_SIZE = 15.0, 58.0
+"""Centimetres. The second is the side of a square with a flat garment's area."""
+ON_BACKDROPS, LEAST_SKIN = 0.4, 600
+"""The share of the street photos that are moved to one, and the square centimetres that they must show."""
 PLANES = {
     "picture": 3,
     "fabric": 1,
     "painted": 1,
     "layout": 3,
-    "skeleton": 2,
+    "body": 4,
+    "shading": 1,
     "truth": 3,
-    "free": 1,
+    "skin": 1,
     "graded": 1,
 }
-"""`free` is where colours may change."""
+"""A `Guess`; then the truth, the matte of made-up skin, and the fabric whose true shading is known."""
 STEP = 8
 """Pixels between the places from which a crop's centre is drawn."""
 
@@ -47,6 +52,10 @@ class Restorations:
     garments: list[PhotoRow]
 
     def street(self, figure: Figure, rng: np.random.Generator) -> Sample:
+        if (figure.labels == Label.SKIN).sum() < LEAST_SKIN * find_scale(
+            figure.pose, len(figure.labels)
+        ) ** 2:
+            return {}
         figure = degrade.on_a_backdrop(figure, rng) if rng.random() < ON_BACKDROPS else figure
         labels, body = figure.labels, measure_body(figure.pose, figure.labels)
         degraded = degrade.redressed(figure, body, map_zones(body, labels), rng)
@@ -55,15 +64,10 @@ class Restorations:
         degraded = degrade.refilled(degraded, labels, degrade.blobs(kept, body.cm, rng), body.cm)
         for label in CLOTHES:
             mask = (labels == label) & ~kept
-            if (shading := degrade.plain_shading(figure.canvas, mask, body.cm)) is not None:
-                degraded = degrade.reshaded(degraded, labels, mask, self._fabric(mask, rng), shading, body.cm)
-        return _sample(
-            degraded,
-            labels,
-            body.cm,
-            body,
-            rng.uniform(SCALES[0], min(SCALES[1], max(SCALES[0], 1.1 * body.cm))),
-        )
+            if (folds := degrade.plain_shading(figure.canvas, mask, body.cm)) is not None:
+                degraded = degrade.reshaded(degraded, mask, self._fabric(mask, rng), folds, body.cm, rng)
+        finest = np.clip(1.2 * body.cm, *SCALES)
+        return _sample(degraded, labels, body.cm, body, rng.uniform(SCALES[0], finest))
 
     def portrait(self, row: PhotoRow, rng: np.random.Generator) -> Sample:
         """Hair that was never there is taken off the neck, shoulders, brow and background."""
@@ -91,14 +95,17 @@ class Restorations:
         degraded = degrade.refilled(Degraded.untouched(photo), labels, degrade.blobs(where, cm, rng), cm)
         return _sample(degraded, labels, cm, None, scale)
 
-    def studio(self, figure: Figure, albedo: Array, shading: Array, rng: np.random.Generator) -> Sample:
-        labels, body = figure.labels, measure_body(figure.pose, figure.labels)
-        degraded = Degraded.untouched(figure.canvas)
-        for label in np.intersect1d(CLOTHES, labels):
-            mask = labels == label
-            true = (shading / np.median(shading[mask])).clip(0.45, 1.5)
-            degraded = degrade.reshaded(degraded, labels, mask, albedo, true, body.cm)
-        return _sample(degraded, labels, body.cm, body, rng.uniform(SCALES[0], 5))
+    def flat(self, row: PhotoRow, rng: np.random.Generator) -> Sample:
+        """A plain garment shows real creases more finely than a street photo does."""
+        photo, mask, scale = row.photo(), row.mask(), rng.uniform(*SCALES)
+        zoom = scale * GARMENT_SIZE / np.sqrt(mask.sum())
+        size = (round(zoom * photo.shape[1]), round(zoom * photo.shape[0]))
+        photo, mask = resize(photo, size), resize(mask * np.uint8(255), size) > 127
+        if (folds := degrade.plain_shading(photo, mask, scale)) is None:
+            return {}
+        plain = Degraded.untouched(plain_backdrop(rng, size))
+        degraded = degrade.reshaded(plain, mask, self._fabric(mask, rng), folds, scale, rng)
+        return _sample(degraded, mask * np.uint8(Label.TOP), scale, None, scale)
 
     def _fabric(self, mask: Array, rng: np.random.Generator) -> Array:
         if not self.garments:
@@ -110,28 +117,28 @@ class Restorations:
 def _sample(degraded: Degraded, labels: Array, cm: float, body: Body | None, scale: float) -> Sample:
     box = Box(0, 0, *size_of(labels))
     size = (max(CROP, round(box.right * scale / cm)), max(CROP, round(box.bottom * scale / cm)))
-    painted, fabric = degraded.painted, degraded.fabric
-    kinds = np.where(fabric, np.uint8(Kind.FABRIC), cv2.LUT(labels, KIND_OF_LABEL))
-    kinds = cv2.resize(cv2.medianBlur(kinds, 5), size, interpolation=cv2.INTER_NEAREST_EXACT)
-    free = ramp(distance_to(painted | fabric), REACH * cm, 0.5 * REACH * cm) if body else painted
-    masks = (blurred(fabric, 0.6), painted, free, grown(degraded.graded, 2))
-    alpha, holes, free, graded = (resize((mask * np.float32(255)).astype(np.uint8), size) for mask in masks)
-    layout = (kinds[..., None] == np.arange(Kind.OTHER)) * np.uint8(255)
-    bones = skeleton(body, box, size) if body else np.zeros((*size[::-1], 2), np.uint8)
-    planes = np.dstack(
-        [
-            resize(degraded.guess, size),
-            alpha,
-            holes,
-            layout,
-            bones,
-            resize(degraded.truth, size),
-            free,
-            graded,
-        ]
+    kinds, fabric = cv2.LUT(labels, KIND_OF_LABEL), blurred(degraded.fabric, 0.6)
+    layout = [(kinds == kind) * (1 - fabric) for kind in range(Kind.OTHER)]
+    shading = shading_plane(torch.from_numpy(degraded.shading)).numpy()
+    skin = degraded.painted * blurred(kinds == Kind.SKIN, 0.6)
+    surface = surface_map(body.form, size_of(labels)) if body else np.zeros((*labels.shape, 4), np.uint8)
+    parts = (
+        degraded.guess,
+        *map(_bytes, (fabric, degraded.painted, np.dstack(layout))),
+        surface,
+        _bytes(shading),
+        degraded.truth,
+        *map(_bytes, (skin, fabric * grown(degraded.graded, 2))),
     )
-    interest = ((holes > 0) * (1 + 7.0 * (kinds == Kind.SKIN)) + 0.7 * (graded > 0))[::STEP, ::STEP]
+    planes = np.dstack([resize(part, size) for part in parts])
+    interest = resize(0.5 * degraded.painted + 8 * skin + 0.3 * degraded.graded.astype(np.float32), size)[
+        ::STEP, ::STEP
+    ].clip(0)
     return {"planes": planes, "interest": interest} if interest.any() else {}
+
+
+def _bytes(share: Array) -> Array:
+    return (255 * share + 0.5).astype(np.uint8)
 
 
 def load_crops(paths: list[Path], device: torch.device) -> Batch:
@@ -150,12 +157,6 @@ def load_crops(paths: list[Path], device: torch.device) -> Batch:
     batch = named_planes(stacked(crops, device)["planes"])
     exposure = torch.exp(0.03 * torch.randn(len(paths), 3, 1, 1) + 0.15 * torch.randn(len(paths), 1, 1, 1))
     return batch | {name: (batch[name] * exposure.to(device)).clamp_(max=1) for name in ("picture", "truth")}
-
-
-def made_up_skin(path: Path) -> float:
-    """The share of a sample that is painted skin."""
-    planes = named_planes(torch.load(path, mmap=True)["planes"][None, ::STEP, ::STEP])
-    return float((planes["painted"] * planes["layout"][:, [Kind.SKIN]]).mean())
 
 
 def named_planes(planes: torch.Tensor) -> Batch:

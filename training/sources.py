@@ -5,7 +5,7 @@ import json
 import pickle
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +16,26 @@ from pipeline.core.arrays import Array, size_of
 from pipeline.core.geometry import Box
 from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError
+from pipeline.examples import find_examples
 from pipeline.perception.figure import Figure
 from pipeline.perception.garment import Garment, cut_garment
 from pipeline.perception.lift import read_in_place
+from pipeline.perception.outline import Outline, glance, read_outline
 from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.pose import Pose
 from pipeline.perception.shop import read_garments
 from pipeline.perception.tracing import trace_worn
 from pipeline.person import describe_person
 from pipeline.photos import read_photo
-from pipeline.points import Points
+from pipeline.points import Category, Points
 from pipeline.research.data import PhotoRow, rows
 from pipeline.research.occlusion import as_worn
 from pipeline.research.viton import paired
 from studio.stock import kept, kept_figure
 from training.loop import command_line
 
-STREET = 1000
-"""How many of the street photos are used."""
+STREET, RACK = 1000, 40
+"""How many of the street photos are used, and how many garments of each category."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ def options(description: str | None) -> argparse.Namespace:
 @dataclass
 class Sources:
     args: argparse.Namespace
+    _garments: dict[Path, Garment] = field(default_factory=dict)
 
     @cached_property
     def perceiver(self) -> Perceiver:
@@ -98,6 +101,32 @@ class Sources:
 
     def figure(self, path: Path, folder: str = "street") -> Figure | None:
         return kept_figure(self.args.cache / folder, path, self.perceiver)
+
+    def anyone(self, index: int) -> Figure | None:
+        """The people of every source in turn, round and round."""
+        index %= len(self.viton) + len(self.street) + len(self.studio)
+        if index < len(self.viton):
+            return self.figure(self.viton[index][0], "viton")
+        index -= len(self.viton)
+        if index < len(self.street):
+            return self.figure(self.street[index].path)
+        return studio_figure(np.load(self.studio[index - len(self.street)]))
+
+    def garment(self, category: Category, rng: np.random.Generator) -> Garment:
+        """A random one of the data's, or of the examples if there is no data."""
+        photos = [row.path for row in self.rows("garments") if row.category == category]
+        photos = photos or [one.path for one in find_examples().garments if one.category == category]
+        path = photos[rng.integers(min(len(photos), max(1, round(RACK * self.args.scale))))]
+        if path not in self._garments:
+            found = kept(self.args.cache / "garments", path, partial(self._outline, path, category))
+            if found is None:
+                raise InputError(f"{path}: no garment was found.")
+            self._garments[path] = cut_garment(*found)
+        return self._garments[path]
+
+    def _outline(self, path: Path, category: Category) -> tuple[Outline, Array]:
+        photo = read_photo(path)[0]
+        return read_outline(photo, None, glance(photo, self.perceiver), category, self.perceiver)
 
     def street_view(self, index: int) -> View | None:
         """A street photo is its own pair: its garments are lifted off it."""

@@ -22,6 +22,8 @@ CLINGS = {
 }  # fmt: skip
 """The share of the gap between a body and the figure's edge that is the person, not the clothes."""
 LOOSE_ON_LIMBS = (Label.SKIRT, Label.DRESS, Label.OUTERWEAR)
+ON_LIMBS = {"arm": 0.4, "leg": 0.7}
+"""Sleeves and legs are looser than that."""
 STEPS = np.arange(-7, 16, 0.25)
 """Centimetres along a ray from the body's outline."""
 THICKNESS, SKIN_ERROR, CLOTHES_ERROR, OVERLAP = 0.6, 0.2, 0.8, 2.2
@@ -80,7 +82,7 @@ def find_edges(form: Form, labels: Labels) -> Edges:
             gaps, clings, sound = _along_rays(seen, name, inside)
             if name == "trunk":
                 clings = mix(clings, 0.97, _is_belly(form.rest[vertices], gaps, clings, sound))
-            errors = np.where(clings == 1, SKIN_ERROR, CLOTHES_ERROR) + 0.1 * np.abs(gaps)
+            errors = np.where((clings == 1) | (gaps < 0), SKIN_ERROR, CLOTHES_ERROR) + 0.12 * np.abs(gaps)
             errors += np.maximum(gaps, 0) * 0.25 * (1 - clings) / np.maximum(clings, 0.05)
             clings = np.where(gaps < 0, 1, clings)
             found.append([values[sound] for values in (vertices, outward, gaps, errors, clings)])
@@ -112,7 +114,7 @@ def _along_rays(seen: Array, part: str, inside: Array) -> tuple[Array, Array, Ar
     beyond, last = seen[rows, end], seen[rows, end - 2]
     clings = np.array([CLINGS.get(label, 0.0) for label in last.tolist()])
     if part.endswith(("arm", "leg")):
-        clings *= np.where(np.isin(last, LOOSE_ON_LIMBS), 0.1, np.where(clings < 1, 0.7, 1))
+        clings *= np.where(np.isin(last, LOOSE_ON_LIMBS), 0.1, np.where(clings < 1, ON_LIMBS[part[-3:]], 1))
     elif part.endswith("shoulder"):  # Pads and puffed sleeves stand above it.
         clings *= np.where(clings < 1, 0.6, 1)
     gaps = STEPS[end] - THICKNESS * (clings < 1)

@@ -83,7 +83,7 @@ def body_model() -> BodyModel:
             REST[f"{side}_shoulder"],
             np.cross(axis, AWAY),
             axis,
-            np.linspace(5, WRIST, 17),
+            np.linspace(2, WRIST, 18),
         )
         rings[f"{side}_leg"] = sliced(own & armless, origin, RIGHT, DOWN, np.linspace(CROTCH + 3, ANKLE, 24))
         rings[f"{side}_shoulder"] = sliced(

@@ -28,6 +28,7 @@ CREATE TABLE IF NOT EXISTS stems (folded PRIMARY KEY, stem, sku, person);
 CREATE INDEX IF NOT EXISTS pairs ON stems (sku, person);
 CREATE TABLE IF NOT EXISTS files (name, digest, recipe, PRIMARY KEY (name, digest));
 CREATE TABLE IF NOT EXISTS categories (recipe PRIMARY KEY, category);
+CREATE TABLE IF NOT EXISTS warnings (recipe PRIMARY KEY, sentences);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -97,6 +98,13 @@ class Ledger:
 
     def note_category(self, recipe: str, category: str) -> None:
         self._run("INSERT OR REPLACE INTO categories VALUES (?, ?)", recipe, category)
+
+    def warnings(self, recipe: str) -> str:
+        found = self._run("SELECT sentences FROM warnings WHERE recipe=?", recipe)
+        return str(found[0][0]) if found else ""
+
+    def note_warnings(self, recipe: str, sentences: str) -> None:
+        self._run("INSERT OR REPLACE INTO warnings VALUES (?, ?)", recipe, sentences)
 
     def _recipes(self, name: str) -> dict[str, str]:
         """By digest, for what has been written under a name."""

@@ -21,3 +21,5 @@ class Outcome:
     message: str = ""
     picture: Path | None = None
     """Its look is beside it, with the suffix `.json`."""
+    warnings: str = ""
+    """Those of its picture."""

@@ -43,7 +43,7 @@ class RayWorkers:
         held, category = self._analyse.remote(self._setup, source.read(), is_person, source.category)
         return held, _result(category)
 
-    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> bytes:
+    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> work.Made:
         return _result(self._dress.remote(self._setup, look, suffix, *outfit))
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterator[Done]:
@@ -98,5 +98,5 @@ def _analyse(
     return pickle.dumps(analysis, pickle.HIGHEST_PROTOCOL), found
 
 
-def _dress(setup: Setup, look: dict[str, Any], suffix: str, *outfit: bytes) -> bytes:
+def _dress(setup: Setup, look: dict[str, Any], suffix: str, *outfit: bytes) -> work.Made:
     return work.dress(_room(setup), look, suffix, *map(pickle.loads, outfit))

@@ -17,7 +17,7 @@ from pipeline.catalogue.text import tidy
 from pipeline.errors import InputError
 
 OUTCOMES, LOOKBOOK = "outcomes.csv", "index.html"
-COLUMNS = ("row", "sku", "person", "rule", "status", "message", "picture", "look")
+COLUMNS = ("row", "sku", "person", "rule", "status", "message", "picture", "look", "warnings")
 FORMULA = re.compile(r"""(^|;)(?=[ "]*[-=+@])""")
 """Where a formula could start. Many spreadsheets split cells at a semicolon."""
 TITLE_COLUMNS = ("name", "title", "product")
@@ -56,7 +56,7 @@ def _table(outcomes: Iterable[Outcome]) -> str:
     writer.writerow(COLUMNS)
     for one in outcomes:
         files = (one.picture.name, one.picture.stem + LOOK) if one.picture else ("", "")
-        cells = (str(one.row), one.sku, one.person, one.rule, one.status, one.message, *files)
+        cells = (str(one.row), one.sku, one.person, one.rule, one.status, one.message, *files, one.warnings)
         writer.writerow(FORMULA.sub(r"\1'", tidy(cell)) for cell in cells)
     return text.getvalue()
 

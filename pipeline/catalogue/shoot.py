@@ -12,7 +12,7 @@ from typing import cast
 from pipeline import __version__
 from pipeline.catalogue.collection import Collection, Entry, outfit_for
 from pipeline.catalogue.ledger import LOOK, Ledger, State
-from pipeline.catalogue.outcome import Outcome
+from pipeline.catalogue.outcome import Outcome, Status
 from pipeline.catalogue.sources import Source, source_at
 from pipeline.catalogue.workers import Held, Workers
 from pipeline.core.writing import digest_of
@@ -98,11 +98,14 @@ class Shoot:
             stem, states = ledger.stem(outcome.sku, outcome.person, anew=True), [State.DUE, State.DUE]
         if states[0] is State.DUE:
             held = [self._analyses.of(person, is_person=True)[0], *(self._analyses.of(g)[0] for g in outfit)]
-            ledger.write(stem + self._suffix, self._workers.dress(saved, self._suffix, held), recipe)
+            made = self._workers.dress(saved, self._suffix, held)
+            ledger.note_warnings(recipe, made.warnings)
+            ledger.write(stem + self._suffix, made.file, recipe)
         if states[1] is State.DUE:
             ledger.write(stem + LOOK, encode_look(saved), recipe)
         picture = ledger.folder / (stem + self._suffix)
-        return replace(outcome, status="made" if states[0] is State.DUE else "unchanged", picture=picture)
+        status: Status = "made" if states[0] is State.DUE else "unchanged"
+        return replace(outcome, status=status, picture=picture, warnings=ledger.warnings(recipe))
 
     def _category(self, garment: Source) -> Category:
         recipe = self._recipe([garment])

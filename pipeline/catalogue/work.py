@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline.crashes import NO_MEMORY
 from pipeline.errors import InputError, is_out_of_memory
@@ -11,6 +11,11 @@ from pipeline.person import Person
 from pipeline.photos import PhotoFile, encode_picture
 from pipeline.points import Category
 from pipeline.room import FittingRoom
+
+
+class Made(NamedTuple):
+    file: bytes
+    warnings: str
 
 
 def analyse(
@@ -23,9 +28,10 @@ def analyse(
         return garment, garment.category
 
 
-def dress(room: FittingRoom, look: dict[str, Any], suffix: str, person: Person, *garments: Garment) -> bytes:
+def dress(room: FittingRoom, look: dict[str, Any], suffix: str, person: Person, *garments: Garment) -> Made:
     with _alone("The outfit could not be drawn"):
-        return encode_picture(room.dress(person, garments, look=look).image, suffix)
+        result = room.dress(person, garments, look=look)
+        return Made(encode_picture(result.image, suffix), " ".join(result.warnings))
 
 
 @contextmanager

@@ -29,8 +29,8 @@ class Workers(Protocol):
     def analyse(self, source: Source, is_person: bool, lasting: bool) -> tuple[Held, Category | None]:
         """`lasting` says that it will be wanted until the end of the run."""
 
-    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> bytes:
-        """The file of a picture. `outfit` is the person and then the garments."""
+    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> work.Made:
+        """A picture. `outfit` is the person and then the garments."""
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:
         """All that the jobs yield, as many at once as there are workers."""
@@ -56,7 +56,7 @@ class LocalWorkers:
         load = self._recent if self._shelf.tell() - place <= LARGEST_IN_MEMORY else self._load
         return partial(load, place), category
 
-    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> bytes:
+    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> work.Made:
         return work.dress(self._room, look, suffix, *(held() for held in outfit))
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:

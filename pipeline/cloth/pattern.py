@@ -12,7 +12,7 @@ CELL = 2.1
 """Centimetres between the simulated threads."""
 CLOSEST = 0.45
 """Centimetres from the skin at which any garment rests on the shoulders."""
-PRINT_SHRINK = 0.32
+PRINT_SHRINK = 0.42
 """A photo is read this much faster at the middle than at the seams, so that a print keeps its width."""
 FIELDS = ("gap", "hold", "solid", "extra", "gathered")
 

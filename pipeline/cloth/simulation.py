@@ -19,7 +19,9 @@ from pipeline.points import SIDES
 STEPS, CONTACTS_EVERY = 36, 9
 FALL, DAMPING, FRICTION = 0.045, 0.9, 0.25
 STRETCH, SHEAR, HOLD = 30.0, 2.5, 30.0
-UNEVEN, UNEVEN_OVER, CRUMPLE = 0.012, (9.0, 30.0, 9.0), 0.25
+GIVE = 0.05
+"""The share by which a thread shortens freely, since fine folds take that up."""
+UNEVEN, UNEVEN_OVER, CRUMPLE = 0.008, (9.0, 30.0, 9.0), 0.12
 """Threads are a little longer in patches of this size, and start a little out of true, as worn cloth's do."""
 FAR_SHOULDER, PRESSED = 2.0, 1.5
 """The depth of the further shoulder of a turned body, and the room that an arm leaves beside the trunk."""
@@ -67,7 +69,8 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
         ahead[:, 0] = ahead[:, 0].clip(*walls)
         ahead += facing * (floor - dot(ahead, facing)).clip(0, 1)[:, None]
         threads = differences @ ahead
-        threads *= (lengths / (norm(threads) + np.float32(1e-6)))[:, None]
+        now = norm(threads) + np.float32(1e-6)
+        threads *= (now.clip((1 - GIVE) * lengths, lengths) / now)[:, None]
         moved = np.ascontiguousarray(solve(ahead + steady + gather @ threads - flexing @ ahead))
         moved[:, 0] = moved[:, 0].clip(*walls)
         sunk = (floor - dot(moved, facing)).clip(0, 1) * (hold < 1)

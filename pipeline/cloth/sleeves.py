@@ -13,7 +13,7 @@ from pipeline.perception.rails import KNOTS
 from pipeline.perception.scale import is_strapless
 from pipeline.points import SIDES
 
-LONG = 44.0
+LONG = 41.0
 """A sleeve that reaches this station was made to reach the wrist."""
 PUSHED_TO, OFF_SHOULDER = ELBOW + 8, 3.0
 """Stations."""
@@ -21,11 +21,14 @@ CAP, MOST_SLACK, USUAL_ARM = 12.0, 3.0, 28.0
 """Centimetres: over which it leaves the armhole's shape; off the arm; and round a standard upper arm."""
 DOME = 6.0
 """The station above which the shoulder rounds off."""
-PHOTO_SHRINK = 1.05
-"""How much wider a sleeve is than its photo shows, where it never lies quite flat."""
+PHOTO_SHRINK = (1.3, 1.04)
+"""How much wider a short and a long sleeve are than their photos show, where they never lie quite flat."""
+LEAST_SHORT_SLACK = 7.0
+"""Centimetres of girth."""
 STACKING, GATHERING = 0.06, 0.22
-LEAN = 0.45
-"""A sleeve lies on the outside of the arm, and its spare hangs towards the body."""
+LEANS, SLANT = (0.55, -0.3), 3.0
+"""A short sleeve stands out from the shoulder, and its cuff is so many centimetres higher on that side. The
+spare of a long one hangs towards the body."""
 HOLD, CUFF_HOLD = 0.001, 0.25
 
 
@@ -39,16 +42,20 @@ def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
     full, long = cuff_station(garment, roots[0]), has_long_sleeves(garment)
     end = float(mix(full, min(full, PUSHED_TO), cut.wear.pushed))
     rows = np.linspace(0, 1, cells(end - roots.mean(), 5) + 1)
-    stations = mix(roots, np.maximum(end, roots + 2), rows[:, None])
+    hanging = float(ramp(end, ELBOW - 6, ELBOW + 10))
+    ends = end + SLANT * (1 - hanging) * (columns - 0.5)
+    stations = mix(roots, np.maximum(ends, roots + 2), rows[:, None])
     gaps = mix(CLOSEST, cut.fitting.gap, ramp(stations.mean(1), 2, 16))
     close = arm.at(stations.mean(1)).grown(gaps[:, None]).bridged(CAP)
     widths = np.mean([flat_widths(garment.panels[f"{one}_sleeve"].rails) for one in SIDES], axis=0)
-    grade = PHOTO_SHRINK * max(1, arm.at(np.array([14.0])).girths[0] / USUAL_ARM)
+    grade = mix(*PHOTO_SHRINK, hanging) * max(1, arm.at(np.array([14.0])).girths[0] / USUAL_ARM)
     own = 2 * grade * np.interp(rows, KNOTS, smoothed(widths, 1.5)) / garment.cm
-    slack = np.minimum(own - close.girths, 2 * np.pi * MOST_SLACK) * ramp(close.stations, 0, 24)
-    tube = close.eased(close.girths + slack, lean=(-LEAN * sign, 0))
+    slack = np.minimum(own - close.girths, 2 * np.pi * MOST_SLACK)
+    slack = np.maximum(slack, LEAST_SHORT_SLACK * (1 - hanging))
+    slack *= ((close.stations - DOME / 2) / mix(12, 24, hanging)).clip(0, 1)
+    tube = close.eased(close.girths + slack, lean=(float(mix(*LEANS, hanging)) * sign, 0))
     hold = HOLD * (1 + 10 * ramp(stations.mean(1, keepdims=True), 16, 6))
-    hold[0], hold[-1] = bool(cut.top), CUFF_HOLD if long else 4 * HOLD
+    hold[0], hold[-1] = bool(cut.top), mix(CUFF_HOLD, 4 * HOLD, hanging * (not long))
     bunching = 0.45 + ramp(np.abs(stations - ELBOW), 9, 2) * columns + 0.6 * ramp(stations, end - 16, end - 6)
     extra = long * ramp(stations, 10, 26) * mix(STACKING * bunching, GATHERING, cut.wear.pushed)
     source = ribbon(garment.panels[name].rails, 0.99 * rows, 0.94 * (2 * columns - 1))
@@ -75,7 +82,7 @@ def cuff_station(garment: Garment, start: float) -> float:
     dropped = (
         distance(points["left_shoulder"], points["right_shoulder"]) / 2 / garment.cm - SHOULDER_TIP - 1.5
     )
-    reach = max(start, -2) - 2.5 + own + max(0.0, dropped) * (not is_strapless(garment.outline))
+    reach = max(start, -2) - 3.5 + own + 0.7 * max(0.0, dropped) * (not is_strapless(garment.outline))
     return WRIST + 1 if reach > LONG else float(max(reach, start + 7))
 
 

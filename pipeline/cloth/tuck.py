@@ -5,8 +5,8 @@ import numpy as np
 from pipeline.core.arrays import Array
 from pipeline.core.geometry import mix, ramp
 
-BLOUSE = 1.0
-"""Centimetres by which tucked fabric hangs over the top of the waistband."""
+BLOUSE, ROUNDED = 0.8, 4.0
+"""Centimetres by which tucked fabric hangs over the top of the waistband, and rises from it at the sides."""
 STEP = 0.05
 """Half the width, as a share of half the body, of the step between the two fronts."""
 
@@ -26,6 +26,7 @@ def _falling(front: float) -> tuple[float, float]:
 def visible_hem(columns: Array, hems: Array, shares: Array, waistline: Array) -> Array:
     """The level of the visible edge, given the levels `hems` at which it would hang."""
     band = np.interp(columns, np.linspace(-1, 1, len(waistline)), waistline) + BLOUSE
+    band -= ROUNDED * ramp(np.abs(columns), 0.8, 1.25) ** 2
     share = tucked(columns, shares)
     gathers = 0.12 * np.sin(13 * columns + 2 * np.sin(7 * columns))
     return mix(np.maximum(hems, band), band, share) + share * gathers + 4 * ramp(share, 0.04, 0)

@@ -29,6 +29,8 @@ class Wear:
     lower: float = 0.0
     """Shoulder widths by which a whole skirt or pair of trousers sits lower."""
     offsets: dict[str, tuple[float, float]] = field(default_factory=dict)
+    off: bool = False
+    """Whether the person takes off their own."""
 
 
 @dataclass(frozen=True)

@@ -73,10 +73,10 @@ def _top_line(cut: BodiceCut, side: str, count: int) -> tuple[Array, Array]:
         name: abs(np.subtract(*cut.measure(np.array([points[f"{one}_{name}"] for one in SIDES])))[0]) / 2
         for name in ("neck", "shoulder", "armpit")
     }
-    scale = (SHOULDER_TIP - 1.5) / max(spans["armpit"], spans["shoulder"], 1)
+    scale = (SHOULDER_TIP - (2 if cut.sleeved else 4.5)) / max(spans["armpit"], spans["shoulder"], 1)
     neck, tip = points[f"{side}_neck"], points[f"{side}_shoulder"]
     inner = float(np.clip(spans["neck"] * scale, *NECK_WIDTHS))
-    outer = SHOULDER_TIP + np.clip(0.5 * (spans["shoulder"] - 21), -1.2, 0.5)
+    outer = SHOULDER_TIP + np.clip(0.5 * (spans["shoulder"] - 22), -2, 0.5)
     if not cut.sleeved and not cut.top:
         outer = np.clip(inner + (spans["shoulder"] - spans["neck"]) * scale, inner + 0.8, SHOULDER_TIP - 0.5)
         outer, tip = outer + STRAP_MARGIN, tip + np.array([sign, 0.3]) * STRAP_MARGIN * cm

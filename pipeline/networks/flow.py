@@ -1,118 +1,78 @@
-"""The learned half of the warper (the paper's W): a flow that shifts the fabric between the control points.
+"""The learned half of the warper (the paper's W): the fine folds that coarse cloth lacks, and their flow.
 
-It is zero at the points, so the fabric still follows every edit.
+It works on the cloth's own grid, before the control points are found on it, so it leaves every edit exact.
 """
 
-from dataclasses import dataclass, replace
+from functools import cache
 
-import cv2
 import numpy as np
 import torch
-from scipy.ndimage import map_coordinates
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pipeline.body.outline import ANKLE, HIP, Body
-from pipeline.body.zones import trunk_outline
-from pipeline.core.arrays import Array, Size, resize
-from pipeline.core.geometry import Box, polygon, ramp, sampled, thin_plate
-from pipeline.core.tensors import to_tensor
-from pipeline.networks.plots import nearness, skeleton
+from pipeline.cloth.strain import Plane
+from pipeline.cloth.surface import FINENESS
+from pipeline.core.arrays import Array
+from pipeline.core.tensors import boxed, to_tensor
 from pipeline.networks.unet import UNet
-from pipeline.outfit.drape import Drape, Sheet
-from pipeline.paint.raster import signed_areas
 
-GRID, MARGIN, PINNED, MOST_FLOW = 2.0, 6.0, 3.0, 2.0
-"""Centimetres: a cell of the flow, the room round the garment, a point's hold, and the furthest shift."""
-PLANES, SAMPLED = 8, 3
-STIFF_EDGE = 6.0
-"""Centimetres above a tuck's edge over which the flow fades in, so that the edge stays at the waistband."""
+UNITS = (0.03, 0.03, 0.03, 1.0, 1.0, 0.5)
+USUAL = (0.0, 0.0, 0.0, 2.0, 2.0, 0.0)
+"""Of each `Plane`."""
+NOISES = (5, 15)
+"""The cells over which each plane of noise is smooth. Evenly squeezed cloth could fold anywhere."""
+NOISE_TILE = 256
+WIDEST = 21
+"""Cells from one fold to the next, at most."""
 
 
 class Flow(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.unet = UNet(PLANES, 2, (24, 40, 56))
+        self.unet = UNet(len(Plane) + len(NOISES) + 1, 3, (24, 40, 56, 64))
 
-    def forward(self, planes: Tensor) -> Tensor:
-        """`(B, 2, H, W)` centimetres. The first plane is the nearness of the control points."""
-        flow = F.avg_pool2d(self.unet(planes), 3, 1, 1)
-        return MOST_FLOW * torch.tanh(flow) * (1 - planes[:, :1])
+    def forward(self, strains: Tensor, noise: Tensor) -> Tensor:
+        """`(B, len(Plane), H, W)` with even sides to centimetres across, down and outwards."""
+        usual, units = (strains.new_tensor(values)[:, None, None] for values in (USUAL, UNITS))
+        planes = torch.cat([((strains - usual) / units).asinh(), noise, squeeze(strains).sqrt() * 5], dim=1)
+        flow, shape = boxed(self.unet(planes), 3).split([2, 1], dim=1)
+        return torch.cat([0.3 * flow, _taking_up(boxed(3 * shape + 0.5 * noise[:, :1], 3), strains)], dim=1)
 
 
-@dataclass(frozen=True)
-class Field:
-    """A grid over a garment on the canvas."""
+def _taking_up(shape: Tensor, strains: Tensor) -> Tensor:
+    """Folds of that shape, just so high that they take up the squeeze. Flat cloth is no answer."""
+    shape = shape - boxed(shape, WIDEST)
+    by_y, by_x = torch.gradient(shape, dim=(2, 3))
+    width, height = (strains[:, [plane]] / FINENESS for plane in (Plane.WIDTH, Plane.HEIGHT))
+    wanted = boxed(2 * squeeze(strains) * (1 - strains[:, [Plane.HOLD]]).square(), 5) + 1e-7
+    slopes = (by_x / width).square() + (by_y / height).square()
+    made, asked = boxed(boxed(torch.cat([wanted * slopes, wanted], dim=1), WIDEST - 6), 7).split(1, dim=1)
+    return shape * (wanted / (made / asked + 1e-3)).sqrt()
 
-    box: Box
-    size: Size
 
-    @staticmethod
-    def over(drape: Drape, cm: float) -> "Field":
-        box = Box.of_points(np.array(list(drape.points.values()))).grown(MARGIN * cm, MARGIN * cm)
-        width, height = (int(np.clip(2 * round(side / (2 * GRID * cm)), 8, 160)) for side in box.size)
-        return Field(box, (width, height))
+def squeeze(strains: Tensor) -> Tensor:
+    """The share by which the cloth is too long, in the direction in which it is most so."""
+    across, down = strains[:, : Plane.SHEAR].split(1, dim=1)
+    return -(across + down).clamp_(max=0)
+
+
+def draw_noise(count: int, height: int, width: int, generator: torch.Generator | None = None) -> Tensor:
+    white = torch.randn(count, len(NOISES), height, width, generator=generator)
+    smooth = [boxed(boxed(white[:, [plane]], cells), 3) * cells for plane, cells in enumerate(NOISES)]
+    return torch.cat(smooth, dim=1)
+
+
+@cache
+def _fixed_noise() -> Tensor:
+    return draw_noise(1, NOISE_TILE, NOISE_TILE, torch.Generator().manual_seed(0))
 
 
 @torch.no_grad()
-def flowed(network: Flow, drape: Drape, body: Body, own_cm: float) -> Drape:
-    field = Field.over(drape, body.cm)
-    planes = to_tensor(flow_planes(drape, body, own_cm, field), network.unet.head.weight.device)
-    flow = cv2.GaussianBlur(cv2.merge(list(network(planes[None])[0].cpu().numpy() * body.cm)), (0, 0), 1.2)
-    # A spline takes the flow back to zero at the points: a dip round each would leave a spike in the outline.
-    points = field.box.to_cut(np.array(list(drape.points.values())), field.size)
-    cells = np.dstack(np.meshgrid(*map(np.arange, field.size)))
-    flow -= thin_plate(points, _at(flow, points), cells, 1e-3).astype(np.float32)
-    sheets = {}
-    for name, sheet in drape.sheets.items():
-        shift = _at(flow, field.box.to_cut(sheet.target, field.size))
-        loose = ramp(sheet.keep, 0, STIFF_EDGE * body.cm)[..., None] if name == "torso" else 1
-        sheets[name] = replace(sheet, target=sheet.target + loose * shift)
-    return replace(drape, sheets=sheets)
-
-
-def _at(flow: Array, places: Array) -> Array:
-    return np.column_stack(
-        [map_coordinates(flow[..., axis], places.T[::-1], order=1, mode="nearest") for axis in (0, 1)]
-    )
-
-
-def flow_planes(drape: Drape, body: Body, own_cm: float, field: Field) -> Array:
-    """float32 `(H, W, PLANES)`: points, pose, body, the cover of trunk and limbs, and the stretch."""
-    box, size = field.box, field.size
-    sums = np.zeros((4, size[1], size[0]), np.float32)
-    for name, sheet in drape.sheets.items():
-        if not name.endswith("inside"):
-            cover, *stretch = _splatted(sheet, field, body.cm / own_cm)
-            sums[int(name.endswith(("sleeve", "leg")))] += cover
-            sums[2:] += stretch
-    points = nearness(np.array(list(drape.points.values())), box, size, PINNED * body.cm)
-    fabric = cv2.GaussianBlur(cv2.merge(list(sums)), (3, 3), 0.7)
-    return np.dstack([points, skeleton(body, box, size) / np.float32(255), _flesh(body, field), fabric])
-
-
-def _flesh(body: Body, field: Field) -> Array:
-    """The share of each cell that trunk or legs fill."""
-    fine = (4 * field.size[0], 4 * field.size[1])
-    outlines = [trunk_outline(body), *(leg.outline(HIP, ANKLE) for leg in body.legs.values())]
-    filled = np.logical_or.reduce([polygon(field.box.to_cut(outline, fine), fine) for outline in outlines])
-    return resize(filled.astype(np.float32), field.size)
-
-
-def opaque(sheet: Sheet) -> Array:
-    """Which of a sheet's grid points carry fabric that shows."""
-    return (sampled(sheet.panel.texture[..., 3], sheet.source - sheet.panel.corner) > 127) & (sheet.keep > 0)
-
-
-def _splatted(sheet: Sheet, field: Field, scale: float) -> list[Array]:
-    """The share of each cell that the sheet covers, and that times how it is stretched across and down."""
-    width, height = field.size
-    triangles = sheet.triangles[opaque(sheet)[sheet.triangles[:, 0]]][::SAMPLED]
-    worn, flat = sheet.target[triangles], sheet.source[triangles]
-    area = SAMPLED * signed_areas(worn) * width * height / np.prod(field.box.size)
-    stretches = np.log((np.ptp(worn, axis=1) + 1e-3) / (scale * np.ptp(flat, axis=1) + 1e-3)).clip(-1, 1)
-    x, y = field.box.to_cut(worn[:, 0], field.size).round().astype(int).clip(0, (width - 1, height - 1)).T
-    return [
-        np.bincount(y * width + x, area * value, width * height).reshape(height, width).clip(-1.5, 1.5)
-        for value in (1, *stretches.T)
-    ]
+def folds(network: Flow, strains: Array) -> Array:
+    """A `cloth.surface.Folder`."""
+    rows, columns = strains.shape[:2]
+    planes = to_tensor(strains, network.unet.head.weight.device)[None]
+    planes = F.pad(planes, (0, columns % 2, 0, rows % 2), "replicate")
+    noise = _fixed_noise().tile(1 + rows // NOISE_TILE, 1 + columns // NOISE_TILE).to(planes.device)
+    moves = network(planes, noise[..., : planes.shape[2], : planes.shape[3]])
+    return np.ascontiguousarray(moves[0, :, :rows, :columns].permute(1, 2, 0).cpu().numpy())

@@ -1,7 +1,8 @@
 """The image generator (the paper's G_I), for try-on and for hair.
 
-It corrects a guess. Outside new fabric it may change colours; inside, only brightness. It works on a
-small copy, and its change is applied to the full-size pixels, so prints stay sharp.
+It corrects a guess: the brightness of new fabric and of made-up skin, and the colours of whatever else was
+made up. It works on a small copy. Each change reaches the full-size pixels through that layer's own matte, so
+prints and edges stay sharp.
 """
 
 from enum import IntEnum
@@ -16,19 +17,20 @@ from pipeline.core.arrays import Array, Labels, Mask, Size
 from pipeline.core.geometry import Box
 from pipeline.core.tensors import boxed, resampled, to_picture, to_tensor
 from pipeline.networks.unet import UNet
+from pipeline.paint.complexion import WARMTH
 from pipeline.paint.sprites import box_around
 from pipeline.perception.labels import Label
 
 SHEEN = 0.07
 """Folds show even on black fabric, as if it were this much brighter."""
 MOST_GAIN = 0.6
-"""The natural logarithm of the most that fabric is brightened or darkened."""
+"""The natural logarithm of the most that fabric or skin is brightened or darkened."""
 MOST_PIXELS, FINEST = 110_000, 4.2
 """The size of the small copy, and the most pixels to a centimetre in it."""
 CONTEXT = 5.0
 """Centimetres round the changes that it sees."""
-REDRAWN = (0.08, 0.3)
-"""Changes of colour between which the guess's own fine detail fades out."""
+SHADING_RANGE = 1.2
+"""The span of the natural logarithm of shading that its plane holds."""
 
 
 class Kind(IntEnum):
@@ -38,7 +40,6 @@ class Kind(IntEnum):
     SKIN = 1
     HAIR = 2
     OTHER = 3
-    FABRIC = 4
 
 
 KIND_OF_LABEL = np.full(256, Kind.OTHER, np.uint8)
@@ -54,42 +55,46 @@ class Guess(NamedTuple):
     painted: Tensor
     layout: Tensor
     """Background, skin and hair. As in the paper, the garment's class is left out."""
-    skeleton: Tensor
+    body: Tensor
+    """The fitted body's `surface_map`."""
+    shading: Tensor
+    """Of the fabric, as its normals give it: a `shading_plane`."""
 
 
 class Change(NamedTuple):
-    gain: Tensor
+    fabric: Tensor
+    skin: Tensor
+    """The shares by which they are brightened."""
     colour: Tensor
 
 
 class Generator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.unet = UNet(10, 5, (32, 64, 96, 128, 128))
+        self.unet = UNet(13, 5, (32, 56, 80, 112, 128))
 
     def forward(self, guess: Guess) -> Change:
-        output = self.unet(torch.cat([guess.picture * 4 - 2, *guess[1:]], dim=1))
-        gain, erased, colour = output.split([1, 1, 3], dim=1)
-        around = boxed(guess.picture, 5)
-        # Erasing a speck would otherwise take its exact negative, which half-size layers cannot draw.
-        colour = 0.3 * colour + 1.5 * torch.tanh(erased) * (around - guess.picture)
-        return Change(torch.exp(MOST_GAIN * torch.tanh(gain)), colour)
+        folds = 8 * (guess.shading - boxed(guess.shading, 9))
+        output = self.unet(torch.cat([guess.picture * 4 - 2, *guess[1:-1], folds], dim=1))
+        gains, colour = output.split([2, 3], dim=1)
+        fabric, skin = torch.expm1(MOST_GAIN * torch.tanh(0.5 * gains)).split(1, dim=1)
+        return Change(fabric, skin, 0.2 * colour)
 
 
-def changed(picture: Tensor, fabric: Tensor, gain: Tensor, colour: Tensor, kept: Tensor) -> Tensor:
-    """Fabric times `gain`; elsewhere `kept` of the picture plus `colour`."""
-    return torch.lerp(colour, SHEEN * (gain - 1), fabric).addcmul_(picture, torch.lerp(kept, gain, fabric))
+def shading_plane(shading: Tensor) -> Tensor:
+    """A factor on sRGB, in 0..1."""
+    return shading.log().div_(SHADING_RANGE).add_(0.5).clamp_(0, 1)
 
 
-def enlarged(change: Change, small: Tensor, redrawn: Tensor | float, size: Size) -> list[Tensor]:
-    """The last arguments of `changed` at full size. `small` is what the change was worked out on.
+def changed(picture: Tensor, change: Change, fabric: Tensor, skin: Tensor, rest: Tensor) -> Tensor:
+    """With each part of a change, at the picture's size, let through its matte."""
+    lighter = change.fabric * fabric
+    gain = torch.addcmul(1 + lighter, change.skin * skin, picture.new_tensor(WARMTH)[:, None, None])
+    return torch.addcmul(SHEEN * lighter, change.colour, rest).addcmul_(picture, gain)
 
-    Where an edge has moved, the sharp old edge must not show through, so the small picture is used whole.
-    """
-    moved = (change.colour.abs().amax(1, keepdim=True) - REDRAWN[0]) / (REDRAWN[1] - REDRAWN[0])
-    share = moved.clamp_(0, 1).clamp_(min=redrawn)
-    planes = torch.cat([change.gain, change.colour.addcmul(small, share), 1 - share], dim=1)
-    return list(resampled(planes, size).split([1, 3, 1], dim=1))
+
+def enlarged(change: Change, size: Size) -> Change:
+    return Change(*resampled(torch.cat(change, dim=1), size).split([1, 1, 3], dim=1))
 
 
 def working_size(box: Box, cm: float) -> Size:
@@ -99,9 +104,9 @@ def working_size(box: Box, cm: float) -> Size:
 
 
 def one_hot(kinds: Array, size: Size, device: torch.device | str = "cpu") -> Tensor:
-    """A map of `Kind`s as `(1, len(Kind), H, W)` of `size`."""
+    """A map of `Kind`s as `(1, 3, H, W)` of `size`: background, skin and hair."""
     small = torch.from_numpy(cv2.resize(kinds, size, interpolation=cv2.INTER_NEAREST_EXACT)).to(device)
-    return (small == torch.arange(len(Kind), dtype=torch.uint8, device=device)[:, None, None]).float()[None]
+    return (small == torch.arange(Kind.OTHER, dtype=torch.uint8, device=device)[:, None, None]).float()[None]
 
 
 @torch.no_grad()
@@ -116,11 +121,12 @@ def mend(network: Generator, guess: Array, holes: Mask, labels: Labels, cm: floa
     box = box_around(holes, CONTEXT * cm)
     size, where = working_size(box, cm), box.slices
     picture = to_tensor(guess[where], device)[None]
-    small, painted = resampled(picture, size), resampled(to_tensor(holes[where], device)[None], size)
-    layout = one_hot(cv2.LUT(labels[where], KIND_OF_LABEL), size, device)[:, : Kind.OTHER]
-    nothing = torch.zeros_like(painted)
-    change = network(Guess(small, nothing, painted, layout, nothing.expand(-1, 2, -1, -1)))
-    inside = (2 * boxed(painted, 3) - 1).clamp_(0, 1)
-    _, colour, kept = enlarged(Change(change.gain, change.colour * inside), small, 0.0, box.size)
-    cv2.copyTo(to_picture(colour.addcmul_(picture, kept)[0]), holes[where].view(np.uint8), result[where])
+    painted = to_tensor(holes[where], device)[None]
+    kinds = cv2.LUT(labels[where], KIND_OF_LABEL)
+    layout, nothing = one_hot(kinds, size, device), picture.new_zeros(1, 1, *size[::-1])
+    small = (resampled(picture, size), nothing, resampled(painted, size), layout)
+    change = enlarged(network(Guess(*small, nothing.expand(-1, 4, -1, -1), nothing + 0.5)), box.size)
+    skin = to_tensor(kinds == Kind.SKIN, device)[None]
+    mended = changed(picture, change, 0 * skin, skin, 1 - skin)
+    cv2.copyTo(to_picture(mended[0]), holes[where].view(np.uint8), result[where])
     return result

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.body.outline import CROTCH, ELBOW, WAIST, WRIST
-from pipeline.body.zones import ARM, Zone, limb_mask, shorts_shape
+from pipeline.body.zones import ARM, Zone, Zones, limb_mask, shorts_shape
 from pipeline.core.arrays import Array, Mask, Pixels, size_of
 from pipeline.core.geometry import Box
 from pipeline.core.masks import grown
@@ -35,6 +35,8 @@ class Cleared:
     """Each arm and hand in it, with any sleeve that stays."""
     kinds: Array
     """uint8: each pixel's `Kind`."""
+    mendable: tuple[Array, Array]
+    """uint8 mattes of the made-up skin, and of whatever else is made up but for the chest and pelvis."""
 
 
 def clear(outfit: Outfit) -> Cleared:
@@ -54,7 +56,15 @@ def clear(outfit: Outfit) -> Cleared:
     kinds = cv2.copyTo(made, gone.view(np.uint8), cv2.LUT(person.figure.labels, KIND_OF_LABEL))
     picture, box = person.figure.canvas.copy(), Box.of_mask(removed.share > 0)
     Sprite(box, under[box.slices], removed.share[box.slices]).paste(picture)
-    return Cleared(picture, gone, (kinds > 0) | arms["left"] | arms["right"], arms, kinds)
+    figure = (kinds > 0) | arms["left"] | arms["right"]
+    return Cleared(picture, gone, figure, arms, kinds, _mendable(outfit.person.zones, kinds, removed.share))
+
+
+def _mendable(zones: Zones, kinds: Array, share: Array) -> tuple[Array, Array]:
+    made_up = cv2.convertScaleAbs(share, alpha=255)
+    skin = cv2.multiply(made_up, cv2.blur((kinds == Kind.SKIN) * np.uint8(255), (3, 3)), scale=1 / 255)
+    modest = (zones.chest | zones.pelvis) & (zones.zone < Zone.LEFT_ARM)
+    return skin, (made_up - skin) * ~modest
 
 
 def what_clears(outfit: Outfit) -> tuple[object, ...]:

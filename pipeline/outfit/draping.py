@@ -10,7 +10,7 @@ from pipeline.cloth.bottoms import skirt, trousers, waist_level, waistline
 from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.sewing import Cloth, sew
 from pipeline.cloth.simulation import settle
-from pipeline.cloth.surface import Surface, surfaces
+from pipeline.cloth.surface import Folder, Surface, surfaces
 from pipeline.cloth.wear import Fitting, Wear
 from pipeline.core.arrays import Array
 from pipeline.core.geometry import mix, ramp, sampled
@@ -35,17 +35,17 @@ class Material:
 MATERIALS: dict[Category, Material] = {
     "trousers": Material(0.55, 0.5, 0.75),
     "skirt": Material(0.6, 0.2, 0.6),
-    "top": Material(0.6, 0.25, 1.0),
+    "top": Material(0.45, 0.25, 1.0),
     "dress": Material(0.55, 0.15, 0.8),
     "outerwear": Material(1.1, 0.8, 0.5),
 }
-TAUT = 0.5
+TAUT = 0.65
 """The share of its wrinkles that cloth keeps where it lies on the body."""
-CLOSE_UP = 13.0
-"""Pixels to a centimetre from which the cloth is drawn more finely."""
 
 
-def drape_garment(person: Person, garment: Garment, fitting: Fitting, wear: Wear) -> Drape:
+def drape_garment(
+    person: Person, garment: Garment, fitting: Fitting, wear: Wear, fold: Folder | None = None
+) -> Drape:
     body, category, material = person.body, garment.category, MATERIALS[garment.category]
     cut, band = None, None
     if category in BOTTOMS:
@@ -58,12 +58,11 @@ def drape_garment(person: Person, garment: Garment, fitting: Fitting, wear: Wear
     points, room = settle(cloth, body.form, material.bending)
     wrinkling = material.wrinkling * _wrinkling(cloth, room)
     carried = np.column_stack([_unhidden(cloth, points, person), _on_trunk(body, points)])
-    fineness = 3 + (body.cm > CLOSE_UP)
     seen: dict[str, list[Seen]] = {}
-    for surface in surfaces(pattern, cloth, points, carried, fineness, wrinkling):
+    for surface in surfaces(pattern, cloth, points, carried, wrinkling, fold):
         view = _seen(surface, garment, body, cut)
         seen.setdefault(surface.piece.sheet, []).append(view)
-    placed, pins = locate_marks(pattern.marks, seen, fineness)
+    placed, pins = locate_marks(pattern.marks, seen)
     sheets = {}
     far_first = [f"{side}_leg" for side in body.legs_back_to_front] + ["right_front", *seen]
     for name in sorted(seen, key=far_first.index):
@@ -98,7 +97,7 @@ def _wrinkling(cloth: Cloth, room: Array) -> Array:
     share = mix(TAUT, 1, ramp(room, 0, 1.2))
     trunk = cloth.parts.get("trunk", np.zeros(0, int))
     levels = cloth.unworn[trunk, 1]
-    share[trunk] *= mix(TAUT**2, 1, ramp(levels, ARMPIT - 4, ARMPIT + 12) * ramp(levels, HIP + 12, HIP - 4))
+    share[trunk] *= mix(TAUT, 1, ramp(levels, ARMPIT - 4, ARMPIT + 12) * ramp(levels, HIP + 12, HIP - 4))
     return share
 
 

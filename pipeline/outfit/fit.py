@@ -10,7 +10,7 @@ from pipeline.cloth.cut import BodiceCut
 from pipeline.cloth.wear import Fitting, Wear
 from pipeline.core.arrays import Array
 from pipeline.core.geometry import sampled, smoothed
-from pipeline.networks.flow import flowed
+from pipeline.networks.flow import folds
 from pipeline.networks.regressor import regress
 from pipeline.networks.tryon import Networks
 from pipeline.outfit.drape import Drape
@@ -30,7 +30,7 @@ WIDEST_UNDER = 7.0
 def fit_outfit(
     person: Person, plan: Plan, networks: Networks, workings: Workings | None = None
 ) -> dict[Category, Drape]:
-    body, fitting, workings = person.body, _bare_fitting(person, plan), workings or Workings()
+    body, fitting, workings = person.body, bare_fitting(person, plan), workings or Workings()
     drapes = {}
     for category, garment in plan.garments.items():
         wear = plan.wears[category]
@@ -57,13 +57,14 @@ def fit_outfit(
 
 
 def _at_rest(person: Person, garment: Garment, fitting: Fitting, wear: Wear, networks: Networks) -> Drape:
-    drape, body = drape_garment(person, garment, fitting, wear), person.body
+    fold = partial(folds, networks.flow) if networks.flow else None
+    drape, body = drape_garment(person, garment, fitting, wear, fold), person.body
     if networks.regressor:
         drape = moved(drape, regress(networks.regressor, garment, drape, body, wear), body.cm)
-    return flowed(networks.flow, drape, body, garment.cm) if networks.flow else drape
+    return drape
 
 
-def _bare_fitting(person: Person, plan: Plan) -> Fitting:
+def bare_fitting(person: Person, plan: Plan) -> Fitting:
     fitting = Fitting(person.body, _own_widths(person, plan), person.attire.waistline, 0.0, None)
     if "outerwear" in plan.garments and "outerwear" not in plan.own:
         coat = BodiceCut(plan.garments["outerwear"], fitting, plan.wears["outerwear"])

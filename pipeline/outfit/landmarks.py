@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.body.outline import LEVELS, Body
 from pipeline.cloth.pattern import Marks, Pin, Rim
-from pipeline.cloth.surface import Surface
+from pipeline.cloth.surface import FINENESS, Surface
 from pipeline.core.arrays import Array, Mask, Places
 from pipeline.core.geometry import across, direction, length
 from pipeline.points import SIDES, Points
@@ -21,9 +21,7 @@ class Seen(NamedTuple):
     opaque: Mask
 
 
-def locate_marks(
-    marks: Marks, seen: dict[str, list[Seen]], fineness: int
-) -> tuple[Points, dict[str, Points]]:
+def locate_marks(marks: Marks, seen: dict[str, list[Seen]]) -> tuple[Points, dict[str, Points]]:
     """Each point on the canvas; and for each sheet, its own in the garment's picture."""
     placed: Points = {}
     pins: dict[str, Points] = {name: {} for name in seen}
@@ -32,7 +30,7 @@ def locate_marks(
         if isinstance(mark, Pin):
             placed[name], source = _pinned(mark, [view for sheet in mark.sheets for view in seen[sheet]])
         else:
-            placed[name], source = _on_rim(mark, views, fineness)
+            placed[name], source = _on_rim(mark, views)
         for sheet in mark.sheets:
             pins[sheet][name] = source
     return placed, pins
@@ -64,7 +62,7 @@ def _pinned(pin: Pin, views: list[Seen]) -> tuple[Array, Array]:
     return np.mean(halves, axis=0, dtype=float), pin.source
 
 
-def _on_rim(rim: Rim, views: list[Seen], fineness: int) -> tuple[Array, Array]:
+def _on_rim(rim: Rim, views: list[Seen]) -> tuple[Array, Array]:
     rows = max(len(view.target) for view in views)
     views = [view for view in views if len(view.target) == rows and (rim.sign or view.surface.piece.front)]
     target, opaque = np.hstack([view.target for view in views]), np.hstack([view.opaque for view in views])
@@ -72,16 +70,16 @@ def _on_rim(rim: Rim, views: list[Seen], fineness: int) -> tuple[Array, Array]:
     at = (
         rows - 1 - opaque[::-1].argmax(0)
         if rim.row is None
-        else np.full_like(columns, round(rim.row * fineness))
+        else np.full_like(columns, round(rim.row * FINENESS))
     )
     if rim.sign:
         row = int(np.median(at))
-        heading = target[min(row + fineness, rows - 1)].mean(0) - target[max(row - 2 * fineness, 0)].mean(0)
+        heading = target[min(row + FINENESS, rows - 1)].mean(0) - target[max(row - 2 * FINENESS, 0)].mean(0)
         upright = views[0].surface.piece.part == "trunk"
         column = (
             rim.sign * target[at, columns] @ ((1, 0) if upright else across(direction(heading)))
         ).argmax()
     else:
         rest = np.hstack([view.surface.piece.rest[0, :, 0] for view in views[:1]])
-        column = np.abs(rest).argmin() * fineness
+        column = np.abs(rest).argmin() * FINENESS
     return target[at[column], column].astype(float), source[at[column], column].astype(float)

@@ -34,12 +34,17 @@ class Outfit:
         return next((name for name in self.drapes if name in (*BOTTOMS, "dress")), None)
 
     @property
+    def changes_above_waist(self) -> bool:
+        coat = self.person.attire.coat
+        return bool(self.upper or "outerwear" in self.drapes or (coat and not self.plan.keeps(coat)))
+
+    @property
     def own_sleeves(self) -> bool:
-        """Whether the arms stay as they are: under their own coat, or with nothing new above the waist."""
+        """Whether the arms stay as they are: under their own coat, or with no change above the waist."""
         attire = self.person.attire
-        return (self.plan.keeps(attire.coat) and attire.coat_sleeved) or not (
-            self.upper or "outerwear" in self.drapes
-        )
+        if self.plan.keeps(attire.coat) and attire.coat_sleeved:
+            return True
+        return not (self.upper or "outerwear" in self.drapes or (self.changes_above_waist and attire.coat_sleeved))
 
     def cuff(self, side: str, category: Category | None = None) -> float:
         """The station to which one garment, or any, covers an arm all round; 0 if it does not."""

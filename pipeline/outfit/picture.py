@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from pipeline.body.zones import ARM
 from pipeline.core.arrays import Array, Mask, Pixels, size_of
 from pipeline.core.geometry import Box, mix, ramp
 from pipeline.core.masks import blurred
@@ -26,9 +25,8 @@ from pipeline.outfit.warper import Warped, warp
 from pipeline.outfit.workings import Workings
 from pipeline.paint.raster import FAR
 from pipeline.paint.sprites import box_around
-from pipeline.perception.labels import any_of
 from pipeline.person import Person
-from pipeline.points import CATEGORIES, SIDES
+from pipeline.points import CATEGORIES
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
 """The share of light lost right under an edge; its spread and drop in centimetres."""
@@ -51,7 +49,8 @@ def paint(outfit: Outfit, networks: Networks, device: torch.device, workings: Wo
     person = outfit.person
     draft, cleared, owners = composite(outfit, device, workings)
     canvas = cleared.picture.copy()
-    canvas[draft.box.slices] = to_picture(finish(draft, person, networks)[0])
+    finished = finish(draft, cleared, person, networks.generator) if networks.generator else draft.picture
+    canvas[draft.box.slices] = to_picture(finished[0])
     person.strands.within(cleared.gone | ((owners != PHOTO) & (owners != BODY))).paste(canvas)
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
     skin = (cleared.kinds == Kind.SKIN) & (owners == BODY)
@@ -87,20 +86,8 @@ def composite(
             painter.occluder(layer)
     owners = painter.owners.cpu().numpy()
     box = _frame(outfit, cleared.gone | ((owners != PHOTO) & (owners != BODY)))
-    rows, columns = where = box.slices
-    zone, station = person.zones.zone[where], person.zones.station[where]
-    draft = Draft(
-        box,
-        painter.picture[None, :, rows, columns],
-        painter.fabric_cover[None, None, rows, columns],
-        cleared.kinds[where],
-        cleared.gone[where],
-        any_of(
-            owners[where], *(1 + CATEGORIES.index(name) for name in outfit.drapes.keys() - outfit.plan.own)
-        ),
-        np.any([(zone == ARM[side]) & (station > int(outfit.cuff(side)) + 2) for side in SIDES], axis=0),
-        np.array([point for drape in outfit.drapes.values() for point in drape.points.values()]),
-    )
+    where = (slice(None), *box.slices)
+    draft = Draft(box, painter.picture[where][None], *painter.planes[where][:, None, None])
     return draft, cleared, owners
 
 
@@ -121,7 +108,10 @@ class _Painter:
         self.picture = self.base.clone()
         self.owners = torch.from_numpy(cleared.figure * np.uint8(BODY)).to(device)
         self.depth = torch.full_like(self.base[0], FAR)
-        self.fabric_cover = torch.zeros_like(self.base[0])
+        self.planes = torch.zeros_like(self.base)
+        """The `fabric`, `unlit` and `shading` of a `Draft`."""
+        self.planes[2] = 1
+        self.fabric_cover = self.planes[0]
 
     def fabric(self, layer: Fabric, piece: Warped | None) -> None:
         if piece is not None:
@@ -142,7 +132,9 @@ class _Painter:
                 casting = alpha * to_tensor(mix(SEAM_SHADOW, 1, ramp(below, -7, 1))[:, None], self.device)[0]
             self._shadow(casting, piece.box, layer.shadow, on_fabric_only=False)
             self.picture[:, where[0], where[1]].lerp_(piece.colours, alpha)
-            self.fabric_cover[where].lerp_(alpha.new_ones(()), alpha)
+            own = (1.0, 0.0, 1.0) if layer.sheet.lit else (1.0, 1.0, piece.shade)
+            for plane, value in zip(self.planes, own, strict=True):
+                plane[where].lerp_(torch.as_tensor(value, device=self.device), alpha)
             self.owners[where].masked_fill_(alpha > 0.5, 1 + CATEGORIES.index(layer.category))
 
     def occluder(self, layer: Occluder) -> None:
@@ -156,7 +148,7 @@ class _Painter:
         )[0]
         self._shadow(alpha, box, layer.shadow, on_fabric_only=True)
         self.picture[:, where[0], where[1]].lerp_(self.base[:, where[0], where[1]], alpha)
-        self.fabric_cover[where].mul_(1 - alpha)
+        self.planes[:, where[0], where[1]].lerp_(alpha.new_tensor([0, 0, 1])[:, None, None], alpha)
         self.owners[where].masked_fill_(alpha > 0.5, BODY)
 
     def _shadow(self, alpha: Tensor, box: Box, strength: float, on_fabric_only: bool) -> None:

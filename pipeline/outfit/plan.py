@@ -24,6 +24,9 @@ NEEDS_TO_SEE = {
     "outerwear": (ARMPIT, 0),
 }
 """The photo must reach this level and then this many centimetres, which count straight down if they sit."""
+LONG_COAT = CROTCH + 14
+"""A level."""
+SPOKEN = {"top": "a top", "outerwear": "outerwear", "dress": "a dress", "skirt": "a skirt", "trousers": "trousers"}
 CLASHES = (("dress", "skirt"), ("skirt", "trousers"), ("dress", "trousers"), ("dress", "top"))
 Kept = dict[Category, tuple[Worn, ...]]
 
@@ -51,7 +54,7 @@ class Plan:
 
 
 def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan:
-    _check(person, [garment.category for garment in garments])
+    _check(person, garments)
     new = {garment.category: garment for garment in garments}
     own = _not_replaced(person, new)
     styles: dict[Category, list[Style]] = {category: [] for category in CATEGORIES}
@@ -69,6 +72,8 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
         )
         for category in CATEGORIES
     }
+    if wears["outerwear"].off:
+        own = _not_replaced(person, new, coat_off=True)
     lifted = {
         category: loosen(trace_worn(person, category, pieces), person)
         for category, pieces in own.items()
@@ -103,6 +108,8 @@ def choices(person: Person, garments: Sequence[Garment], look: Look) -> dict[Cat
 
 def _fits(style: Style, category: Category, person: Person, garment: Garment | None) -> bool:
     """Whether a style can act on a garment; None is the person's own of that category."""
+    if style.z.get("off"):
+        return garment is None and category == "outerwear"
     if category not in style.fits or "pushed" not in style.z:
         return category in style.fits
     if garment is not None:
@@ -114,34 +121,46 @@ def _fits(style: Style, category: Category, person: Person, garment: Garment | N
     )
 
 
-def _check(person: Person, categories: list[Category]) -> None:
+def category_doubt(garment: Garment) -> str:
+    """A sentence, or nothing if its category is sure."""
+    if garment.outline.rival is None:
+        return ""
+    found, rival = (SPOKEN[name] for name in (garment.category, garment.outline.rival))
+    return f"A garment was taken for {found}, but may be {rival}. If it is, correct its category."
+
+
+def _check(person: Person, garments: Sequence[Garment]) -> None:
+    """Where a doubtful category may be the cause, that is said, and not that the photo is wrong."""
+    categories = [garment.category for garment in garments]
+    doubts = {garment.category: category_doubt(garment) for garment in garments if garment.outline.rival}
     if not categories:
         raise InputError("There is no garment to try on. Add at least one.")
     for category in categories:
         if categories.count(category) > 1:
-            raise InputError(f"Two garments are both {category}. Take one off, or correct its category.")
+            advice = doubts.get(category, "Take one off, or correct its category.")
+            raise InputError(f"Two garments are both {category}. {advice}")
         level, more = NEEDS_TO_SEE[category]
         if person.body.trunk.place(level)[1] + more * person.body.cm > len(person.face):
+            if category in doubts:
+                raise InputError(f"{doubts[category]} If not, it needs a photo that reaches the knees.")
             raise InputError(
                 f"The legs are out of frame, so there is nowhere to put the {category}. "
                 "Use a photo that reaches the knees."
             )
     for first, second in CLASHES:
         if first in categories and second in categories:
-            raise InputError(
-                f"The {first} and the {second} cannot be worn together. "
-                "Take one off, or correct its category."
-            )
+            advice = doubts.get(first) or doubts.get(second, "Take one off, or correct its category.")
+            raise InputError(f"The {first} and the {second} cannot be worn together. {advice}")
 
 
-def _not_replaced(person: Person, new: dict[Category, Garment]) -> Kept:
+def _not_replaced(person: Person, new: dict[Category, Garment], coat_off: bool = False) -> Kept:
     """The person's own clothes that nothing new stands in for. Half a dress counts as a top or a skirt."""
     own = person.attire.clothes
     upper, lower = "top" in new or "dress" in new, "dress" in new or any(name in new for name in BOTTOMS)
     if "dress" in own and (upper or lower):
         skirt, top = own.pop("dress")
         own = {"skirt": (skirt,), "top": (top,), **own}
-    replaced = {"top": upper, "trousers": lower, "skirt": lower, "outerwear": "outerwear" in new}
+    replaced = {"top": upper, "trousers": lower, "skirt": lower, "outerwear": coat_off or "outerwear" in new}
     own = {category: pieces for category, pieces in own.items() if not replaced.get(category)}
     return own if lower else _with_tail(person, own, new)
 
@@ -157,8 +176,12 @@ def _with_tail(person: Person, own: Kept, new: dict[Category, Garment]) -> Kept:
 
 
 def _comes_off(person: Person, category: Category, new: dict[Category, Garment]) -> bool:
-    """A closed coat would hide a new top or dress."""
-    return category == "outerwear" and not person.attire.coat_open and ("top" in new or "dress" in new)
+    """A closed coat would hide a new top or dress, and a long one a new skirt or trousers."""
+    coat = person.attire.coat
+    if category != "outerwear" or coat is None:
+        return False
+    hides_top = not person.attire.coat_open and ("top" in new or "dress" in new)
+    return hides_top or (coat.hem > LONG_COAT and any(name in new for name in BOTTOMS))
 
 
 def _wearer_of(
@@ -172,6 +195,7 @@ def _wearer_of(
         if named in (None, category) and _fits(style, category, person, new.get(category)):
             return category, style
     needs = " or ".join(style.fits) + (" with long sleeves" if "pushed" in style.z else "")
+    needs += " that the person wears in their photo" * style.z.get("off", False)
     raise InputError(
         f"The style {entry!r} is for {needs}, and fits nothing in this outfit ({', '.join(present)}). "
         "Leave it out."

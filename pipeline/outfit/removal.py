@@ -51,7 +51,7 @@ def _replaced(outfit: Outfit) -> Array:
     person, plan = outfit.person, outfit.plan
     attire, labels, zones = person.attire, person.figure.labels, person.zones
     old = any_of(labels, *CLOTHES)
-    if not (outfit.upper or "outerwear" in outfit.drapes):
+    if not outfit.changes_above_waist:
         old &= zones.level > int(ARMPIT) + 6
     for worn in plan.staying(attire.upper, attire.lower, attire.tail, attire.coat):
         old &= ~worn.mask

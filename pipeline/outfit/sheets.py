@@ -20,7 +20,7 @@ INSIDE, TUCK_SHADE = 0.42, 0.45
 """The light on the inside of a garment, and the share lost where it turns under a waistband."""
 TUCK_TURN, SEWN_OVER, SLEEVE_LEAD = 1.3, (2.0, 20.0), 25.0
 """Centimetres: of that turn; down a sleeve, over which it parts from the body; by which it comes forward."""
-HEM_ROWS, NECK_ROWS = 22, 14
+HEM_ROWS, NECK_ROWS = 28, 18
 """Of a fine grid, those whose inside may show."""
 
 

@@ -33,7 +33,7 @@ class Style(Stored):
     fits: tuple[Category, ...]
     group: str = ""
     """A style replaces any earlier one of its group on the same garment."""
-    z: dict[Literal["tuck", "open", "pushed"], bool] = Field(default_factory=dict)
+    z: dict[Literal["tuck", "open", "pushed", "off"], bool] = Field(default_factory=dict)
     to_waistband: dict[HemPoint, Share] = Field(default_factory=dict)
     """In a tuck, how far each point rises towards the waistband. Those not named go all the way."""
     lower: Distance = 0.0
@@ -86,7 +86,7 @@ def style_from(
 ) -> Style:
     """One style that does what these styles and offsets do together, for any garment of the category."""
     wear = combine(styles, offsets)
-    z = {"tuck": wear.tuck and any(wear.tuck), "open": wear.open, "pushed": wear.pushed or None}
+    z = {"tuck": wear.tuck and any(wear.tuck), "open": wear.open, "pushed": wear.pushed or None, "off": wear.off or None}
     fields = {
         "label": label,
         "fits": [category],
@@ -113,4 +113,5 @@ def combine(styles: Iterable[Style], offsets: Mapping[str, tuple[float, float]])
         pushed=float(z.get("pushed", False)),
         lower=sum(style.lower for style in chosen),
         offsets=total,
+        off=z.get("off", False),
     )

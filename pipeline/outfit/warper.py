@@ -18,7 +18,7 @@ ALIASING = 1.45
 """Fabric that shrinks by more than this is filtered first."""
 DEEPEST = 0.2
 """The least light that reaches fabric."""
-BOUNCE, GLOSS = 0.5, 0.06
+BOUNCE, GLOSS = 0.55, 0.06
 """The share of a fold's own light that comes back into it, and the light that even black fabric reflects."""
 
 
@@ -28,6 +28,7 @@ class Warped:
     colours: Tensor
     alpha: Tensor
     depth: Tensor
+    shade: Tensor
 
 
 def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> Warped | None:
@@ -47,17 +48,21 @@ def warp(sheet: Sheet, size: Size, light: Light, device: torch.device) -> Warped
         colours.mul_(fabric.new_tensor(light.white - light.black)[:, None]).add_(light.black)
     alpha = torch.maximum(fabric[3], fields[3].sub_(0.4).mul_(5)).clamp_(max=1)
     alpha *= fields[4].add_(0.5).clamp_(0, 1)
+    if sheet.panel.sheer is not None:
+        alpha *= 1 - looked_up(to_tensor(sheet.panel.sheer, device), fields[:2, :, None])[0, :, 0]
     nearest, cover = (torch.from_numpy(plane).to(device) for plane in _outline(fragments))
-    planes = torch.cat([colours, alpha[None], torch.from_numpy(fragments.depths).to(device)[None]])
+    planes = torch.cat(
+        [colours, alpha[None], torch.from_numpy(fragments.depths).to(device)[None], fields[2:3]]
+    )
     planes = planes.gather(1, nearest.ravel().expand(len(planes), -1)).view(-1, *nearest.shape)
-    return Warped(box, planes[:3], planes[3].mul_(cover), planes[4])
+    return Warped(box, planes[:3], planes[3].mul_(cover), planes[4], planes[5])
 
 
 def _shaded(colours: Tensor, shade: Tensor) -> Tensor:
     """In linear light, taken as the square. Light bounces in the folds of pale fabric, keeping it clean."""
     albedo = colours.square()
     bounced = (albedo * (BOUNCE * (shade - 1))).add_(1)
-    gloss = torch.maximum(GLOSS * (shade - 0.9), -0.2 * colours)
+    gloss = torch.maximum(GLOSS * (shade - 1), -0.2 * colours)
     return albedo.mul_(shade).div_(bounced).sqrt_().add_(gloss)
 
 
@@ -66,8 +71,8 @@ def _outline(fragments: Fragments) -> tuple[Array, Array]:
     own = fragments.picture(np.arange(len(fragments.pixels)), -1)
     covered = own >= 0
     nearest = cv2.copyTo(own, covered.view(np.uint8), cv2.dilate(own, np.ones((3, 3), np.uint8)))
-    cover = cv2.GaussianBlur(covered.astype(np.float32), (0, 0), 1.4)
-    return nearest.clip(0).astype(np.int64), (2.1 * cover - 0.38).clip(0, 1) * (nearest >= 0)
+    cover = cv2.GaussianBlur(fragments.coverage(), (0, 0), 1.5, sigmaY=1.1)
+    return nearest.clip(0).astype(np.int64), (2.0 * cover - 0.4).clip(0, 1) * (nearest >= 0)
 
 
 def _filtered(sheet: Sheet, corners: Array) -> Array:

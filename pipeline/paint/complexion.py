@@ -18,7 +18,7 @@ Stroke = tuple[Array, float, float]
 def pores(size: Size, cm: float) -> Array:
     """Pores and mottling, as a factor on brightness."""
     noise = np.random.default_rng(0).standard_normal((GRAIN_TILE, GRAIN_TILE), np.float32)
-    tile = 1 + 0.03 * blurred(noise, 0.6) + 0.012 * cm * blurred(noise, 0.6 * cm)
+    tile = 1 + 0.018 * blurred(noise, 0.6) + 0.01 * cm * blurred(noise, 0.6 * cm)
     return cv2.copyMakeBorder(tile, 0, size[1], 0, size[0], cv2.BORDER_REFLECT)[: size[1], : size[0]]
 
 

@@ -18,9 +18,13 @@ from pipeline.perception.light import Light
 
 DRAWN_AT = 3.4
 """The most pixels to a centimetre at which it is drawn."""
+MAPPED_AT, MAP_SPANS = 2.2, (70.0, 160.0)
+"""The same for its `surface_map`, and the centimetres across and down that this can hold."""
 SOFTENED, CONTRAST = 0.55, 0.5
 """The share of a shadow that stays once light has spread under the skin, and the power to sRGB."""
 SHINE, TIGHTNESS, DARKEST = 0.08, 22, 0.3
+ROUNDNESS = 0.25
+"""Skin darkens by this share as it turns from the camera, whatever the light."""
 SCENE_MARGIN = 35.0
 """Centimetres round the body in which there may be cloth."""
 
@@ -47,6 +51,7 @@ def skin_brightness(form: Form, depths: DepthMap, light: Light) -> Array:
     )
     glint = (form.normals @ unit(lamp_direction(light) - AWAY)).clip(0) ** TIGHTNESS
     lit = brightness(form.normals, unhidden, light).clip(DARKEST) ** CONTRAST
+    lit *= 1 + ROUNDNESS * (np.abs(form.normals[:, 2]) - 0.75)
     return np.minimum(lit, (1 + lit) / 2) - SHINE / 2 + SHINE * glint * unhidden[:, 1]
 
 
@@ -67,6 +72,20 @@ def modelled(form: Form, chosen: Array, lit: Array, size: Size) -> Modelled | No
         interpolated(fragments, corners[facing], lit[triangles[facing], None])[0].numpy()
     )
     covered, mask = shade > 0, np.zeros(size[::-1], bool)
-    mask[box.slices] = resize(cv2.GaussianBlur(covered.astype(np.float32), (0, 0), 1.0), box.size) > 0.45
+    mask[box.slices] = resize(cv2.GaussianBlur(fragments.coverage(), (0, 0), 0.8), box.size) > 0.5
     shade = np.where(covered, shade, spread(shade, covered, 2))
     return Modelled(box, mask, cv2.GaussianBlur(shade, (0, 0), 0.7))
+
+
+def surface_map(form: Form, size: Size) -> Array:
+    """uint8 `(H, W, 4)`: the x and y of the normal that each pixel sees, and of that place at rest."""
+    model, whole = body_model(), Box(0, 0, *size)
+    width, height = (max(4, round(side * min(1, MAPPED_AT / form.camera.cm))) for side in size)
+    triangles = triangles_of(model.quads)
+    corners = whole.to_cut(form.camera.project(form.points), (width, height))[triangles]
+    facing = signed_areas(corners) > 0
+    fragments = rasterise(corners[facing], form.points[triangles[facing], 2], (width, height))
+    at_rest = (np.abs(model.points[:, :2]) + 10) / MAP_SPANS
+    values = np.hstack([0.5 + 0.5 * form.normals[:, :2], at_rest])[triangles[facing]]
+    planes = fragments.picture(interpolated(fragments, corners[facing], values).numpy().T)
+    return resize(cv2.convertScaleAbs(planes, alpha=255), size)

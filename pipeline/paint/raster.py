@@ -23,6 +23,17 @@ class Fragments:
     """Flat indices."""
     triangles: Array
     depths: Array
+    spans: tuple[Array, Array, Array]
+    """The row, left end and right end of each run."""
+
+    def coverage(self) -> Array:
+        """A float32 picture of the share of each pixel's width that is covered."""
+        rows, lefts, rights = self.spans
+        width, ends = self.size[0] + 2, np.concatenate([lefts, rights]) + 0.5
+        signs, columns = np.repeat([1.0, -1.0], len(rows)), ends.astype(np.int64)
+        places, late = np.tile(rows, 2) * width + columns, signs * (ends - columns)
+        steps = np.bincount(np.append(places, places + 1), np.append(signs - late, late), width * self.size[1])
+        return steps.astype(np.float32).reshape(-1, width).cumsum(1)[:, :-2].clip(0, 1)
 
     def picture(self, values: Array, empty: float = 0) -> Array:
         """A value for each fragment, as a float32 picture."""
@@ -40,7 +51,9 @@ def signed_areas(corners: Array) -> Array:
 def rasterise(corners: Array, depths: Array, size: Size) -> Fragments:
     """`(T, 3, 2)` pixels and `(T, 3)` centimetres. Triangles that share an edge leave no gap."""
     corners = corners.astype(np.float32)
-    numbers, rows, starts, counts = _spans(corners, size)
+    numbers, rows, lefts, rights = _spans(corners, size)
+    starts = np.ceil(lefts).astype(np.int64)
+    counts = np.ceil(rights).astype(np.int64) - starts
     by_x, by_y, constant = (term[0][numbers] for term in _planes(corners, depths[..., None]))
     offsets = np.cumsum(counts) - counts
     steps = np.arange(counts.sum(), dtype=np.int32) - offsets.astype(np.int32).repeat(counts)
@@ -53,9 +66,8 @@ def rasterise(corners: Array, depths: Array, size: Size) -> Fragments:
     np.minimum.at(nearest, (rows * size[0] + starts).repeat(counts) + steps, keys)
     pixels = np.flatnonzero(nearest != empty)
     keys = nearest[pixels]
-    return Fragments(
-        size, pixels, keys & (2**NUMBER_BITS - 1), (keys >> NUMBER_BITS).astype(np.float32) / DEPTH_STEPS
-    )
+    depths = (keys >> NUMBER_BITS).astype(np.float32) / DEPTH_STEPS
+    return Fragments(size, pixels, keys & (2**NUMBER_BITS - 1), depths, (rows, lefts, rights))
 
 
 def interpolated(fragments: Fragments, corners: Array, values: Array, device: torch.device = CPU) -> Tensor:
@@ -82,7 +94,7 @@ def _planes(corners: Array, values: Array) -> Array:
 
 
 def _spans(corners: Array, size: Size) -> tuple[Array, Array, Array, Array]:
-    """Each triangle's runs of pixels: its number, the row, the first column and how many."""
+    """Each triangle's runs of pixels: its number, the row, and where that enters it and leaves it."""
     order = corners[..., 1].argsort(1) + 3 * np.arange(len(corners))[:, None]
     xs, ys = (corners[..., axis].ravel()[order.T] for axis in (0, 1))
     first, last = (np.ceil(ys[corner]).clip(0, size[1]).astype(np.int64) for corner in (0, 2))
@@ -96,7 +108,4 @@ def _spans(corners: Array, size: Size) -> tuple[Array, Array, Array, Array]:
         return xs[start][numbers] + slope[numbers] * (row - ys[start][numbers])
 
     long, short = crossing(0, 2), np.where(row < ys[1][numbers], crossing(0, 1), crossing(1, 2))
-    starts, ends = (
-        np.ceil(pick(long, short)).clip(0, size[0]).astype(np.int64) for pick in (np.minimum, np.maximum)
-    )
-    return numbers, rows, starts, ends - starts
+    return numbers, rows, np.minimum(long, short).clip(0, size[0]), np.maximum(long, short).clip(0, size[0])

@@ -16,6 +16,8 @@ SKY_SAMPLES, SKY_REACH, LAMP_REACH = 14, 9.0, 16.0
 """How many places round a point are looked at, and the centimetres within which things shade it."""
 LAMP_SHARES, LAMP_SIZES, WRAPS = (0.58, 0.76), (0.3, 0.12), (0.2, 0.0)
 """In soft light and in hard: its share of the light; its radius in radians; and how far round it reaches."""
+FRONTAL_PULL, BACKDROP_FILL = 0.7, 0.15
+"""How much nearer the camera a studio's lamp stands, and the share of its light that comes from all round."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class DepthMap:
 
 
 def lamp_direction(light: Light) -> Array:
-    return unit(np.array([np.copysign(0.4 + 0.6 * abs(light.side), light.side), -0.75, -1.0]))
+    aside = np.copysign(0.4 + 0.6 * abs(light.side), light.side)
+    return unit(np.array([aside, -0.75, -1.0 - FRONTAL_PULL * light.frontal]))
 
 
 def openness(points: Array, normals: Array, scene: DepthMap, light: Light) -> Array:
@@ -86,4 +89,5 @@ def brightness(normals: Array, unhidden: Array, light: Light) -> Array:
         from_lamp = ((facing @ lamp_direction(light) + wrap) / (1 + wrap)).clip(0)
         return (1 - share) * from_sky * sky + share * from_lamp * lamp
 
-    return (lit(normals, *unhidden.T) / lit(-AWAY, 1, 1)).astype(np.float32)
+    fill = BACKDROP_FILL * light.frontal
+    return mix(lit(normals, *unhidden.T) / lit(-AWAY, 1, 1), 1, fill).astype(np.float32)

@@ -15,7 +15,7 @@ from pipeline.core.masks import blurred, distance_to, grown, smooth_edged
 from pipeline.core.space import norm
 from pipeline.paint.complexion import WARMTH, Stroke, collarbone, pores, relief
 from pipeline.paint.fill import spread
-from pipeline.paint.flesh import modelled, skin_brightness
+from pipeline.paint.flesh import modelled, skin_brightness, surface_map
 from pipeline.paint.shading import DepthMap
 from pipeline.paint.shoes import missing_shoes
 from pipeline.paint.sprites import Sprite
@@ -48,6 +48,8 @@ class Skin:
     """Where the made-up shoes are."""
     collar: Mask
     """What the parser took for the neck, but is the wrong colour for it."""
+    surface: Array
+    """The body's `surface_map`."""
 
 
 def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: DepthMap) -> Skin:
@@ -88,6 +90,7 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
         tuple(shoes),
         feet,
         collar,
+        surface_map(body.form, size_of(labels)),
     )
 
 
@@ -98,7 +101,7 @@ def _tone(canvas: Pixels, real: Mask, face: Mask) -> Array:
         pixels = canvas[::2, ::2][mask[::2, ::2]]
         if len(pixels) > 8:
             brightness = pixels @ LUMA
-            low, high = np.percentile(brightness, [35, 85])
+            low, high = np.percentile(brightness, [42, 88])
             tones.append(pixels[(brightness >= low) & (brightness <= high)].mean(0) * tint)
             weights.append(min(mask.mean(), most))
     return np.array(np.average(tones, 0, weights) if tones else NEUTRAL_TONE, np.float32)
@@ -123,7 +126,7 @@ class _SkinPainter:
         strokes: list[Stroke],
         held_by: Array | None = None,
         also: Array | None = None,
-        rounding: float = 0.45,
+        rounding: float = 0.9,
     ) -> Sprite:
         """A part of the body, and `also` a mask, in the colour of the `real` skin where it meets that."""
         drawn = modelled(self.body.form, vertices, self.lit, size_of(real))

@@ -3,39 +3,31 @@
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Labels, Mask, Pixels
+from pipeline.core.arrays import Array, Labels, Mask, Pixels
 from pipeline.core.geometry import mix, ramp
-from pipeline.core.masks import blurred, distance_to, grown
+from pipeline.core.masks import blurred, grown
 from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.sprites import Sprite, box_around
 from pipeline.perception.labels import CLOTHES, any_of
 
-INWARDS, OUTWARDS, BEHIND = 1.0, 1.6, 5.0
-"""Centimetres: each way from the labels' edge, in which strands are looked for; and down behind clothes."""
-DISTINCT = (1.5, 3.5)
-"""Hair's distance from the clothes' colour, over their own variation, at which colour begins to count."""
+INWARDS, OUTWARDS, BEHIND = 1.0, 2.5, 5.0
+"""Centimetres: in from the labels' edge, and out, in which there are strands; and down behind clothes."""
+CLEAR = (0.12, 0.85)
+"""The layout generator's shares between which hair goes from absent to opaque."""
 
 
-def hair_edge(canvas: Pixels, hair: Mask, labels: Labels, cm: float) -> Sprite:
-    """Its own colour and opacity. Each pixel is taken for a blend of the hair and the clothes nearby."""
+def hair_edge(canvas: Pixels, hair: Mask, share: Array, labels: Labels, cm: float) -> Sprite:
+    """Its own colour and opacity, given the `share` of each pixel that is hair."""
     near = grown(hair, OUTWARDS * cm) & grown(any_of(labels, *CLOTHES), 2 * INWARDS * cm)
     if not near.any():
         return Sprite.nothing()
     box = box_around(near, 3 * cm)
-    hair, near, picture = hair[box.slices], near[box.slices], canvas[box.slices].astype(np.float32)
-    inside, outside = distance_to(~hair) / cm, distance_to(hair) / cm
-    if inside.max() <= INWARDS or outside.max() <= OUTWARDS:
+    near, picture, alpha = near[box.slices], canvas[box.slices], ramp(share[box.slices], *CLEAR)
+    pure = grown(hair[box.slices], -0.3 * cm) & (alpha == 1)
+    if not pure.any():
         return Sprite.nothing()
-    step = max(1, round(cm / 3))
-    own, behind = spread(picture, inside > INWARDS, step), spread(picture, outside > 0.6 * OUTWARDS, step)
-    squares = np.square(picture - blurred(picture, 0.8 * cm)).sum(2)
-    noise = np.sqrt(spread(squares, outside > OUTWARDS, step).clip(0)) + 12
-    apart = own - behind
-    contrast = np.sqrt(np.square(apart).sum(2)) + 1
-    by_colour = ramp(((picture - behind) * apart).sum(2) / contrast**2, 0.12, 0.8)
-    by_colour = np.maximum(by_colour * ramp(outside, OUTWARDS, 0.3), ramp(inside, 0.4, 1.5 * INWARDS))
-    alpha = mix(ramp(inside - outside, -0.1, 0.45), by_colour, ramp(contrast / noise, *DISTINCT))
-    colours = mix(own, picture, ramp(np.minimum(alpha, 0.6 + inside), 0.5, 1)[..., None])
+    own = spread(picture, pure, max(1, round(cm / 3)))
+    colours = mix(own, picture, ramp(blurred(alpha, 0.8), 0.6, 1)[..., None])
     return Sprite(box, colours.clip(0, 255).astype(np.uint8), (alpha * near).astype(np.float32))
 
 

@@ -18,6 +18,8 @@ BANDS = (0.05, 0.5, 0.95)
 """Heights, as shares of the garment's, round which features are pooled."""
 PROFILE_ROWS = 12
 PROBE_WEIGHT, LENGTH_WEIGHT = 10.0, 12.0
+DOUBTFUL_LEAD = 4.0
+"""A category that leads the next by less than this score is in doubt."""
 WIDEST_BOTTOM = 2.1
 """Width over height. No skirt or pair of shorts among the training photos is wider."""
 DRESS_LENGTH = 3.5
@@ -45,7 +47,10 @@ def describe(features: Tensor, mask: Tensor) -> Tensor:
     return torch.cat([pooled.flatten(), torch.log(widths / height + 0.05)])
 
 
-def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Mask, shop: bool) -> Category:
+def choose(
+    reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Mask, shop: bool
+) -> tuple[Category, Category | None]:
+    """The likeliest, and the next if that is nearly as likely."""
     neck, armpit, hem = (
         (points[f"left_{name}"] + points[f"right_{name}"]) / 2 for name in ("neck", "armpit", "hem")
     )
@@ -57,11 +62,10 @@ def choose(reader_logits: Tensor, probe_scores: Tensor, points: Points, mask: Ma
     if width > WIDEST_BOTTOM * height:
         scores[[CATEGORIES.index(name) for name in BOTTOMS]] = -torch.inf
     top, dress = CATEGORIES.index("top"), CATEGORIES.index("dress")
-    if scores.argmax() in (top, dress):
-        chest, skirt = (
-            distance(points[f"left_{name}"], points[f"right_{name}"]) + 1 for name in ("armpit", "hem")
-        )
-        if shop and distance(neck, hem) / chest * np.sqrt(skirt / chest) < SHORTEST_SHOP_DRESS:
-            return "top"
-        return "dress" if scores[dress] - scores[top] + LENGTH_WEIGHT * length > 0 else "top"
-    return CATEGORIES[int(scores.argmax())]
+    lead = float(scores[dress] - scores[top] + LENGTH_WEIGHT * length)
+    chest, skirt = (distance(points[f"left_{name}"], points[f"right_{name}"]) + 1 for name in ("armpit", "hem"))
+    if shop and distance(neck, hem) / chest * np.sqrt(skirt / chest) < SHORTEST_SHOP_DRESS:
+        lead = -np.inf
+    scores[[top, dress]] = scores[[top, dress]].max() - scores.new_tensor([lead, -lead]).clamp(min=0)
+    first, second = scores.argsort(descending=True)[:2].tolist()
+    return CATEGORIES[first], CATEGORIES[second] if scores[first] - scores[second] < DOUBTFUL_LEAD else None

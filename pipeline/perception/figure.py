@@ -34,6 +34,8 @@ class Figure:
     """That part, made smaller if it is huge. All that is known of a person is in its pixels."""
     labels: Labels
     pose: Pose
+    hair: Array | None = None
+    """The share of each pixel that is hair, if the layout generator has said."""
 
 
 def find_figure(photo: Pixels, perceiver: Perceiver) -> Figure:

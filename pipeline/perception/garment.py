@@ -6,13 +6,18 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Array, Mask, shrink_to, size_of
-from pipeline.core.geometry import Box
+from pipeline.core.arrays import Array, Mask, Pixels, shrink_to, size_of
+from pipeline.core.geometry import Box, mix
 from pipeline.perception.glare import evened
+from pipeline.perception.labels import any_of
+from pipeline.perception.lace import find_lace
 from pipeline.perception.outline import Outline, is_cut_out
-from pipeline.perception.panels import Panel, cut_panels
+from pipeline.perception.panels import Panel, cut_panels, rough_cm
 from pipeline.perception.scale import pixels_per_cm
-from pipeline.points import Category, Part
+from pipeline.points import BOTTOMS, SIDES, Category, Part
+
+SHEER_YOKE = 0.7
+"""The share of the way from the neck to the armpits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +48,19 @@ class Garment:
 
 def cut_garment(outline: Outline, mask: Mask) -> Garment:
     shape = outline.parts > 0
-    picture = outline.picture if is_cut_out(outline.picture, shape) else evened(outline.picture, shape)
-    panels = cut_panels(replace(outline, picture=picture))
+    picture, sheer = outline.picture, None
+    if not is_cut_out(picture, shape):
+        picture = evened(picture, shape)
+    elif outline.category not in BOTTOMS:
+        picture, sheer = _without_backdrop(outline) or (picture, None)
+    panels = cut_panels(replace(outline, picture=picture), sheer)
     return Garment(mask, outline, panels, pixels_per_cm(outline, panels))
+
+
+def _without_backdrop(outline: Outline) -> tuple[Pixels, Array] | None:
+    """Lace may be open on the sleeves and the shoulders. Any further down, it stays opaque."""
+    parts, points = outline.parts, outline.points
+    neck, armpit = (min(points[f"{side}_{name}"][1] for side in SIDES) for name in ("neck", "armpit"))
+    shoulders = np.arange(len(parts))[:, None] < mix(neck, armpit, SHEER_YOKE)
+    may_be_sheer = any_of(parts, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE) | (shoulders & (parts == Part.TORSO))
+    return find_lace(outline.picture, parts > 0, may_be_sheer, rough_cm(parts))

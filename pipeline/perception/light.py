@@ -25,6 +25,8 @@ FULL_WARMTH = 0.15
 """The logarithm of red over blue, in the highlights, at which it does."""
 FACE_CONTRASTS = (1.45, 2.3)
 """The lit parts of a face over its shaded ones, in soft light and in the sun."""
+BACKDROP_RANGES = (0.12, 0.3)
+"""The range of brightness of a studio's backdrop, and of a room or a street."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Light:
     """From -1, lit from the picture's left, to 1."""
     hardness: float = 0.0
     """From 0, overcast or a studio, to 1, sunshine."""
+    frontal: float = 0.0
+    """From 0, under the sky or a ceiling's lamps, to 1, before a plain backdrop with lamps by the camera."""
 
 
 def read_light(canvas: Pixels, labels: Labels, body: Body) -> Light:
@@ -48,9 +52,14 @@ def read_light(canvas: Pixels, labels: Labels, body: Body) -> Light:
     brightest = max(_highlight(small[unworn]), _highlight(skin))
     exposure = np.clip(brightest / FULL_LIGHT, DIMMEST, 1)
     black = min(0.5 * np.percentile(small[unworn] @ LUMA, 0.5), 0.04 * exposure)
-    return Light(
-        exposure * (1 + _warmth(background) * WARM_TINT), float(black), *_on_face(canvas, labels, body)
-    )
+    white = exposure * (1 + _warmth(background) * WARM_TINT)
+    return Light(white, float(black), *_on_face(canvas, labels, body), _plainness(background))
+
+
+def _plainness(background: Array) -> float:
+    if not len(background):
+        return 0.0
+    return float(np.interp(np.ptp(np.percentile(background @ LUMA, [10, 90])), BACKDROP_RANGES, (1, 0)))
 
 
 def _highlight(pixels: Array) -> float:

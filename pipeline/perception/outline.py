@@ -43,6 +43,8 @@ class Outline:
     picture: Pixels
     parts: Array
     points: Points
+    rival: Category | None = None
+    """Another category that it may well be."""
 
 
 def glance(photo: Pixels, perceiver: Perceiver) -> Reading:
@@ -76,9 +78,10 @@ def read_outline(
         for name, place, chance in zip(NAMES, places, chances, strict=True)
         if chance > UNSURE or name not in MIDWAY
     }
+    rival = None
     if category is None:
         chance = garment_chance(second.parts)
-        category = choose(
+        category, rival = choose(
             second.kind,
             perceiver.probe(describe(second.features, chance > 0.5 * chance.max())),
             every,
@@ -91,7 +94,7 @@ def read_outline(
     points = _on_their_parts(every, category, parts)
     if "left_armpit" in points:
         points |= _level_armpits(points)
-    return Outline(category, picture, parts, points), whole
+    return Outline(category, picture, parts, points, rival), whole
 
 
 def _level_armpits(points: Points) -> Points:

@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.core.arrays import Array, Mask, Pixels, Places, size_of
 from pipeline.core.geometry import along, mix, polygon
 from pipeline.core.masks import (
+    blurred,
     distance_to,
     grown,
     holes,
@@ -19,6 +20,7 @@ from pipeline.core.masks import (
 )
 from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.sprites import box_around
+from pipeline.perception.colours import colour_bins, evidence
 from pipeline.perception.labels import any_of
 from pipeline.perception.outline import Outline
 from pipeline.perception.rails import (
@@ -38,6 +40,8 @@ FRINGE = 0.006
 """How far in from its edge, as a share of its size, a garment may hold the background's colour."""
 LINING_EDGE, RAGGED, SMALLEST_STRAP = 0.25, 0.8, 5.0
 """In centimetres or so: what may be left of a lining; bumps in an edge; and the area of what is no bump."""
+LINING_REACH, LINING_ODDS = 2.5, 1.0
+"""How far a lining may go on past its reading, and the logarithm of the odds that its colour must give."""
 BACKDROP_NOISE = 7
 """8-bit levels."""
 
@@ -49,10 +53,17 @@ class Panel:
     corner: Places
     """Where the texture starts in the garment's picture."""
     rails: Array
+    sheer: Array | None = None
+    """uint8, over the texture: how open its lace is."""
 
 
-def cut_panels(outline: Outline) -> dict[str, Panel]:
-    cutter = _Cutter(outline, np.sqrt((outline.parts > 0).sum()) / 60)
+def rough_cm(parts: Array) -> float:
+    """Pixels to a centimetre, by the garment's area alone."""
+    return float(np.sqrt((parts > 0).sum()) / 60)
+
+
+def cut_panels(outline: Outline, sheer: Array | None = None) -> dict[str, Panel]:
+    cutter = _Cutter(outline, rough_cm(outline.parts), sheer)
     if outline.category == "trousers":
         return _paired({f"{side}_leg": cutter.leg(side) for side in SIDES})
     if outline.category == "skirt":
@@ -81,6 +92,7 @@ class _Cutter:
     outline: Outline
     step: float
     """About a centimetre, in pixels."""
+    sheer: Array | None
 
     def part(self, name: str) -> Array:
         return self.outline.parts == Part[name.upper()]
@@ -97,6 +109,7 @@ class _Cutter:
         if self.outline.category != "outerwear":  # Only a coat is worn open.
             lining[max(0, round(points["neck_front"][1] + 2 * self.step)) :] = False
         lining |= grown(opening, -0.8 * self.step) & (parts > 0)
+        lining = self._whole(lining, torso)
         torso = (torso | self.part("lining")) & ~lining
         core = self._between(rails[0], rails[2], 0, 0.93) & self._between(
             rails[0], rails[2], 0, 1, rails[1, -1]
@@ -118,6 +131,18 @@ class _Cutter:
         if not sleeved:
             torso &= ~self._between_straps(torso)
         return {"torso": self._panel(torso, core, rails, bounds)}
+
+    def _whole(self, lining: Mask, torso: Mask) -> Mask:
+        """The inside of the back, as far as its own colours go: the reader often stops short of its edge."""
+        box = box_around(lining, 3 * LINING_REACH * self.step)
+        inner, near = (grown(lining[box.slices], reach * self.step) for reach in (-0.5, LINING_REACH))
+        front = torso[box.slices] & ~near
+        if not lining.any() or not inner.any() or not front.any():
+            return lining
+        odds = blurred(evidence(colour_bins(self.outline.picture[box.slices]), inner, front), 0.15 * self.step)
+        whole = lining.copy()
+        whole[box.slices] = touching(lining[box.slices] | (near & (odds > LINING_ODDS)), inner) | lining[box.slices]
+        return whole
 
     def _between_straps(self, torso: Array) -> Array:
         """A shop's blank backdrop, where it shows through a ring or between two straps."""
@@ -187,4 +212,5 @@ class _Cutter:
         colours = cv2.copyTo(colours, filled.view(np.uint8), spread(colours, filled, 4).astype(np.uint8))
         alpha = _hemmed(shape, self.step)
         alpha[[0, -1]] = alpha[:, [0, -1]] = 0  # It ends where its photo does.
-        return Panel(cv2.merge([colours, (alpha * 255).astype(np.uint8)]), box.corner, rails)
+        sheer = None if self.sheer is None else (255 * self.sheer[box.slices] * fabric).astype(np.uint8)
+        return Panel(cv2.merge([colours, (alpha * 255).astype(np.uint8)]), box.corner, rails, sheer)

@@ -10,8 +10,8 @@ from pipeline.perception.rails import SEAT_ROWS
 Vote = tuple[float, float, float]
 """Pixels measured, the centimetres that this usually is, and the vote's weight."""
 
-USUAL_LENGTH = {"top": 60, "outerwear": 66, "dress": 93}
-USUAL_CHEST = {"top": 41, "outerwear": 47, "dress": 37}
+USUAL_LENGTH = {"top": 57, "outerwear": 66, "dress": 93}
+USUAL_CHEST = {"top": 39.5, "outerwear": 47, "dress": 37}
 SQUAREST, SQUAREST_SLEEVELESS = 1.15, 1.6
 """Length over chest, below which a garment is taken to be cropped."""
 BANDEAU = 0.68

@@ -1,6 +1,6 @@
 """The clothes that a person already wears, each continued under whatever covers it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from pipeline.body.outline import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WAIST, WRIST, Body
 from pipeline.body.zones import ARM, LEG, Zone, Zones, limb_mask
 from pipeline.core.arrays import Array, Labels, Mask, Pixels, size_of
-from pipeline.core.geometry import polygon, ramp, sampled, smoothed
+from pipeline.core.geometry import mix, polygon, ramp, sampled, smoothed
 from pipeline.core.masks import blurred, closed, distance_to, grown, large_islands, opened
 from pipeline.paint.fill import fill_holes
+from pipeline.paint.seams import WAISTBAND, waist_seams
 from pipeline.paint.sprites import Sprite, box_around
 from pipeline.perception.labels import Label, any_of
 from pipeline.points import BOTTOMS, Category
@@ -20,8 +21,10 @@ ACROSS = np.linspace(-1, 1, 9)
 """Where a waistline is measured, from the wearer's right side to their left."""
 SMALLEST = 40
 """Square centimetres of a garment that must show for it to count."""
-FABRIC_REACH, WAISTBAND, HEM_SHADOW, TAPER = 14, 3.5, 2.2, 28
-"""Centimetres."""
+FABRIC_REACHES, HEM_SHADOW, TAPER = (3.5, 14), 2.2, 28
+"""Centimetres. Plain fabric is mirrored less far than a print, or its pockets and creases would repeat."""
+PRINTED = (6, 14)
+"""8-bit levels by which most of a plain fabric, and of a print, differs from its surroundings."""
 TAIL_FLARE, SLEEVE_EASE = 0.5, 3.0
 """How steeply a tail may stand out from the hips, and the centimetres round an arm that are sleeve."""
 
@@ -85,7 +88,12 @@ def read_attire(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Att
             doubtful = grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)
         if category in BOTTOMS and not shows:  # The hem that hung over it left a shadow.
             doubtful = grown(upper | (labels == Label.OUTERWEAR), HEM_SHADOW * body.cm)
-        return Worn(category, mask, _continued(canvas, mask, extent, body.cm, doubtful), hem)
+        whole = _continued(canvas, mask, extent, body.cm, doubtful)
+        if category in BOTTOMS and not shows:
+            seams = waist_seams(body, float(waistline.mean()), category == "trousers", whole.box)
+            seams = mix(1, seams, ramp(distance_to(mask[whole.box.slices]), 0, body.cm))
+            whole = replace(whole, colours=cv2.multiply(whole.colours, cv2.merge([seams] * 3), dtype=cv2.CV_8U))
+        return Worn(category, mask, whole, hem)
 
     upper, lower = _halves(labels, body, zones)
     waistline, shows = _waistline(lower | (labels == Label.BELT), body)
@@ -245,7 +253,10 @@ def _continued(canvas: Pixels, mask: Mask, extent: Array, cm: float, doubtful: A
     mask, extent = mask[box.slices], extent[box.slices]
     depth = distance_to(~mask)
     known = depth >= min(1.2 * cm, 0.6 * depth.max())
-    colours = fill_holes(canvas[box.slices], known, grown(extent, 2), FABRIC_REACH * cm)
+    grey = cv2.cvtColor(canvas[box.slices], cv2.COLOR_RGB2GRAY)
+    contrast = np.median(np.abs(blurred(grey, 0.2 * cm) - blurred(grey, 1.5 * cm))[known])
+    reach = float(np.interp(contrast, PRINTED, FABRIC_REACHES))
+    colours = fill_holes(canvas[box.slices], known, grown(extent, 2), reach * cm)
     made_up = ramp(distance_to(mask), 0, 3 * cm)
     rim = 1 - 0.22 * made_up * np.exp(-distance_to(~(extent | mask)) / (2.5 * cm))
     colours = cv2.multiply(colours, cv2.merge([rim] * 3), dtype=cv2.CV_8U)
