@@ -101,9 +101,9 @@ def _time_stages(room: FittingRoom, result: Result, watch: Stopwatch) -> None:
     with watch("  drape, R_c and W"):
         drapes = fit_outfit(result.person, result.plan, room.networks)
     with watch("  clear, warp, composite"):
-        draft = composite(Outfit(result.person, result.plan, drapes), room.device)[0]
-    with watch("  G_L and G_I"):
-        finish(draft, result.person, room.networks)
+        draft, cleared, _ = composite(Outfit(result.person, result.plan, drapes), room.device)
+    with watch("  G_I"):
+        finish(draft, cleared, result.person, room.perceiver.generator)
 
 
 def time_hair(advisor: HairAdvisor, photos: Iterator[Path], watch: Stopwatch) -> None:

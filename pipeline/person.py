@@ -17,7 +17,7 @@ from pipeline.paint.fill import fill_holes
 from pipeline.paint.flesh import body_depths
 from pipeline.paint.shading import DepthMap
 from pipeline.paint.skin import Skin, paint_skin
-from pipeline.paint.sprites import Sprite, box_around
+from pipeline.paint.sprites import Sprite
 from pipeline.paint.strands import hair_behind, hair_edge
 from pipeline.perception.covering import find_covering
 from pipeline.perception.figure import Figure, check_facing, find_figure
@@ -29,7 +29,8 @@ from pipeline.perception.worn import Attire, read_attire
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
-BACKGROUND_REACH = 9
+BACKGROUND_REACHES = (9.0, 1.5)
+"""Centimetres over which a scene is mirrored in, and a plain backdrop, where any repeat would show."""
 SPECK, LARGEST_PRINT, LARGEST_STRAY = 22, 130, 300
 COVERING_EDGE = 2
 """Pixels round a head covering over which it fades into the garment behind it."""
@@ -65,7 +66,9 @@ class Person:
 def read_person(photo: Pixels, perceiver: Perceiver, layout: LayoutGenerator | None = None) -> Person:
     figure = find_figure(photo, perceiver)
     check_facing(figure)
-    return describe_person(photo, laid_out(figure, layout) if layout else figure)
+    return describe_person(
+        photo, laid_out(figure, layout) if layout else figure, measure_body(figure.pose, figure.labels)
+    )
 
 
 def describe_person(photo: Pixels, figure: Figure, body: Body | None = None) -> Person:
@@ -75,13 +78,13 @@ def describe_person(photo: Pixels, figure: Figure, body: Body | None = None) -> 
     figure = replace(figure, labels=np.where(mistaken, np.uint8(Label.HAT), figure.labels))
     canvas, labels = figure.canvas, figure.labels
     with ThreadPoolExecutor(1) as aside:  # The networks are done, so a core is free.
-        plate = aside.submit(empty_plate, canvas, labels, body)
+        light = read_light(canvas, labels, body)
+        plate = aside.submit(empty_plate, canvas, labels, body, light)
         zones = map_zones(body, labels)
         attire = aside.submit(read_attire, canvas, labels, body, zones)
         face = _face(figure, body) | covering
         hair = aside.submit(_carried, figure, face, body, zones)
         depths = body_depths(body.form)
-        light = read_light(canvas, labels, body)
         skin = paint_skin(figure, body, zones, light, depths)
     carried, strands, behind = hair.result()
     behind.paste(plate.result())
@@ -112,10 +115,10 @@ def in_photo(labels: Labels, box: Box, photo: Pixels) -> Array:
     return whole
 
 
-def empty_plate(canvas: Pixels, labels: Labels, body: Body) -> Array:
+def empty_plate(canvas: Pixels, labels: Labels, body: Body, light: Light) -> Array:
     hole = distance_to(labels > 0) <= (HALO + 0.5) * body.cm + 1
     unseen = polygon(body.trunk.outline(SHOULDER + 3, CROTCH - 4, -4 * body.cm), size_of(labels))
-    return fill_holes(canvas, ~hole, hole & ~unseen, BACKGROUND_REACH * body.cm)
+    return fill_holes(canvas, ~hole, hole & ~unseen, float(mix(*BACKGROUND_REACHES, light.frontal)) * body.cm)
 
 
 def _face(figure: Figure, body: Body) -> Array:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import cv2
@@ -9,7 +10,9 @@ import numpy as np
 from PIL import Image
 
 from pipeline.core.arrays import Array, Pixels, size_of
+from pipeline.outfit.doubts import doubts
 from pipeline.outfit.drape import Drape
+from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.picture import BODY, Picture
 from pipeline.outfit.plan import Plan
 from pipeline.outfit.shortening import warnings_of
@@ -32,12 +35,9 @@ class Result:
 
     @cached_property
     def warnings(self) -> list[str]:
-        """Sentences for the shopper, about what was not done as asked. Empty when all is well."""
-        return [
-            sentence
-            for category, drape in self.drapes.items()
-            for sentence in warnings_of(category, drape.shortened)
-        ]
+        """Sentences for the shopper: what was shortened, guessed or may look wrong. Empty when all is well."""
+        shortened = [warnings_of(category, drape.shortened) for category, drape in self.drapes.items()]
+        return [*chain(*shortened), *doubts(Outfit(self.person, self.plan, self.drapes), self.picture)]
 
     @cached_property
     def points(self) -> list[dict[str, tuple[float, float]]]:

@@ -1,38 +1,39 @@
 import importlib
 import shutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
 
+from pipeline.cloth.strain import Plane
 from pipeline.core.geometry import length
-from pipeline.core.masks import grown
-from pipeline.networks.flow import MOST_FLOW
-from pipeline.networks.generator import SHEEN, Kind, mend
-from pipeline.networks.layout_generator import relaid
+from pipeline.core.masks import distance_to, grown
+from pipeline.networks.flow import folds
+from pipeline.networks.generator import SHEEN, mend
+from pipeline.networks.layout_generator import REACHES
 from pipeline.networks.regressor import MOST_MOVE
 from pipeline.paint.fill import fill_holes
-from pipeline.perception.labels import Label
-from pipeline.research.pairs import SYMBOLS, variants
+from pipeline.perception.labels import CLOTHES, Label, any_of
+from pipeline.perception.strata import laid_out
+from pipeline.research.pairs import SYMBOLS, dress_by_each, variants
 from training.regressor import point_losses
 
-WHO, OUTFIT = "woman-plus-size", ("tartan-skirt", "sunset-t-shirt")
-"""The layout generator acts only where the guess leaves gaps or slivers, as it does here."""
+WHO, OUTFIT = "woman-slim", ("tartan-skirt", "sunset-t-shirt")
 
 
 @pytest.fixture(scope="module")
-def results(room, person, garment):
-    garments = [garment(name) for name in OUTFIT]
-    return {name: other.dress(person(WHO), garments) for name, other in variants(room).items()}
+def results(room, photos, garment):
+    return dress_by_each(variants(room), photos[WHO], [garment(name) for name in OUTFIT])
 
 
 @pytest.mark.parametrize("symbol", SYMBOLS.values())
 def test_each_network_acts_on_the_default_picture(results, dress, symbol):
     default = np.array(dress(WHO, " ".join(OUTFIT)).image).astype(int)
     assert np.array_equal(default, results["all four"].image)
-    assert (np.abs(default - results[f"without {symbol}"].image).max(2) > 6).sum() > 30
+    assert (np.abs(default - results[f"without {symbol}"].image).max(2) > 6).sum() > 1000
 
 
 def test_the_regressor_corrects_the_guess_within_its_bound(results):
@@ -41,11 +42,15 @@ def test_the_regressor_corrects_the_guess_within_its_bound(results):
     assert 0.2 < length(np.array(moves)).mean() / made.person.body.cm < MOST_MOVE
 
 
-def test_the_flow_moves_fabric_but_not_points(results):
-    made, plain = results["all four"], results["without W"]
-    assert made.points == plain.points
-    shifts = length(made.drapes["top"].sheets["torso"].target - plain.drapes["top"].sheets["torso"].target)
-    assert 0.2 < shifts.max() / made.person.body.cm < 1.5 * MOST_FLOW
+@pytest.mark.parametrize(("squeezed", "axis"), [(Plane.ACROSS, 1), (Plane.DOWN, 0)])
+def test_folds_run_square_to_a_squeeze_and_take_it_up(room, squeezed, axis):
+    strains = np.zeros((81, 95, len(Plane)), np.float32)
+    strains[..., [Plane.WIDTH, Plane.HEIGHT]] = 2.0
+    assert np.abs(folds(room.networks.flow, strains)[..., 2]).max() < 0.01
+    strains[..., squeezed] = -0.04
+    slopes = np.gradient(folds(room.networks.flow, strains)[10:-10, 10:-10, 2], 0.5)
+    taken_up = [np.square(slope).mean() / 2 for slope in slopes]
+    assert taken_up[axis] == pytest.approx(0.04, rel=0.25) and taken_up[1 - axis] < 0.1 * taken_up[axis]
 
 
 def test_the_generator_changes_only_the_brightness_of_fabric(results):
@@ -59,21 +64,16 @@ def test_the_generator_changes_only_the_brightness_of_fabric(results):
     assert np.percentile(np.ptp(gains, axis=1), 99) < 0.04
 
 
-def test_the_layout_generator_takes_no_fabric_away(results):
-    inside = grown(np.logical_or(*results["all four"].masks[:2]), -3)
-    made, plain = (np.array(results[name].image)[inside].astype(int) for name in ("all four", "without G_L"))
-    assert np.abs(made - plain).max() < 25
-
-
-def test_the_layout_generator_leaves_a_real_gap_open_but_covers_as_wide_a_sliver_of_skin():
-    logits = 9 * torch.eye(len(Kind))[None, Kind.FABRIC, :, None, None].expand(-1, -1, 20, 20)
-    for kind, repainted in ((Kind.BACKGROUND, False), (Kind.SKIN, True)):
-        kinds = torch.full((1, 20, 20), int(Kind.FABRIC))
-        kinds[..., 9:11] = kind
-        layout = torch.eye(len(Kind))[kinds].permute(0, 3, 1, 2)
-        picture = (kinds == kind).float().expand(1, 3, -1, -1)
-        made = relaid(logits, layout, layout, picture, picture, picture[:, :1])[1]
-        assert bool((made != picture).any()) == repainted
+@pytest.mark.parametrize("shift", [-5, 5])
+def test_the_layout_generator_brings_a_misplaced_edge_back(room, dress, shift):
+    result = dress("man-slim", "mustard-jumper blue-jeans")
+    figure, cm = result.person.figure, result.person.body.cm
+    jumper, jeans = (mask[figure.box.slices] for mask in result.masks[:2])
+    labels = np.where(any_of(figure.labels, *CLOTHES), np.uint8(Label.BACKGROUND), figure.labels)
+    labels[jeans], labels[np.roll(jumper, shift, axis=1)] = Label.TROUSERS, Label.TOP
+    made = laid_out(replace(figure, canvas=result.picture.canvas, labels=labels), room.networks.layout).labels
+    assert ((made == Label.TOP) != jumper).sum() < 0.5 * ((labels == Label.TOP) != jumper).sum()
+    assert distance_to(any_of(labels, *CLOTHES))[made != labels].max() < 1.5 * max(REACHES) * cm + 2
 
 
 def test_mending_changes_the_holes_and_nothing_else(room, person):
@@ -113,7 +113,7 @@ def test_all_four_train_on_pairs_in_the_viton_layout(dress, photos, tmp_path, mo
         0.003,
     ]
     monkeypatch.setattr(sys, "argv", ["train", *map(str, options)])
-    for name in (*SYMBOLS, "joint"):
+    for name in SYMBOLS:
         importlib.import_module(f"training.{name}").main()
         assert (tmp_path / "cache" / f"{name}-curves.svg").exists()
         assert (tmp_path / "cache" / f"{name}-samples.jpg").exists()

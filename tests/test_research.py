@@ -225,7 +225,7 @@ def test_the_identity_study(few, tmp_path):
     for question in read_key(tmp_path).questions:
         (first, one_way), (second, another) = (side.split() for side in question.shows[1:])
         assert one_way != another and question.right == ("same" if first == second else "different",)
-        assert first == second or {first, second} == {"green-polo", "palm-shirt"}
+        assert first.removesuffix("~sister") == second.removesuffix("~sister")
     handout = tmp_path / "respondents"
     assert (
         len(list(handout.glob("question-*.jpg"))) == 4 and "polo" not in (handout / "index.html").read_text()

@@ -19,7 +19,7 @@ from pipeline.paint.skin import paint_skin
 from pipeline.paint.sprites import blend, box_around
 from pipeline.perception.figure import Figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
-from pipeline.perception.light import LUMA, read_light
+from pipeline.perception.light import LUMA, Light, read_light
 from pipeline.person import HALO, empty_plate
 from pipeline.research.occlusion import old_clothes, wobble
 from training.augment import plain_backdrop
@@ -64,10 +64,10 @@ def redressed(figure: Figure, body: Body, zones: Zones, rng: np.random.Generator
     share = np.where(skin, ramp(gap, INTO_SKIN[1] * cm, INTO_SKIN[0] * cm), gap < HALO * cm)
     share[(labels > Label.SKIN) | (labels == Label.HAIR) | polygon(body.head, size_of(labels))] = 0
     share = np.maximum(blurred(share, max(0.7, FEATHER * cm)), old)
-    real = _inside(photo, skin)
-    painted = _shaded(_painted_skin(before, labels, body, zones), 1 - _shadow(fabric, cm))
+    real, light = _inside(photo, skin), read_light(photo, labels, body)
+    painted = _shaded(_painted_skin(before, body, zones, light), 1 - _shadow(fabric, cm))
     layers = (
-        (empty_plate(photo, before.labels, body), _toned(painted, real, share * skin, rng)),
+        (empty_plate(photo, before.labels, body, light), _toned(painted, real, share * skin, rng)),
         (_inside(photo, labels == Label.BACKGROUND), real),
     )
     others = blurred(labels > Label.SKIN, 0.6)
@@ -105,10 +105,10 @@ def on_a_backdrop(figure: Figure, rng: np.random.Generator) -> Figure:
     return replace(figure, canvas=blend(plain_backdrop(rng, size_of(figure.labels)), figure.canvas, alpha))
 
 
-def _painted_skin(before: Figure, labels: Array, body: Body, zones: Zones) -> Array:
+def _painted_skin(before: Figure, body: Body, zones: Zones, light: Light) -> Array:
     """It goes on past the body's outline, to meet the real skin's."""
-    skin = paint_skin(before, body, zones, read_light(before.canvas, labels, body), body_depths(body.form))
-    colours, drawn = np.zeros_like(before.canvas), np.zeros(labels.shape, bool)
+    skin = paint_skin(before, body, zones, light, body_depths(body.form))
+    colours, drawn = np.zeros_like(before.canvas), np.zeros(before.labels.shape, bool)
     sprites = (*skin.legs, skin.trunk, *skin.arms.values())
     for sprite in sprites:
         cv2.copyTo(sprite.colours, (sprite.alpha > 0).view(np.uint8), colours[sprite.box.slices])

@@ -14,9 +14,9 @@ from training.overlays import overlay
 from training.sources import Sources, options
 
 PHOTOS, STEPS, BATCH, RATE = 800, 12000, 8, 3e-3
-PALETTE = torch.tensor(
-    [[0.15, 0.15, 0.15], [0.9, 0.8, 0.1], [0.9, 0.6, 0.55], [0.1, 0.5, 0.9], [0.1, 0.7, 0.3]]
-)
+COSTS = (1.0, 1.0, 1.0, 2.5)
+"""Of missing each `Stratum`. Old clothes that stay show more than a little too much that goes."""
+PALETTE = torch.tensor([[0.15, 0.15, 0.15], [0.9, 0.8, 0.1], [0.9, 0.6, 0.55], [0.1, 0.5, 0.9]])
 
 
 def load(paths: list[Path], device: torch.device) -> Batch:
@@ -31,8 +31,8 @@ def load(paths: list[Path], device: torch.device) -> Batch:
 
 
 def losses(network: LayoutGenerator, batch: Batch) -> dict[str, Tensor]:
-    entropy = -(network(batch["planes"]).log_softmax(1) * batch["truth"] * batch["known"]).sum()
-    return {"cross-entropy": entropy / (batch["known"].sum() + 1)}
+    costs = batch["truth"] * batch["known"] * batch["truth"].new_tensor(COSTS)[:, None, None]
+    return {"cross-entropy": -(network(batch["planes"]).log_softmax(1) * costs).sum() / (costs.sum() + 1)}
 
 
 def show(network: LayoutGenerator, batch: Batch) -> list[Tensor]:

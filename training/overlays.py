@@ -23,13 +23,12 @@ from pipeline.networks.tryon import Networks
 from pipeline.outfit.fit import fit_outfit
 from pipeline.outfit.look import make_look
 from pipeline.outfit.outfit import Outfit
-from pipeline.outfit.picture import composite
+from pipeline.outfit.picture import BODY, PHOTO, composite
 from pipeline.outfit.plan import plan_outfit
 from pipeline.paint.sprites import blend
 from pipeline.perception.figure import Figure, label_picture
 from pipeline.perception.labels import Label
 from pipeline.person import Person, describe_person
-from pipeline.points import BOTTOMS, CATEGORIES
 from studio.pairs import OUTFITS
 from training import augment
 from training.cache import Sample
@@ -105,8 +104,7 @@ def _dressed(person: Person, sources: Sources, rng: np.random.Generator) -> tupl
     picture[draft.box.slices] = to_picture(draft.picture[0])
     for kind in (Kind.BACKGROUND, Kind.HAIR, Kind.SKIN):
         strata[cleared.kinds == kind] = Stratum[kind.name]
-    for number, category in enumerate(CATEGORIES, start=1):
-        strata[owners == number] = Stratum.LOWER if category in BOTTOMS else Stratum.UPPER
+    strata[(owners != PHOTO) & (owners != BODY)] = Stratum.CLOTHES
     return picture, strata
 
 

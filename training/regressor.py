@@ -18,6 +18,8 @@ from training.sources import Sources, options
 
 WEIGHTS = {"l1": 1.0, "l2": 0.03, "structure": 0.5}
 STEPS, BATCH, RATE, REAL_WEIGHT = 1200, 32, 3e-3, 4
+HOLD_OUT = 5
+"""One street photo in this many is kept for measuring."""
 MIRRORED = [NAMES.index(mirrored_name(name)) for name in NAMES]
 OTHER_SIDE = [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8]
 
@@ -57,22 +59,36 @@ def point_losses(made: Tensor, truth: Tensor, known: Tensor) -> dict[str, Tensor
     }
 
 
+def misses(moves: Tensor, batch: Batch) -> Tensor:
+    """`(B, 49, 2)` centimetres. A real outline fixes a point on one axis only: the other's miss is zero."""
+    axes = batch["axes"] * batch["known"][..., None]
+    return (((moves - batch["moves"])[:, :, None] * axes).sum(3, keepdim=True) * axes).sum(2)
+
+
+def answer(network: Regressor, batch: Batch) -> Tensor:
+    return network(Question(*(batch[name] for name in Question._fields)))
+
+
 def losses(network: Regressor, batch: Batch) -> dict[str, Tensor]:
-    """A real outline fixes a point on one axis only: no error is counted along the other."""
-    made = batch["guess"] + network(Question(*(batch[name] for name in Question._fields)))
-    truth, axes = batch["guess"] + batch["moves"], batch["axes"] * batch["known"][..., None]
-    errors = (((made - truth)[:, :, None] * axes).sum(3, keepdim=True) * axes).sum(2)
-    terms = point_losses(truth + errors, truth, batch["known"].any(2))
+    truth = batch["guess"] + batch["moves"]
+    terms = point_losses(truth + misses(answer(network, batch), batch), truth, batch["known"].any(2))
     return {name: WEIGHTS[name] * value for name, value in terms.items()}
+
+
+@torch.no_grad()
+def report_held_out(network: Regressor, paths: list[Path]) -> None:
+    torch.manual_seed(0)
+    batch = load(8 * paths, network.head.weight.device)
+    guess, made = (
+        misses(moves, batch).norm(dim=2)[batch["known"].any(2)].mean()
+        for moves in (torch.zeros_like(batch["moves"]), answer(network, batch))
+    )
+    print(f"On {len(paths)} held-out photos, the guess misses by {guess:.2f} cm, and R_c by {made:.2f} cm.")
 
 
 def show(network: Regressor, batch: Batch) -> list[Tensor]:
     """The guess in grey, the truth in green and the network's points in red."""
-    moves = (
-        torch.zeros_like(batch["moves"]),
-        batch["moves"],
-        network(Question(*(batch[name] for name in Question._fields))),
-    )
+    moves = torch.zeros_like(batch["moves"]), batch["moves"], answer(network, batch)
     sheets = np.full((len(moves[0]), 360, 200, 3), 255, np.uint8)
     for move, colour in zip(moves, ((170, 170, 170), (0, 160, 0), (220, 0, 0)), strict=True):
         for sheet, points, known in zip(
@@ -89,9 +105,13 @@ def main() -> None:
     paths = samples(Sources(args))
     network = fresh(Regressor, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
-    mixed = paths["studio"] + REAL_WEIGHT * (paths["street"] + paths["viton"])
+    held_out = paths["street"][HOLD_OUT - 1 :: HOLD_OUT]
+    street = [path for path in paths["street"] if path not in held_out]
+    mixed = paths["studio"] + REAL_WEIGHT * (street + paths["viton"])
     train(network, losses, mixed, schedule, args.cache / "regressor.pt", load, show)
     export(network, out, "regressor")
+    if held_out:
+        report_held_out(network, held_out)
 
 
 if __name__ == "__main__":

@@ -33,8 +33,7 @@ def true_moves(pair: Pair, guess: Drape, body: Body, labels: Array) -> tuple[Arr
     present = np.array([name in shared for name in NAMES]) & (np.abs(moves[:, 0]) < MOST_SIDEWAYS)
     moves *= (present * np.minimum(1, FURTHEST / (length(moves) + 1e-6)))[:, None]
     moves[np.isin(NAMES, HEM) & bool(pair.wear.tuck and any(pair.wear.tuck)), 1] = 0
-    sure = np.isin(NAMES, (*NECK, "torso_centre", "hem_centre", "waist_centre")), np.isin(NAMES, NECK)
-    known = present[:, None] & (exact | np.column_stack(sure))
+    known = np.tile((present & exact)[:, None], 2)
     for index, name in enumerate(() if exact else NAMES):
         on_edge = name in guess.points and name not in WITHIN and name.startswith(tuple(SIDES))
         found = _to_outline(name, guess.points[name], axes[index] * body.cm, labels) if on_edge else None

@@ -152,12 +152,10 @@ def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Labels) -> 
     hidden = bool((hand_behind or elbow_behind) and not folded and side not in pose.hands)
     upper = (arm.stations > bare_from + 2) & (arm.stations < ELBOW + 8)
     inner_half = seen[:3] if side == "left" else seen[4:]
-    further = (
-        pose.depth[INDEX[f"{side}_shoulder"]] - pose.depth[[INDEX[f"{one}_shoulder"] for one in SIDES]].min()
-    )
+    further = SIDES[side] * (pose.depth[INDEX["left_shoulder"]] - pose.depth[INDEX["right_shoulder"]])
     set_back = further > TURNED and pose.depth[elbow] > pose.depth[INDEX[f"{side}_shoulder"]] - FOLDED
     if upper.sum() > 4:
-        set_back = any_of(inner_half[:, upper], *CLOTHES).mean() > 0.35
+        set_back = further > -TURNED and any_of(inner_half[:, upper], *CLOTHES).mean() > 0.35
     return replace(
         arm, set_back=bool(set_back), hidden=hidden, bare_from=bare_from, hand=pose.hands.get(side)
     )

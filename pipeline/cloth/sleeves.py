@@ -42,7 +42,7 @@ def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
     full, long = cuff_station(garment, roots[0]), has_long_sleeves(garment)
     end = float(mix(full, min(full, PUSHED_TO), cut.wear.pushed))
     rows = np.linspace(0, 1, cells(end - roots.mean(), 5) + 1)
-    hanging = float(ramp(end, ELBOW - 6, ELBOW + 10))
+    hanging = 1.0 if cut.top else float(ramp(end, ELBOW - 11, ELBOW + 1))
     ends = end + SLANT * (1 - hanging) * (columns - 0.5)
     stations = mix(roots, np.maximum(ends, roots + 2), rows[:, None])
     gaps = mix(CLOSEST, cut.fitting.gap, ramp(stations.mean(1), 2, 16))

@@ -9,11 +9,13 @@ from pipeline.cloth.sewing import Cloth
 from pipeline.core.arrays import Array
 from pipeline.core.space import dot, norm, unit
 
-MOST_SQUEEZE, YARN, HANGING = 0.25, 0.01, 0.008
+MOST_SQUEEZE, YARN, HANGING = 0.11, 0.009, 0.008
 """Shares of a thread's length: the most that folds take up, what the yarn does, and the pull of the cloth's
 own weight."""
 THREADS = (1.0, 3.5)
 """The least and most centimetres between coarse threads that the folds allow for."""
+BIAS_GIVE = 0.45
+"""The share of a shear that the weave takes up without folding."""
 POSED = 0.3
 """The share of the skeleton's own squeeze that stays in the cloth: friction never lets all of it relax."""
 
@@ -44,7 +46,7 @@ def strain_map(cloth: Cloth, numbers: Array, points: Array, wrinkling: Array) ->
 def _folding(strains: Array) -> Array:
     """Only the greatest squeeze makes folds, less what the yarn takes up. Along them the cloth is taut."""
     across, down, shear = np.moveaxis(strains, 2, 0)
-    down = down + HANGING
+    down, shear = down + HANGING, shear * (1 - BIAS_GIVE)
     spread = np.hypot((across - down) / 2, shear) + 1e-4
     squeeze = (spread - (across + down) / 2 - YARN).clip(0)
     cosine, sine = (down - across) / (2 * spread), -shear / spread  # Of twice the squeeze's direction.

@@ -53,7 +53,7 @@ def surfaces(
         ends = np.cumsum([own.shape[1] - 1 for own in maps])
         for one, own, end in zip(band, maps, ends, strict=True):
             moves[one] = folded[:, end + 1 - own.shape[1] : end + 1]
-    shared = np.hstack([points, vertex_normals(points, cloth.quads), carried])
+    shared = np.hstack([points, vertex_normals(points, cloth.quads), _loose(pattern, cloth), carried])
     return [
         _surface(piece, shared[numbers], moves.get(index))
         for index, (piece, numbers) in enumerate(zip(pattern.pieces, cloth.numbers, strict=True))
@@ -63,7 +63,7 @@ def surfaces(
 def _surface(piece: Piece, shared: Array, moves: Array | None) -> Surface:
     """`moves` are a `Folder`'s, then the slopes down and across, and the height above the cloth nearby."""
     fine = _refined(np.dstack([piece.source, piece.field("solid"), shared]))
-    source, solid, smooth, normals, carried = np.split(fine, np.cumsum([2, 1, 3, 3]), 2)
+    source, solid, smooth, normals, loose, carried = np.split(fine, np.cumsum([2, 1, 3, 3, 1]), 2)
     normals, solid = unit(normals), solid[..., 0]
     if moves is None:
         return Surface(piece, smooth, normals, source, solid, carried, np.ones_like(solid))
@@ -75,7 +75,22 @@ def _surface(piece: Piece, shared: Array, moves: Array | None) -> Surface:
     )
     hollows = 1 + HOLLOWS * above[..., 0].clip(-0.5, 0.1)
     shift = unit(across) * sideways + unit(down) * downwards + normals * outwards
-    return Surface(piece, smooth + RISE * shift, unit(normals - tilt), source, solid, carried, hollows)
+    return Surface(
+        piece, smooth + RISE * loose * shift, unit(normals - tilt), source, solid, carried, hollows
+    )
+
+
+def _loose(pattern: Pattern, cloth: Cloth) -> Array:
+    """`(N, 1)`: 0 on the seams between sheets, which folds must not pull apart."""
+    sheets = np.zeros((len(cloth.start), 1))
+    for name in {piece.sheet for piece in pattern.pieces}:
+        own = [
+            numbers
+            for piece, numbers in zip(pattern.pieces, cloth.numbers, strict=True)
+            if piece.sheet == name
+        ]
+        sheets[np.concatenate(own, axis=None)] += 1
+    return sheets == 1
 
 
 def _bands(grids: list[Array]) -> list[list[int]]:

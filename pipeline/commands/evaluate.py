@@ -17,6 +17,7 @@ NEEDS = {
     "hair": ("portraits",),
     "pairs": ("studio/pairs",),
     "networks": ("studio/swaps", "studio/real"),
+    "blind": ("studio/swaps", "people", "garments"),
     "viton": ("test/image", "test/cloth"),
 }
 """The folders of the data that each part reads."""
@@ -27,6 +28,7 @@ PICTURES = {
     "styles": ("tucks.jpg", "fronts.jpg"),
     "hair": ("hair-[0-9]*.jpg",),
     "pairs": ("pairs-[0-9]*.jpg", "redressed-[0-9]*.jpg"),
+    "blind": ("blind/street/*",),
     "viton": ("paired/*.png", "unpaired/*.png"),
 }
 """What each part writes, unless it only scores --results."""

@@ -73,6 +73,14 @@ def touching(mask: Mask, seed: Array) -> Array:
     return np.take(hit, numbers)
 
 
+def hull_of(mask: Mask) -> Array:
+    outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    hull = np.zeros(mask.shape, np.uint8)
+    return (cv2.fillConvexPoly(hull, cv2.convexHull(np.vstack(outlines)), (1,)) if outlines else hull).view(
+        bool
+    )
+
+
 def holes(mask: Mask) -> Array:
     """What a mask wholly surrounds."""
     numbers = islands(np.pad(~mask, 1, constant_values=True))[0]

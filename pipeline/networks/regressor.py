@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 
 from pipeline.body.outline import ANKLE, ELBOW, HIP, KNEE, SHOULDER, WRIST, Body
-from pipeline.body.zones import CHEST
 from pipeline.cloth.wear import Wear
 from pipeline.core.arrays import Array
 from pipeline.core.geometry import Box, across
@@ -129,7 +128,7 @@ def ask(garment: Garment, guess: Drape, body: Body, wear: Wear) -> list[Array]:
         np.vstack([(np.vstack(joints) - origin) / body.cm, (body.turn / body.cm, 100 * body.away)]),
         np.array([*(garment.category == name for name in CATEGORIES), opened, tucked]),
         in_order(guess.points, origin, body.cm),
-        frames(guess.points, body) * _freedom(guess.points, body, tucked)[..., None],
+        frames(guess.points, body) * _freedom(guess.points, tucked)[..., None],
     )
     return [part.astype(np.float32) for part in parts]
 
@@ -163,24 +162,11 @@ def frames(points: Points, body: Body) -> Array:
     return np.stack([sideways, -across(sideways)], axis=1)
 
 
-def _freedom(points: Points, body: Body, tucked: float) -> Array:
-    """`(49, 2)`. Lengths and straps are the garment's own, and a tucked hem is the waistband's."""
-    yoke = np.isin(NAMES, (*NECK, *both("shoulder")))
-    free = np.column_stack([np.ones(len(NAMES)), yoke])
-    free[np.isin(NAMES, both("hem")), 0] *= 1 - tucked
-    # A waistband must go round the body. A coat's `neck_front`, once moved, would pin its fronts together.
-    # Shoulders, and the sleeve over them, rest on the body.
-    fixed = (
-        "neck_back",
-        *both("waist", "hip", "shoulder", "arm_outer"),
-        *["neck_front"] * (FRONT[0] in points),
-    )
+def _freedom(points: Points, tucked: float) -> Array:
+    """`(49, 2)`. Points move only across the body: lengths are the garment's own."""
+    free = np.tile([1.0, 0.0], (len(NAMES), 1))
+    free[np.isin(NAMES, both("hem"))] *= 1 - tucked
+    # A neckline keeps its shape, a waistband goes round the body, and shoulders rest on it.
+    fixed = (*NECK, *both("waist", "hip", "shoulder", "arm_outer"))
     free[[name not in points or name in fixed for name in NAMES]] = 0
-    if "left_cuff_outer" not in points:
-        free[yoke & (np.array(NAMES) != "neck_front")] = 0
-    if (
-        "neck_front" in points
-        and body.trunk.locate(points["neck_front"][None])[0][0] > CHEST[0] - 2 * MOST_MOVE
-    ):
-        free[NAMES.index("neck_front"), 1] = 0  # Any lower, and the base layer would show.
     return free

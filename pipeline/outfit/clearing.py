@@ -74,7 +74,16 @@ def what_clears(outfit: Outfit) -> tuple[object, ...]:
     ends = tuple(end(side) for end in (outfit.cuff, outfit.trouser_hem) for side in SIDES)
     hems = np.array([coat.points[f"{side}_hem"] for side in SIDES] if coat else [])
     gaps = [part for category, gap in outfit.gaps.items() if gap.any() for part in (category, gap)]
-    return outfit.person, *plan.garments.values(), *kept, ends, hems, outfit.over_shoulders, *gaps
+    return (
+        outfit.person,
+        *plan.garments.values(),
+        *kept,
+        ends,
+        hems,
+        _top_hem(outfit),
+        outfit.over_shoulders,
+        *gaps,
+    )
 
 
 def _beneath(outfit: Outfit, removed: Removal) -> list[tuple[Kind, list[Sprite]]]:
@@ -92,13 +101,29 @@ def _beneath(outfit: Outfit, removed: Removal) -> list[tuple[Kind, list[Sprite]]
 def _own_lower(outfit: Outfit) -> Sprite:
     person, lower = outfit.person, outfit.person.attire.lower
     if lower is not None and outfit.plan.keeps(lower):
-        return lower.whole
+        return lower.whole.within(~_beside_top(outfit))
     if outfit.lower or outfit.plan.keeps(person.attire.tail):
         return Sprite.nothing()
     shorts = shorts_shape(
         person.body, person.zones.level, person.zones.legs, person.attire.waistline.mean(), BASE_SHORTS_HEM
     )
     return decency.base_layer(shorts, person)
+
+
+def _beside_top(outfit: Outfit) -> Array:
+    """Off the body, and above the hem of a new top: nothing that is made up may stick out there."""
+    zones = outfit.person.zones
+    return ~zones.trunk & (zones.level < _top_hem(outfit))
+
+
+def _top_hem(outfit: Outfit) -> int:
+    """A level, before edits."""
+    if outfit.upper is None:
+        return 0
+    points = (outfit.drapes[outfit.upper].unedited or outfit.drapes[outfit.upper]).points
+    return (
+        int(outfit.person.body.trunk.locate(np.array([points["left_hem"], points["right_hem"]]))[0].min()) - 1
+    )
 
 
 def _own_upper(outfit: Outfit) -> Sprite:
@@ -140,7 +165,7 @@ def _arm(outfit: Outfit, side: str, under: Array, made: Array, gone: Mask) -> Ar
     sprite.cover(painted)
     np.copyto(made, np.uint8(Kind.SKIN), where=painted)
     # Below its old sleeve, the photo already shows how much of an arm is in front.
-    in_front = own & (zones.station < limb.bare_from + 4)
+    in_front = own & (zones.station < max(limb.bare_from, ELBOW * (not limb.set_back)) + 4)
     if limb.set_back:
         in_front &= ~zones.snug | (zones.station > int(ELBOW) + 8)
     if hand is not None and outfit.needs_hand(side):

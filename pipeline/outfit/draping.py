@@ -39,8 +39,8 @@ MATERIALS: dict[Category, Material] = {
     "dress": Material(0.55, 0.15, 0.8),
     "outerwear": Material(1.1, 0.8, 0.5),
 }
-TAUT = 0.65
-"""The share of its wrinkles that cloth keeps where it lies on the body."""
+TAUT, CREASED = 0.65, 0.7
+"""The share of its squeeze that makes folds where cloth lies on the body, and where its photo has some."""
 
 
 def drape_garment(
@@ -56,7 +56,7 @@ def drape_garment(
         pattern = bodice(cut)
     cloth = sew(pattern, body.form)
     points, room = settle(cloth, body.form, material.bending)
-    wrinkling = material.wrinkling * _wrinkling(cloth, room)
+    wrinkling = material.wrinkling * _wrinkling(cloth, room) * (CREASED if garment.creased else 1)
     carried = np.column_stack([_unhidden(cloth, points, person), _on_trunk(body, points)])
     seen: dict[str, list[Seen]] = {}
     for surface in surfaces(pattern, cloth, points, carried, wrinkling, fold):

@@ -25,6 +25,8 @@ from pipeline.points import SIDES, Category
 
 WIDEST_UNDER = 7.0
 """How far a garment is pushed out, at most, by the person's own skirt or trousers."""
+CLOSING = 0.3
+"""Centimetres inwards to each upwards."""
 
 
 def fit_outfit(
@@ -91,6 +93,8 @@ def _own_widths(person: Person, plan: Plan) -> dict[str, Array]:
     for side, sign in SIDES.items():
         reach = body.trunk.widths[side][:, None] + np.arange(-1, WIDEST_UNDER, 0.5) * body.cm
         shown = sampled(lower.mask, body.trunk.place(LEVELS[:, None], sign * reach))
-        extra = np.cumprod(shown, axis=1).sum(1) * 0.5 * body.cm - body.cm
-        widths[side] = body.trunk.widths[side] + smoothed(np.maximum(extra, 0), 1.0)
+        extra = (shown * np.arange(shown.shape[1])).max(1) * 0.5 - 0.5
+        if not person.attire.tucked:  # Above the hem that hides it, it closes in only gradually.
+            extra = np.maximum.accumulate((extra - CLOSING * LEVELS)[::-1])[::-1] + CLOSING * LEVELS
+        widths[side] = body.trunk.widths[side] + smoothed(np.maximum(extra, 0), 1.0) * body.cm
     return widths

@@ -7,12 +7,13 @@ import numpy as np
 from pipeline.body.outline import ELBOW, WRIST
 from pipeline.body.zones import ARM, ARM_ROOT
 from pipeline.core.arrays import Array, Mask, size_of
-from pipeline.core.geometry import curve, polygon
+from pipeline.core.geometry import curve, polygon, sampled
 from pipeline.core.masks import grown
 from pipeline.outfit.clearing import Cleared
 from pipeline.outfit.drape import Drape, Sheet
 from pipeline.outfit.outfit import Outfit
 from pipeline.perception.pose import INDEX
+from pipeline.person import Person
 from pipeline.points import SIDES, Category
 
 BODY_SHADOWS = {"skirt": 1, "left_leg": 0.4, "right_leg": 0.4, "torso": 1, "right_front": 1, "left_front": 1}
@@ -66,10 +67,20 @@ def lay_out(outfit: Outfit, cleared: Cleared) -> list[Layer]:
         ]
         layers += _own_top_over(outfit, cleared, drape)
     layers += [Occluder(coat.mask & ~cleared.gone) for coat in outfit.plan.staying(person.attire.coat)]
-    for side in sorted(SIDES, key=lambda side: -person.figure.pose.depth[INDEX[f"{side}_wrist"]]):
+    for side in _arms_back_to_front(person):
         layers += _arm(outfit, cleared, side)
     layers.append(Occluder(person.zones.hands & ~cleared.gone, 0.3))
     return [*layers, Occluder(grown(person.front, -1) | (person.front & ~grown(cleared.gone, 2)), 0.8)]
+
+
+def _arms_back_to_front(person: Person) -> list[str]:
+    """By the depth of their wrists, unless the photo shows one hand lying on the other arm."""
+    arms, nearness = person.body.arms, {}
+    for side, other in zip(SIDES, reversed(SIDES), strict=True):
+        hand = arms[side].hand
+        on_the_other = hand is not None and sampled(person.zones.arms[other], hand).mean() > 0.3
+        nearness[side] = on_the_other, -person.figure.pose.depth[INDEX[f"{side}_wrist"]]
+    return sorted(SIDES, key=nearness.__getitem__)
 
 
 def _own_top_over(outfit: Outfit, cleared: Cleared, drape: Drape) -> list[Layer]:

@@ -44,7 +44,9 @@ class Outfit:
         attire = self.person.attire
         if self.plan.keeps(attire.coat) and attire.coat_sleeved:
             return True
-        return not (self.upper or "outerwear" in self.drapes or (self.changes_above_waist and attire.coat_sleeved))
+        return not (
+            self.upper or "outerwear" in self.drapes or (self.changes_above_waist and attire.coat_sleeved)
+        )
 
     def cuff(self, side: str, category: Category | None = None) -> float:
         """The station to which one garment, or any, covers an arm all round; 0 if it does not."""

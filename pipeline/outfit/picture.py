@@ -42,7 +42,12 @@ class Picture:
     """uint8: whose pixel each is."""
     repainted: Mask
     arms: Array
-    skin: Mask
+    kinds: Array
+    """uint8: the `Kind` of what lies under the new garments."""
+
+    @property
+    def skin(self) -> Mask:
+        return (self.kinds == Kind.SKIN) & (self.owners == BODY)
 
 
 def paint(outfit: Outfit, networks: Networks, device: torch.device, workings: Workings) -> Picture:
@@ -53,8 +58,7 @@ def paint(outfit: Outfit, networks: Networks, device: torch.device, workings: Wo
     canvas[draft.box.slices] = to_picture(finished[0])
     person.strands.within(cleared.gone | ((owners != PHOTO) & (owners != BODY))).paste(canvas)
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
-    skin = (cleared.kinds == Kind.SKIN) & (owners == BODY)
-    return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"], skin)
+    return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"], cleared.kinds)
 
 
 def composite(

@@ -26,7 +26,13 @@ NEEDS_TO_SEE = {
 """The photo must reach this level and then this many centimetres, which count straight down if they sit."""
 LONG_COAT = CROTCH + 14
 """A level."""
-SPOKEN = {"top": "a top", "outerwear": "outerwear", "dress": "a dress", "skirt": "a skirt", "trousers": "trousers"}
+SPOKEN = {
+    "top": "a top",
+    "outerwear": "outerwear",
+    "dress": "a dress",
+    "skirt": "a skirt",
+    "trousers": "trousers",
+}
 CLASHES = (("dress", "skirt"), ("skirt", "trousers"), ("dress", "trousers"), ("dress", "top"))
 Kept = dict[Category, tuple[Worn, ...]]
 

@@ -86,7 +86,12 @@ def style_from(
 ) -> Style:
     """One style that does what these styles and offsets do together, for any garment of the category."""
     wear = combine(styles, offsets)
-    z = {"tuck": wear.tuck and any(wear.tuck), "open": wear.open, "pushed": wear.pushed or None, "off": wear.off or None}
+    z = {
+        "tuck": wear.tuck and any(wear.tuck),
+        "open": wear.open,
+        "pushed": wear.pushed or None,
+        "off": wear.off or None,
+    }
     fields = {
         "label": label,
         "fits": [category],

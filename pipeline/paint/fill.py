@@ -12,17 +12,18 @@ from pipeline.core.masks import blurred, grown
 FAR = np.float32(1e4)
 MOST_GRAIN = 7.0
 """Where lines run one way, a reflection along them is trusted up to this much further than one across."""
-GRAIN = 4
+GRAIN, FABRIC_GRAIN = 4, 16
 """8-bit levels of fine detail that last however deep the hole."""
 NOISE = 1.5
 """Differences between neighbours, in 8-bit levels, that are no sign of a line."""
 
 
-def fill_holes(picture: Pixels, known: Mask, wanted: Mask, reach: float) -> Array:
+def fill_holes(picture: Pixels, known: Mask, wanted: Mask, reach: float, weave: float = 0) -> Array:
     """A copy of a uint8 picture whose `wanted` pixels continue its `known` ones.
 
     Texture is mirrored in along rows or columns, whichever the lines nearby follow, so kerbs, posts
     and stripes go on. About `reach` pixels in, it has faded to its grain on a blend of the colours around.
+    Fabric keeps all of its `weave`, a size in pixels.
     """
     result = picture.copy()
     wanted = wanted & ~known
@@ -38,7 +39,8 @@ def fill_holes(picture: Pixels, known: Mask, wanted: Mask, reach: float) -> Arra
     trust = 1 / (1 + (depth / reach) ** 2)
     filled = result[box.slices]
     filled[wanted] = mirrored
-    grain = (mirrored - cv2.blur(filled, (step | 3,) * 2)[wanted]).clip(-GRAIN, GRAIN)
+    window, most = (round(weave) | 1, FABRIC_GRAIN) if weave else (step | 3, GRAIN)
+    grain = (mirrored - cv2.blur(filled, (window, window))[wanted]).clip(-most, most)
     filled[wanted] = (mix(smooth + grain, mirrored, trust[:, None]) + 0.5).clip(0, 255)
     return result
 

@@ -32,7 +32,9 @@ class Fragments:
         width, ends = self.size[0] + 2, np.concatenate([lefts, rights]) + 0.5
         signs, columns = np.repeat([1.0, -1.0], len(rows)), ends.astype(np.int64)
         places, late = np.tile(rows, 2) * width + columns, signs * (ends - columns)
-        steps = np.bincount(np.append(places, places + 1), np.append(signs - late, late), width * self.size[1])
+        steps = np.bincount(
+            np.append(places, places + 1), np.append(signs - late, late), width * self.size[1]
+        )
         return steps.astype(np.float32).reshape(-1, width).cumsum(1)[:, :-2].clip(0, 1)
 
     def picture(self, values: Array, empty: float = 0) -> Array:

@@ -10,7 +10,7 @@ from pipeline.points import SIDES
 
 WAISTBAND, LOOP, FLY, POCKET = 3.5, 1.1, 3.2, 8.0
 """Centimetres: the band's depth, a belt loop's and the fly's width, and a pocket's depth."""
-GROOVE, RIDGE = (0.25, -0.38), (0.3, 0.16)
+GROOVE, RIDGE = (0.35, -0.17), (0.35, 0.1)
 """Each seam is a dark line beside a light one: their widths in centimetres, and changes of brightness."""
 
 

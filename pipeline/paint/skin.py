@@ -29,6 +29,8 @@ FACE_TO_BODY = np.array([0.97, 1.02, 1.02])
 NEUTRAL_TONE = (190, 145, 120)
 MOST_TINT = 0.16
 """Real skin that is further off the tone, as a log ratio, is reflecting the old clothes."""
+FAR_SHARE = 0.2
+"""The share of the real skin's difference from the model that lasts far from it."""
 JOIN = 5.0
 """Centimetres from old clothes within which a painted leg takes in the real one's outline."""
 SMALLEST_HAND = 10
@@ -146,13 +148,11 @@ class _SkinPainter:
         known = (box.cut(real * np.uint8(255), size) > 230) & inside
         if known.any():
             ratio = np.log((box.cut(self.canvas, size) + np.float32(8)) / (colours + 8)).clip(-0.9, 0.3)
-            lightness = cv2.transform(ratio, np.full((3, 3), 1 / 3))
-            ratio = lightness + (ratio - lightness).clip(-MOST_TINT, MOST_TINT)
-            gap = distance_to(known)[..., None] / scale
-            ratio = spread(ratio, known, 2)
+            gap, ratio = distance_to(known)[..., None] / scale, spread(ratio, known, 2)
+            lightness, near = cv2.transform(ratio, np.full((3, 3), 1 / 3)), np.exp(-gap / 5)
+            tint = (ratio - lightness).clip(-MOST_TINT, MOST_TINT) * mix(FAR_SHARE, 1, near)
             # Real skin that is brighter than modelled lies in a shadow of the model, which ends nearby.
-            reach = np.where(ratio[..., 1:2] > 0, np.exp(-gap / 5), 0.35 + 0.65 * np.exp(-gap / 8))
-            colours *= np.exp(ratio * reach)
+            colours *= np.exp(tint + lightness * np.where(lightness > 0, near, mix(FAR_SHARE, 1, near)))
         colours *= np.minimum(1, 250 / colours[..., :1])  # Clipping one channel would yellow it.
         texture = pores(box.size, self.cm)
         painted = cv2.multiply(resize(colours, box.size), cv2.merge([texture] * 3), dtype=cv2.CV_8U)

@@ -18,7 +18,7 @@ BANDS = (0.05, 0.5, 0.95)
 """Heights, as shares of the garment's, round which features are pooled."""
 PROFILE_ROWS = 12
 PROBE_WEIGHT, LENGTH_WEIGHT = 10.0, 12.0
-DOUBTFUL_LEAD = 4.0
+DOUBTFUL_LEAD = 2.0
 """A category that leads the next by less than this score is in doubt."""
 WIDEST_BOTTOM = 2.1
 """Width over height. No skirt or pair of shorts among the training photos is wider."""
@@ -63,7 +63,9 @@ def choose(
         scores[[CATEGORIES.index(name) for name in BOTTOMS]] = -torch.inf
     top, dress = CATEGORIES.index("top"), CATEGORIES.index("dress")
     lead = float(scores[dress] - scores[top] + LENGTH_WEIGHT * length)
-    chest, skirt = (distance(points[f"left_{name}"], points[f"right_{name}"]) + 1 for name in ("armpit", "hem"))
+    chest, skirt = (
+        distance(points[f"left_{name}"], points[f"right_{name}"]) + 1 for name in ("armpit", "hem")
+    )
     if shop and distance(neck, hem) / chest * np.sqrt(skirt / chest) < SHORTEST_SHOP_DRESS:
         lead = -np.inf
     scores[[top, dress]] = scores[[top, dress]].max() - scores.new_tensor([lead, -lead]).clamp(min=0)

@@ -12,7 +12,7 @@ from pipeline.perception.glare import evened
 from pipeline.perception.labels import any_of
 from pipeline.perception.lace import find_lace
 from pipeline.perception.outline import Outline, is_cut_out
-from pipeline.perception.panels import Panel, cut_panels, rough_cm
+from pipeline.perception.panels import Panel, cut_panels, has_sleeves, rough_cm
 from pipeline.perception.scale import pixels_per_cm
 from pipeline.points import BOTTOMS, SIDES, Category, Part
 
@@ -30,6 +30,8 @@ class Garment:
     panels: dict[str, Panel]
     cm: float
     """Pixels of `outline.picture` to a centimetre."""
+    creased: bool
+    """Whether its photo, unlike a shop's, shows folds of its own."""
 
     @property
     def category(self) -> Category:
@@ -48,19 +50,20 @@ class Garment:
 
 def cut_garment(outline: Outline, mask: Mask) -> Garment:
     shape = outline.parts > 0
-    picture, sheer = outline.picture, None
-    if not is_cut_out(picture, shape):
+    picture, sheer, creased = outline.picture, None, not is_cut_out(outline.picture, shape)
+    if creased:
         picture = evened(picture, shape)
     elif outline.category not in BOTTOMS:
         picture, sheer = _without_backdrop(outline) or (picture, None)
     panels = cut_panels(replace(outline, picture=picture), sheer)
-    return Garment(mask, outline, panels, pixels_per_cm(outline, panels))
+    return Garment(mask, outline, panels, pixels_per_cm(outline, panels), creased)
 
 
 def _without_backdrop(outline: Outline) -> tuple[Pixels, Array] | None:
-    """Lace may be open on the sleeves and the shoulders. Any further down, it stays opaque."""
+    """Lace may be open on sleeves, and on the shoulders between them. On the chest it stays opaque."""
     parts, points = outline.parts, outline.points
     neck, armpit = (min(points[f"{side}_{name}"][1] for side in SIDES) for name in ("neck", "armpit"))
     shoulders = np.arange(len(parts))[:, None] < mix(neck, armpit, SHEER_YOKE)
-    may_be_sheer = any_of(parts, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE) | (shoulders & (parts == Part.TORSO))
+    sleeves = any_of(parts, Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE)
+    may_be_sheer = sleeves | (shoulders & (parts == Part.TORSO) & has_sleeves(parts))
     return find_lace(outline.picture, parts > 0, may_be_sheer, rough_cm(parts))

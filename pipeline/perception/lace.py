@@ -22,7 +22,9 @@ def find_lace(picture: Pixels, fabric: Mask, may_be_sheer: Mask, cm: float) -> t
     middle = fabric & ~may_be_sheer
     if not middle.any() or fabric.all():
         return None
-    thread, backdrop = (np.median(picture[mask][::7], axis=0).astype(np.float32) for mask in (middle, ~fabric))
+    thread, backdrop = (
+        np.median(picture[mask][::7], axis=0).astype(np.float32) for mask in (middle, ~fabric)
+    )
     span = float(np.linalg.norm(backdrop - thread))
     if span < DISTINCT:
         return None

@@ -62,6 +62,11 @@ def rough_cm(parts: Array) -> float:
     return float(np.sqrt((parts > 0).sum()) / 60)
 
 
+def has_sleeves(parts: Array) -> bool:
+    largest = max((parts == part).sum() for part in (Part.LEFT_SLEEVE, Part.RIGHT_SLEEVE))
+    return bool(largest > 3 * SMALLEST_SLEEVE * (parts > 0).sum())
+
+
 def cut_panels(outline: Outline, sheer: Array | None = None) -> dict[str, Panel]:
     cutter = _Cutter(outline, rough_cm(outline.parts), sheer)
     if outline.category == "trousers":
@@ -139,9 +144,13 @@ class _Cutter:
         front = torso[box.slices] & ~near
         if not lining.any() or not inner.any() or not front.any():
             return lining
-        odds = blurred(evidence(colour_bins(self.outline.picture[box.slices]), inner, front), 0.15 * self.step)
+        odds = blurred(
+            evidence(colour_bins(self.outline.picture[box.slices]), inner, front), 0.15 * self.step
+        )
         whole = lining.copy()
-        whole[box.slices] = touching(lining[box.slices] | (near & (odds > LINING_ODDS)), inner) | lining[box.slices]
+        whole[box.slices] = (
+            touching(lining[box.slices] | (near & (odds > LINING_ODDS)), inner) | lining[box.slices]
+        )
         return whole
 
     def _between_straps(self, torso: Array) -> Array:

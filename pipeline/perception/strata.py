@@ -11,7 +11,7 @@ from pipeline.core.arrays import resize
 from pipeline.core.tensors import to_tensor
 from pipeline.networks.layout_generator import (
     FINEST,
-    REACH,
+    REACHES,
     STRATUM_OF_LABEL,
     LayoutGenerator,
     Stratum,
@@ -31,7 +31,7 @@ def laid_out(figure: Figure, network: LayoutGenerator) -> Figure:
     cm, clothes = find_scale(figure.pose, len(figure.labels)), any_of(figure.labels, *CLOTHES)
     if not clothes.any():
         return figure
-    box, scale = box_around(clothes, 2 * REACH * cm), min(1, FINEST / cm)
+    box, scale = box_around(clothes, 2 * max(REACHES) * cm), min(1, FINEST / cm)
     width, height = (max(2, 2 * round(side * scale / 2)) for side in box.size)
     labels, hair = figure.labels.copy(), (figure.labels == Label.HAIR).astype(np.float32)
     parsed = figure.labels[box.slices]
@@ -41,7 +41,7 @@ def laid_out(figure: Figure, network: LayoutGenerator) -> Figure:
     decided = resize(contested(planes) * np.uint8(255), box.size) == 255
     before, after = cv2.LUT(parsed, STRATUM_OF_LABEL), likeliest(dict(enumerate(chances)), box.size)
     for stratum in Stratum:
-        nearby = within_reach(parsed * (before == stratum), cm + 1)
+        nearby = within_reach(parsed * (before == stratum), (REACHES[stratum] + 0.3) * cm + 1)
         np.copyto(labels[box.slices], nearby, where=decided & (after == stratum) & (before != stratum))
     np.copyto(hair[box.slices], resize(chances[Stratum.HAIR], box.size), where=decided)
     return replace(figure, labels=labels, hair=hair)

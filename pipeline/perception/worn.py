@@ -9,7 +9,7 @@ from pipeline.body.outline import ANKLE, ARMPIT, CROTCH, HIP, KNEE, SHOULDER, WA
 from pipeline.body.zones import ARM, LEG, Zone, Zones, limb_mask
 from pipeline.core.arrays import Array, Labels, Mask, Pixels, size_of
 from pipeline.core.geometry import mix, polygon, ramp, sampled, smoothed
-from pipeline.core.masks import blurred, closed, distance_to, grown, large_islands, opened
+from pipeline.core.masks import blurred, closed, distance_to, grown, hull_of, large_islands, opened
 from pipeline.paint.fill import fill_holes
 from pipeline.paint.seams import WAISTBAND, waist_seams
 from pipeline.paint.sprites import Sprite, box_around
@@ -21,8 +21,10 @@ ACROSS = np.linspace(-1, 1, 9)
 """Where a waistline is measured, from the wearer's right side to their left."""
 SMALLEST = 40
 """Square centimetres of a garment that must show for it to count."""
-FABRIC_REACHES, HEM_SHADOW, TAPER = (3.5, 14), 2.2, 28
+FABRIC_REACHES, HEM_SHADOW, TAPER, WIDEST_HIPS = (5.5, 14), 2.2, 28, 6.0
 """Centimetres. Plain fabric is mirrored less far than a print, or its pockets and creases would repeat."""
+WEAVE = 0.9
+"""Centimetres. Finer detail goes on however far the fabric is made up."""
 PRINTED = (6, 14)
 """8-bit levels by which most of a plain fabric, and of a print, differs from its surroundings."""
 TAIL_FLARE, SLEEVE_EASE = 0.5, 3.0
@@ -83,6 +85,8 @@ def read_attire(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Att
         trunk = large_islands(mask, 0.15) & (zones.zone < Zone.LEFT_ARM)
         hem = float(np.percentile(zones.level[trunk if trunk.any() else mask], 99))
         extent = _extent(category, mask, hem, waistline, labels, body, zones) & grown(labels > 0, 1)
+        if category in BOTTOMS and shows:  # Its outline is known, but for where a coat or bag hides it.
+            extent &= hull_of(mask) | any_of(labels, Label.OUTERWEAR, Label.BAG)
         doubtful = None
         if category == "top" and shows:  # The parser often gives it the top of the waistband.
             doubtful = grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)
@@ -92,7 +96,9 @@ def read_attire(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Att
         if category in BOTTOMS and not shows:
             seams = waist_seams(body, float(waistline.mean()), category == "trousers", whole.box)
             seams = mix(1, seams, ramp(distance_to(mask[whole.box.slices]), 0, body.cm))
-            whole = replace(whole, colours=cv2.multiply(whole.colours, cv2.merge([seams] * 3), dtype=cv2.CV_8U))
+            whole = replace(
+                whole, colours=cv2.multiply(whole.colours, cv2.merge([seams] * 3), dtype=cv2.CV_8U)
+            )
         return Worn(category, mask, whole, hem)
 
     upper, lower = _halves(labels, body, zones)
@@ -219,11 +225,17 @@ def _extent(
             | _tapering(mask, side, body, zones)
             for side, leg in body.legs.items()
         ]
-        return seat | zones.pelvis | ((legs[0] | legs[1]) & (zones.level < hem) & (zones.level >= CROTCH - 2))
+        hips = (
+            large_islands(mask, 0.15) & (zones.level < CROTCH + 4) & grown(zones.trunk, WIDEST_HIPS * body.cm)
+        )
+        return (
+            hull_of(seat | hips)
+            | zones.pelvis
+            | ((legs[0] | legs[1]) & (zones.level < hem) & (zones.level >= CROTCH - 2))
+        )
     shown = large_islands(mask, 0.15) & (zones.level > HIP)
     skirt = polygon(trunk.outline(HIP, max(hem - 4, CROTCH), 2 * ease), size)
-    corners = cv2.findNonZero((shown | skirt | seat & (zones.level > HIP - 4)).view(np.uint8))
-    return seat if corners is None else seat | polygon(cv2.convexHull(corners)[:, 0], size)
+    return seat | hull_of(shown | skirt | seat & (zones.level > HIP - 4))
 
 
 def _tapering(trousers: Array, side: str, body: Body, zones: Zones) -> Array:
@@ -256,7 +268,7 @@ def _continued(canvas: Pixels, mask: Mask, extent: Array, cm: float, doubtful: A
     grey = cv2.cvtColor(canvas[box.slices], cv2.COLOR_RGB2GRAY)
     contrast = np.median(np.abs(blurred(grey, 0.2 * cm) - blurred(grey, 1.5 * cm))[known])
     reach = float(np.interp(contrast, PRINTED, FABRIC_REACHES))
-    colours = fill_holes(canvas[box.slices], known, grown(extent, 2), reach * cm)
+    colours = fill_holes(canvas[box.slices], known, grown(extent, 2), reach * cm, WEAVE * cm)
     made_up = ramp(distance_to(mask), 0, 3 * cm)
     rim = 1 - 0.22 * made_up * np.exp(-distance_to(~(extent | mask)) / (2.5 * cm))
     colours = cv2.multiply(colours, cv2.merge([rim] * 3), dtype=cv2.CV_8U)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from pipeline.core.arrays import Array
 from pipeline.person import Person
 from pipeline.research.data import PhotoRow, skipping_refusals
-from pipeline.research.distances import Comparison, Features, Judge, ssim
+from pipeline.research.distances import Comparison, Features, Judge, Likeness
 from pipeline.research.wardrobe import Wardrobe
 from pipeline.room import FittingRoom
 
@@ -35,7 +35,7 @@ class StyledPerson:
     real: Features
     made: dict[str, Features] = field(default_factory=dict)
     """Dressed in each style but their own."""
-    ssims: list[float] = field(default_factory=list)
+    pairs: list[Likeness] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ class StyleTable:
             with skipping_refusals():
                 if name == sitter.style:
                     again = self.room.dress(person, self.room.garments_in(row.path), styles).image
-                    sitter.ssims.append(ssim(_figure(person, np.array(again)), _figure(person, person.photo)))
+                    sitter.pairs.append(
+                        self.judge.likeness(_figure(person, np.array(again)), _figure(person, person.photo))
+                    )
                 else:
                     made = self.room.dress(person, self.wardrobe.outfit(categories, rng), styles).image
                     sitter.made[name] = self.judge(_figure(person, np.array(made)))
@@ -86,14 +88,14 @@ def comparisons(sitters: Sequence[StyledPerson]) -> dict[str, Comparison]:
         for name, features in sitter.made.items():
             table[name].made.append(features)
         if sitter.style:
-            table[sitter.style] += Comparison(real=[sitter.real], ssims=sitter.ssims)
+            table[sitter.style] += Comparison(real=[sitter.real], pairs=sitter.pairs)
     dressed, real = sitters[::2], [sitter.real for sitter in sitters[1::2]]
     return {
         **table,
         "combined": Comparison(
             [features for sitter in dressed for features in sitter.made.values()],
             real,
-            [value for sitter in sitters for value in sitter.ssims],
+            [value for sitter in sitters for value in sitter.pairs],
         ),
         "untouched photos": Comparison([sitter.real for sitter in dressed], real),
     }

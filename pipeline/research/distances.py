@@ -1,8 +1,9 @@
-"""How far made pictures are from real ones: SSIM, and Frechet and kernel distances, all by torchmetrics."""
+"""How far made pictures are from real ones: SSIM, and perceptual, Frechet and kernel distances."""
 
 import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,22 +24,30 @@ SSIM_SIDE = 1024
 SUBSETS, LARGEST_SUBSET = 100, 1000
 
 
+class Likeness(NamedTuple):
+    """Of a picture to its own photo."""
+
+    ssim: float
+    perceptual_dinov2: float
+
+
 @dataclass
 class Comparison:
     """What one row of a table is worked out from."""
 
     made: list[Features] = field(default_factory=list)
     real: list[Features] = field(default_factory=list)
-    ssims: list[float] = field(default_factory=list)
+    pairs: list[Likeness] = field(default_factory=list)
 
     def __add__(self, other: "Comparison") -> "Comparison":
-        return Comparison(self.made + other.made, self.real + other.real, self.ssims + other.ssims)
+        return Comparison(self.made + other.made, self.real + other.real, self.pairs + other.pairs)
 
     def figures(self, seed: int) -> dict[str, float]:
         """A figure that cannot be had, such as a distance with under two pictures a side, is left out."""
         found: dict[str, float] = {"made": len(self.made), "real": len(self.real)}
-        if self.ssims:
-            found |= {"ssim_pairs": len(self.ssims), "ssim": float(np.mean(self.ssims))}
+        if self.pairs:
+            means = np.mean(self.pairs, axis=0).tolist()
+            found |= {"ssim_pairs": len(self.pairs), **dict(zip(Likeness._fields, means, strict=True))}
         for network in self.made[0] if min(len(self.made), len(self.real)) > 1 else ():
             made, real = (torch.stack([one[network] for one in side]) for side in (self.made, self.real))
             found |= zip(COLUMNS[network], (frechet(made, real), kernel(made, real, seed)), strict=True)
@@ -66,6 +75,14 @@ class Judge:
 
     def __call__(self, picture: Array) -> Features:
         return {name: network(picture) for name, network in self.networks.items()}
+
+    def likeness(self, made: Array, real: Array) -> Likeness:
+        return Likeness(ssim(made, real), perceptual(self.dino.tokens(made), self.dino.tokens(real)))
+
+
+def perceptual(made: Tensor, real: Tensor) -> float:
+    """Stands in for LPIPS, whose weights are not on the Hub: 100 times the mean cosine distance of patches."""
+    return float(100 * (1 - nn.functional.cosine_similarity(made[1:], real[1:])).mean())
 
 
 def ssim(made: Array, real: Array) -> float:

@@ -9,12 +9,13 @@ from PIL import Image
 
 from pipeline.errors import InputError
 from pipeline.output_folder import OutputFolder
+from pipeline.research.blind import write_blind_kit
 from pipeline.research.by_style import StyleTable
 from pipeline.research.data import cases, rows, skipping_refusals
 from pipeline.research.distances import Comparison, Judge
 from pipeline.research.fidelity import Fidelity
 from pipeline.research.folders import compare_folders, compare_viton
-from pipeline.research.pairs import measure_pairs, variants
+from pipeline.research.pairs import dress_by_each, measure_pairs, variants
 from pipeline.research.report import Figures, Table
 from pipeline.research.scores import garment_scores, parser_scores, point_misses
 from pipeline.research.sheets import FRONTS, TUCKS, save_pages, with_inputs
@@ -119,15 +120,45 @@ class Evaluation:
 
     def networks(self) -> Table:
         """The five swap figures with each network switched off in turn."""
-        room, score = self.room, Fidelity(self.data / "studio", self.judge.dino)
-        read = {}
+        score = Fidelity(self.data / "studio", self.judge.dino)
+        return {name: score(pictures) for name, pictures in self._ablated.items()}
+
+    def blind(self) -> Figures:
+        """Kits of the swaps, against IDM-VTON and with each network off; and street pictures to count faults in."""
+        theirs = {case.name: case / "idm-vton.jpg" for case in cases(self.data, "swaps")}
+        rivals = {"IDM-VTON": {name: Image.open(path) for name, path in theirs.items() if path.is_file()}}
+        rivals |= {name: pictures for name, pictures in self._ablated.items() if name.startswith("without")}
+        ours = self._ablated["all four"]
+        counts = {
+            name: write_blind_kit(self.out, name, ours, pictures, self.seed, self.room.models)
+            for name, pictures in rivals.items()
+        }
+        return counts | {"street": self._save_street_pictures()}
+
+    def _save_street_pictures(self) -> int:
+        """Categories are found, not given. Each picture has its warnings beside it."""
+        saved = 0
+        rng, people = np.random.default_rng(self.seed), rows(self.data, "people", "test")
+        for index, number in enumerate(rng.permutation(len(people))[:ON_SHEETS]):
+            garments = [self._wardrobe.row(name, rng).path for name in OUTFITS[index % len(OUTFITS)]]
+            with skipping_refusals():
+                result, name = self.room.dress(people[number].path, garments), people[number].name
+                self.out.save_picture(f"blind/street/{name}.png", result.image)
+                self.out.write(f"blind/street/{name}.txt", "\n".join(result.warnings).encode())
+                saved += 1
+        return saved
+
+    @cached_property
+    def _ablated(self) -> dict[str, dict[str, Image.Image]]:
+        """The swaps' pictures, by variant and by case."""
+        rooms = variants(self.room)
+        made: dict[str, dict[str, Image.Image]] = {name: {} for name in rooms}
         for case in cases(self.data, "swaps"):
             with skipping_refusals():
-                read[case.name] = room.person(case / "person.jpg"), [room.garment(case / "garment.jpg")]
-        return {
-            name: score({case: other.dress(*inputs).image for case, inputs in read.items()})
-            for name, other in variants(room).items()
-        }
+                top = self.room.garment(case / "garment.jpg")
+                for name, result in dress_by_each(rooms, case / "person.jpg", [top]).items():
+                    made[name][case.name] = result.image
+        return made
 
     @cached_property
     def _wardrobe(self) -> Wardrobe:

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from pipeline.errors import InputError
 from pipeline.output_folder import OutputFolder
 from pipeline.research.data import pixels, skipping_refusals
-from pipeline.research.distances import Comparison, Judge, ssim
+from pipeline.research.distances import Comparison, Judge
 from pipeline.research.viton import paired, photos_in, unpaired
 from pipeline.room import FittingRoom
 
@@ -29,12 +29,16 @@ def compare_folders(results: Path, real: Path, judge: Judge, limit: int | None) 
         table[style] = Comparison(
             [described(path) for path in tqdm(pictures.values(), desc=style, mininterval=30)],
             [described(path) for path in references],
-            [ssim(pixels(path), pixels(truths[name])) for name, path in pictures.items() if name in truths],
+            [
+                judge.likeness(pixels(path), pixels(truths[name]))
+                for name, path in pictures.items()
+                if name in truths
+            ],
         )
     if len(table) > 1:
         whole = sum(table.values(), Comparison())
         table["combined"] = Comparison(
-            whole.made, [described(path) for path in dict.fromkeys(used)], whole.ssims
+            whole.made, [described(path) for path in dict.fromkeys(used)], whole.pairs
         )
     return table
 
@@ -55,7 +59,7 @@ def compare_viton(
                 out.save_picture(f"{setting}/{name}.png", image)
                 made = np.array(image)
                 one = Comparison([judge(made)], [described(photo)])
-                one.ssims += [ssim(made, person.photo)] if setting == "paired" else []
+                one.pairs += [judge.likeness(made, person.photo)] if setting == "paired" else []
                 table[setting] += one
                 table[f"{setting} {style}"] += one
     return dict(sorted(table.items()))

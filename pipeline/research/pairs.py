@@ -9,8 +9,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image
-from torch import Tensor
-from torch.nn import functional as F
 
 from pipeline.core.arrays import Array, size_of
 from pipeline.core.geometry import Box
@@ -23,6 +21,7 @@ from pipeline.perception.labels import Label
 from pipeline.perception.lift import read_in_place
 from pipeline.person import Person
 from pipeline.research.data import cases, rows, skipping_refusals
+from pipeline.research.distances import perceptual
 from pipeline.research.features import Dino
 from pipeline.research.occlusion import as_worn, occluded, placed, plan_as_worn
 from pipeline.research.report import Figures, Table
@@ -48,6 +47,7 @@ class PairCase:
 
 
 def variants(room: FittingRoom) -> dict[str, FittingRoom]:
+    """G_L acts as a person is read, so each of these must read its own."""
     networks = {"all four": room.networks}
     networks |= {
         f"without {symbol}": replace(room.networks, **{name: None}) for name, symbol in SYMBOLS.items()
@@ -58,9 +58,20 @@ def variants(room: FittingRoom) -> dict[str, FittingRoom]:
     return rooms
 
 
+def dress_by_each(rooms: dict[str, FittingRoom], photo: Path, garments: list[Garment]) -> dict[str, Result]:
+    people: dict[bool, Person] = {}
+    for room in rooms.values():
+        if (with_layout := room.networks.layout is not None) not in people:
+            people[with_layout] = room.person(photo)
+    return {
+        name: room.dress(people[room.networks.layout is not None], garments) for name, room in rooms.items()
+    }
+
+
 def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: OutputFolder, seed: int) -> Table:
     """Rows for the studio's pairs, for the street photos, and for the two ends of the skin tones."""
     rooms, skins = variants(room), []
+    del rooms["without G_L"]  # The clothes are hidden before it could act.
     table: Table = {}
     for source, found in (("pairs", _studio(data, room)), ("street", _street(data, room))):
         scores: dict[str, list[Figures]] = defaultdict(list)
@@ -68,9 +79,10 @@ def measure_pairs(data: Path, room: FittingRoom, dino: Dino, out: OutputFolder, 
         for index, case in enumerate(found):
             with skipping_refusals():
                 results = _redressed(case, rooms, np.random.default_rng([seed, index]))
-                real = dino.tokens(case.wearer.figure.canvas)[1:]
+                real = dino.tokens(case.wearer.figure.canvas)
                 for name, result in results.items():
-                    scores[name].append(_scores(case, result) | _feature_error(result, real, dino))
+                    error = perceptual(dino.tokens(result.picture.canvas), real)
+                    scores[name].append(_scores(case, result) | {"feature_error": error})
                 skins += _skin(case.wearer.figure, results["all four"])
                 shown = (
                     case.wearer.figure.canvas,
@@ -121,11 +133,6 @@ def _scores(case: PairCase, result: Result) -> Figures:
         "fabric_error": error[both].sum() / max(1, both.sum()),
         "made_up_error": error[beside].sum() / max(1, beside.sum()),
     }
-
-
-def _feature_error(result: Result, real: Tensor, dino: Dino) -> Figures:
-    made = dino.tokens(result.picture.canvas)[1:]
-    return {"feature_error": float(100 * (1 - F.cosine_similarity(made, real)).mean())}
 
 
 def _skin(real: Figure, result: Result) -> list[Figures]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.errors import InputError
 from pipeline.perception.garment import Garment
-from pipeline.research.data import rows
+from pipeline.research.data import PhotoRow, rows
 from pipeline.room import FittingRoom
 
 
@@ -21,11 +21,14 @@ class Wardrobe:
     def outfit(self, categories: Sequence[str], rng: np.random.Generator) -> list[Garment]:
         return [self._one(category, rng) for category in categories]
 
-    def _one(self, category: str, rng: np.random.Generator) -> Garment:
+    def row(self, category: str, rng: np.random.Generator) -> PhotoRow:
         rack = [row for row in self.rows if row.category == category]
         if not rack:
             raise InputError(f"garments/index.csv has no {category} among its test rows. Add one.")
-        row = rack[rng.integers(len(rack))]
+        return rack[rng.integers(len(rack))]
+
+    def _one(self, category: str, rng: np.random.Generator) -> Garment:
+        row = self.row(category, rng)
         if row.name not in self._read:
             self._read[row.name] = self.room.garment(row.path, category)
         return self._read[row.name]

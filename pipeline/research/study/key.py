@@ -10,7 +10,7 @@ from pipeline.errors import InputError
 from pipeline.outfit.styles import Stored, checked
 
 KEY = "key.json"
-Kind = Literal["identity", "style", "hair"]
+Kind = Literal["identity", "style", "hair", "blind"]
 RANKS = ("first", "second", "third")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, cycle, islice
 from typing import TypeVar
 
 import cv2
@@ -11,7 +10,9 @@ from PIL import Image
 
 from pipeline.errors import InputError
 from pipeline.examples import Example, Examples
+from pipeline.perception.garment import Garment
 from pipeline.person import Person
+from pipeline.research.data import pixels
 from pipeline.research.sheets import FRONTS, TUCKS, head_to_foot
 from pipeline.research.study.key import StudyQuestion
 from pipeline.research.study.kit import Stimulus
@@ -23,6 +24,8 @@ UNDER = {"top": ("trousers",), "outerwear": ("trousers", "top")}
 CALLED = {"top": "top", "outerwear": "jacket or coat"}
 DIFFERENT = 7 / 22
 """The paper's share of pairs that show two garments."""
+SISTER, OTHER_COLOUR, OTHER_LENGTH = "~sister", 6.0, 1.08
+"""What ends the other garment's name in the key; its distance in Lab; and its length over the first's."""
 TILE = (420, 760)
 """Pixels."""
 Item = TypeVar("Item")
@@ -47,23 +50,23 @@ class OutfitStudies:
 
     def identity(self, count: int) -> Iterator[Stimulus]:
         """Both pictures of a pair always differ in style, so that style is no clue."""
-        different = list(islice(cycle(self._lookalikes()), round(DIFFERENT * count)))
         worn = [example for category in self._asked for example in self._racks[category]]
-        same = [(example, example) for example in self._dealt(worn, count - len(different))]
-        for pair in self._dealt(same + different, count):
-            category = self._garments[pair[0]].category
+        differing = self.rng.permutation(count) < round(DIFFERENT * count)
+        for example, differs in zip(self._dealt(worn, count), differing, strict=True):
+            garment = self._garments[example]
+            category, other = garment.category, self._sister(example) if differs else garment
             person, under = self._scene(category)
-            garments, styles = self._dealt(pair, 2), self._dealt(STYLES[category], 2)
-            sides = list(zip(garments, styles, strict=True))
-            answer = "same" if pair[0] == pair[1] else "different"
+            pair = self._dealt([(example.name, garment), (example.name + SISTER * bool(differs), other)], 2)
+            sides = list(zip(pair, self._dealt(STYLES[category], 2), strict=True))
+            answer = "different" if differs else "same"
             question = StudyQuestion(
                 group=answer,
                 text=f"Is the {CALLED[category]} the same garment in both pictures, however it is worn?",
                 choices=("same", "different"),
                 right=(answer,),
-                shows=(person.name, *(f"{garment.name} {style}" for garment, style in sides)),
+                shows=(person.name, *(f"{name} {style}" for (name, _), style in sides)),
             )
-            tiles = [("", self._picture(person, [*under, garment], style)) for garment, style in sides]
+            tiles = [("", self._picture(person, [*under, shown], style)) for (_, shown), style in sides]
             yield question, labelled_grid(tiles, 2)
 
     def style(self, count: int) -> Iterator[Stimulus]:
@@ -79,36 +82,33 @@ class OutfitStudies:
                 right=(style,),
                 shows=(person.name, garment.name),
             )
-            yield question, self._picture(person, [*under, garment], style)
+            yield question, self._picture(person, [*under, self._garments[garment]], style)
 
     def style_examples(self) -> Iterator[Image.Image]:
         for category in self._asked:
             person, under = self._scene(category)
-            outfit = [*under, *self._dealt(self._racks[category], 1)]
+            outfit = [*under, self._garments[self._dealt(self._racks[category], 1)[0]]]
             tiles = [(style, self._picture(person, outfit, style)) for style in STYLES[category]]
             yield labelled_grid(tiles, len(tiles))
 
-    def _lookalikes(self) -> list[tuple[Example, Example]]:
-        """Pairs of one category, the nearest in colour first."""
-        lab = {
-            example: cv2.cvtColor(garment.colour.astype(np.float32)[None, None] / 255, cv2.COLOR_RGB2Lab)
-            for example, garment in self._garments.items()
-        }
-        pairs = [pair for category in self._asked for pair in combinations(self._racks[category], 2)]
-        if not pairs:
-            raise InputError("The study has no two tops, nor two jackets, to tell apart. Add to garments/.")
-        return sorted(pairs, key=lambda pair: float(np.linalg.norm(lab[pair[0]] - lab[pair[1]])))
+    def _sister(self, example: Example) -> Garment:
+        """The same model in a neighbouring colourway, and cut a little longer."""
+        garment, photo = self._garments[example], pixels(example.path)
+        lab = cv2.cvtColor(photo / np.float32(255), cv2.COLOR_RGB2Lab)
+        turn = self.rng.uniform(0, 2 * np.pi)
+        lab[garment.mask, 1:] += OTHER_COLOUR * np.array([np.cos(turn), np.sin(turn)], np.float32)
+        recoloured = cv2.convertScaleAbs(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), alpha=255)
+        return self.room.garment(cv2.resize(recoloured, None, fx=1, fy=OTHER_LENGTH), garment.category)
 
-    def _scene(self, category: str) -> tuple[Example, list[Example]]:
+    def _scene(self, category: str) -> tuple[Example, list[Garment]]:
         """Someone, and what they wear under the garment in question."""
         person, *under = (
             self._dealt(rack, 1)[0]
             for rack in (self.people, *(self._racks[name] for name in UNDER[category]))
         )
-        return person, under
+        return person, [self._garments[example] for example in under]
 
-    def _picture(self, person: Example, outfit: Sequence[Example], style: str) -> Image.Image:
-        garments = [self._garments[example] for example in outfit]
+    def _picture(self, person: Example, garments: Sequence[Garment], style: str) -> Image.Image:
         return head_to_foot(self.room.dress(self._person(person), garments, [style]), TILE)
 
     def _dealt(self, items: Sequence[Item], count: int) -> list[Item]:
