@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 import torch
 from mediapipe.python.solutions.pose_connections import POSE_CONNECTIONS
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from pipeline.arrays import Array, size_of
 from pipeline.geometry import SUBPIXEL_BITS, fixed_point
 from pipeline.outfit.picture import BODY
 from pipeline.outfit.warper import warp
-from pipeline.perception.labels import coloured
+from pipeline.perception.labels import Label, coloured
+from pipeline.points import CATEGORIES
 from pipeline.result import Result
 from pipeline.sprites import Sprite
 from pipeline.tensors import to_picture
@@ -18,6 +19,8 @@ from pipeline.tensors import to_picture
 GREY = 200
 INK = (255, 255, 255)
 DOT = (235, 40, 90)
+BODY_COLOUR = 9
+Key = dict[str, tuple[int, ...]]
 
 
 def stages(result: Result) -> dict[str, Image.Image]:
@@ -32,9 +35,45 @@ def stages(result: Result) -> dict[str, Image.Image]:
         "labels": coloured(figure.labels),
         "points": _dotted(result.picture.canvas.copy(), points, cm),
         "warp": _warps(result),
-        "layout": coloured(np.where(owners == BODY, 9, owners)),
+        "layout": coloured(np.where(owners == BODY, BODY_COLOUR, owners)),
     }
     return {name: Image.fromarray(picture) for name, picture in pictures.items()}
+
+
+def keyed_stages(result: Result) -> dict[str, Image.Image]:
+    """The stages, each with a key to its colours below it."""
+    pictures, owners = stages(result), result.picture.owners
+    labels = {int(value): Label(value).name.lower() for value in np.unique(result.person.figure.labels)}
+    layout = {0: "as in the photo", BODY_COLOUR: "body"} | {
+        number: category for number, category in enumerate(CATEGORIES, 1) if (owners == number).any()
+    }
+    keys = {
+        "pose": {"joint": DOT, "bone": INK},
+        "labels": _colours_of(labels),
+        "points": {"control point": DOT},
+        "warp": {"no garment": (GREY,) * 3},
+        "layout": _colours_of(layout),
+    }
+    rows = -(-max(map(len, keys.values())) // 2)
+    return {name: _with_key(picture, keys.get(name, {}), rows) for name, picture in pictures.items()}
+
+
+def _colours_of(words: dict[int, str]) -> Key:
+    colours = coloured(np.array(list(words))).tolist()
+    return dict(zip(words.values(), map(tuple, colours), strict=True))
+
+
+def _with_key(picture: Image.Image, key: Key, rows: int) -> Image.Image:
+    """In two columns."""
+    line = picture.width // 13
+    keyed = Image.new("RGB", (picture.width, picture.height + (rows + 1) * line), "white")
+    keyed.paste(picture)
+    draw, font = ImageDraw.Draw(keyed), ImageFont.load_default(0.7 * line)
+    for index, (words, colour) in enumerate(key.items()):
+        left, middle = line / 3 + index % 2 * picture.width / 2, picture.height + (index // 2 + 1) * line
+        draw.rectangle((left, middle - line / 3, left + 2 * line / 3, middle + line / 3), colour, "grey")
+        draw.text((left + line, middle), words, "black", font, anchor="lm")
+    return keyed
 
 
 def _dotted(picture: Array, points: Array, cm: float) -> Array:

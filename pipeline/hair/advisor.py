@@ -11,6 +11,7 @@ from PIL import Image
 
 from pipeline.arrays import Array
 from pipeline.errors import InputError, naming
+from pipeline.geometry import Box
 from pipeline.hair.attributes import estimate_attributes
 from pipeline.hair.choices import FILTERS, FURTHEST_SHIFT, LARGEST_SCALE, SMALLEST_SCALE, Colour, colour_named
 from pipeline.hair.composite import draw
@@ -81,17 +82,17 @@ class HairAdvisor:
         self.sight = sight or Sight(choose_device(device))
         self.finder = FaceFinder()
 
-    def head(self, pixels: Array) -> Head:
-        """The largest face in an RGB picture, if it is fit to be measured."""
-        head = find_head(pixels, self.finder, self.sight)
+    def head(self, pixels: Array, face: Box | None = None) -> Head:
+        """The largest face in an RGB picture, or the one in `face`, if it is fit to be measured."""
+        head = find_head(pixels, self.finder, self.sight, face)
         check_uncovered(head)
         return head
 
-    def portrait(self, photo: Photo) -> Portrait:
-        """Analyse a portrait once, for any number of styles."""
+    def portrait(self, photo: Photo, face: Box | None = None) -> Portrait:
+        """Analyse a portrait once, for any number of styles. `face` is a box round the one meant."""
         with naming(name_of(photo, "The portrait")):
             pixels = read_photo(photo)[0]
-            return read_portrait(pixels, self.head(pixels), self.sight)
+            return read_portrait(pixels, self.head(pixels, face), self.sight)
 
     def advise(
         self,

@@ -60,8 +60,10 @@ class Head:
         return self.mesh.cm
 
 
-def find_head(photo: Array, finder: FaceFinder, sight: Sight) -> Head:
+def find_head(photo: Array, finder: FaceFinder, sight: Sight, face: Box | None = None) -> Head:
     faces = finder.boxes(photo)
+    if face:
+        faces = [face, *(other for other in faces if distance(other.corner, face.corner) > face.size[0])]
     mesh = _find_mesh(photo, faces, finder, sight)
     _check_pose(mesh, size_of(photo))
     reach = np.array([(-BESIDE, -ABOVE), (BESIDE, BELOW)]) * mesh.width

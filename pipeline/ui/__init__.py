@@ -1,1 +1,1 @@
-"""The web app. Only `server`, `tabs` and `api` import Gradio; the browser's half is in `page/`."""
+"""The web app. `page/` is its Gradio layout; the other folders do each tab's work, without Gradio."""

@@ -7,12 +7,12 @@ import gradio as gr
 from gradio import FileData
 
 from pipeline.errors import InputError
-from pipeline.ui.backstage import Backstage
 from pipeline.ui.failures import shortage
 from pipeline.ui.files import Files
+from pipeline.ui.loading import Loader
 
 
-def add_api(backstage: Backstage, files: Files) -> None:
+def add_api(loader: Loader, files: Files) -> None:
     def tryon(
         person: FileData,
         garments: list[FileData],
@@ -47,12 +47,12 @@ def add_api(backstage: Backstage, files: Files) -> None:
         return [_file(path) for path in paths], advice
 
     def answer(endpoint: str, *arguments: Any) -> Any:
-        if (desk := backstage.desk.result()) is None:
+        if (services := loader.services.result()) is None:
             raise gr.Error("The app could not start.", print_exception=False)
         from pipeline.ui.calls import answer_call
 
         try:
-            return answer_call(desk.shop, files, endpoint, arguments)
+            return answer_call(services, files, endpoint, arguments)
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from None
         except Exception as error:

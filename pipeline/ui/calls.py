@@ -11,7 +11,8 @@ from pipeline.outfit.styles import Stored, checked
 from pipeline.photos import save_picture
 from pipeline.points import CATEGORIES, Category
 from pipeline.ui.files import Files
-from pipeline.ui.shop import Shop
+from pipeline.ui.services import Services
+from pipeline.ui.turns import one_gpu_call
 
 MOST_PICTURES = 12
 
@@ -31,12 +32,16 @@ class TryOnCall(Stored):
     categories: list[Category | None] | None
     with_warnings: bool | None
 
-    def answer(self, shop: Shop, files: Files) -> tuple[Path, dict[str, Any]]:
+    def answer(self, services: Services, files: Files) -> tuple[Path, dict[str, Any]]:
         categories = self.categories or [None] * len(self.garments)
         if len(categories) != len(self.garments):
             raise InputError("Give one category for each garment, with None for any that should be found.")
-        room, paths = shop.room, [file.path for file in self.garments]
-        person, garments = room.person(self.person.path), list(map(room.garment, paths, categories))
+        room, garments = services.room, []
+        with one_gpu_call():
+            person = room.person(self.person.path)
+        for file, category in zip(self.garments, categories, strict=True):
+            with one_gpu_call():
+                garments.append(room.garment(file.path, category))
         result = room.dress(person, garments, self.styles or (), self.offsets, self.look)
         path = files.new_result("fitting-room.png")
         save_picture(result.image, path)
@@ -55,8 +60,9 @@ class HairCall(Stored):
     weights: list[float] | None
     colour: str | None
 
-    def answer(self, shop: Shop, files: Files) -> tuple[list[Path], dict[str, Any]]:
-        advice = shop.advisor.advise(self.portrait.path, **self.model_dump(exclude={"portrait"}))
+    def answer(self, services: Services, files: Files) -> tuple[list[Path], dict[str, Any]]:
+        with one_gpu_call():
+            advice = services.advisor.advise(self.portrait.path, **self.model_dump(exclude={"portrait"}))
         summary, paths = advice.summary(), list[Path]()
         while advice.suggestions:  # Each is let go once saved, since it keeps its full-size picture.
             paths.append(files.new_result(f"hairstyle-{len(paths) + 1}.png"))
@@ -64,8 +70,8 @@ class HairCall(Stored):
         return paths, summary
 
 
-def answer_call(shop: Shop, files: Files, endpoint: str, arguments: Sequence[Any]) -> Any:
+def answer_call(services: Services, files: Files, endpoint: str, arguments: Sequence[Any]) -> Any:
     """`arguments` are in the order of the call's fields."""
     kind: Any = {"tryon": TryOnCall, "hair": HairCall}[endpoint]
     call = checked(kind, dict(zip(kind.model_fields, arguments, strict=True)), "The call")
-    return shop.turns.run(lambda: call.answer(shop, files))
+    return services.turns.run(lambda: call.answer(services, files))

@@ -1,40 +1,53 @@
-"""What the page offers before any model is loaded: the examples, and the values of its menus."""
+"""The examples as the page lists them, which it can before any model is loaded."""
 
-from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
 
 from PIL import Image
 
-from pipeline.errors import naming
+from pipeline.errors import InputError, naming
 from pipeline.examples import KINDS, Example, Examples
-from pipeline.hair import choices
-from pipeline.photos import MOST_BYTES, read_photo
+from pipeline.photos import read_photo
+from pipeline.points import Category
 from pipeline.ui.previews import THUMBNAIL, preview
 from pipeline.ui.tryon.words import CATEGORY_WORDS
+from pipeline.ui.uploads import GONE, Item, Upload
 
 
-def by_id(examples: Examples, kind: str) -> dict[str, Example]:
-    return {f"{kind}/{example.name}": example for example in getattr(examples, kind)}
+@dataclass(frozen=True, eq=False)
+class Entry(Item):
+    path: Path
+    category: Category | None
+
+    def read(self) -> Upload:
+        return Upload(self.path.name, self.path.read_bytes())
 
 
-def hex_colour(colour: Iterable[float]) -> str:
-    return "#" + bytes(map(int, colour)).hex()
+@dataclass(frozen=True)
+class Listing:
+    people: list[Entry]
+    garments: list[Entry]
+    portraits: list[Entry]
 
 
-def listing(examples: Examples) -> dict[str, Any]:
-    return {
-        "categories": list(CATEGORY_WORDS.items()),
-        "hair": {
-            "filters": choices.FILTERS,
-            "ratios": choices.RATIOS,
-            "colours": [(name, hex_colour(colour)) for name, colour in choices.COLOURS.items()],
-        },
-        "mostBytes": MOST_BYTES,
-        **{kind: [_entry(id, example) for id, example in by_id(examples, kind).items()] for kind in KINDS},
-    }
+def list_examples(examples: Examples) -> Listing:
+    people, garments, portraits = ([_entry(kind, one) for one in getattr(examples, kind)] for kind in KINDS)
+    order = [None, *CATEGORY_WORDS]
+    return Listing(people, sorted(garments, key=lambda entry: order.index(entry.category)), portraits)
 
 
-def _entry(id: str, example: Example) -> dict[str, Any]:
+def entry_in(entries: list[Entry], id: str) -> Entry:
+    if entry := next((entry for entry in entries if entry.id == id), None):
+        return entry
+    raise InputError(GONE)
+
+
+def favourite(entries: list[Entry], id: str) -> str:
+    """That example or, among a host's own, the first."""
+    return id if any(entry.id == id for entry in entries) else entries[0].id
+
+
+def _entry(kind: str, example: Example) -> Entry:
     with naming(str(example.path)):
         thumbnail = preview(Image.fromarray(read_photo(example.path)[0]), THUMBNAIL)
-    return {"id": id, "label": example.label, "category": example.category, "thumbnail": thumbnail}
+    return Entry(f"{kind}/{example.name}", example.label, thumbnail, example.path, example.category)

@@ -10,15 +10,18 @@ from starlette.middleware import Middleware
 
 from pipeline.ui.address import check_address
 from pipeline.ui.api import add_api
-from pipeline.ui.backstage import Backstage
 from pipeline.ui.files import KEPT_SECONDS, Files
 from pipeline.ui.guard import LARGEST_FILE, Guard
 from pipeline.ui.heap import release_free_memory, share_one_heap
+from pipeline.ui.loading import Loader
+from pipeline.ui.page.events import drop_stored_values
+from pipeline.ui.page.layout import Page
+from pipeline.ui.page.parts import STATIC
+from pipeline.ui.page.theme import head, theme
 from pipeline.ui.private_folder import interrupt_on_stop_signals, private_files
-from pipeline.ui.tabs import PAGE, add_page
 
 SWEEP_SECONDS = 20
-MOST_CALLS, MOST_SESSIONS = 64, 500
+MOST_CALLS, MOST_SESSIONS = 64, 100
 """Gradio's own bounds. The first is past ours, so that a caller who must wait hears it from us."""
 
 
@@ -36,12 +39,12 @@ def serve(
     share_one_heap()
     interrupt_on_stop_signals()
     with suppress(KeyboardInterrupt), private_files() as (files, temporary):
-        backstage = Backstage(examples, gallery, device)
-        blocks = _blocks(backstage, files)
+        loader = Loader(examples, gallery, device)
+        blocks = _blocks(loader, files)
         address = _launch(blocks, files, host, port, browser)
         try:
             print(f"Fitting Room is open at {address}", flush=True)
-            _keep_open(backstage, files, temporary)
+            _keep_open(blocks, loader, files, temporary)
         finally:
             blocks.close(verbose=False)
 
@@ -55,18 +58,19 @@ def _on_space() -> bool:
     return "SPACE_ID" in os.environ
 
 
-def _keep_open(backstage: Backstage, *folders: Files) -> None:
-    with closing(backstage):
-        visits = backstage.load().visits
+def _keep_open(blocks: gr.Blocks, loader: Loader, *folders: Files) -> None:
+    with closing(loader):
+        visits = loader.load().visits
         while True:
             release_free_memory()
             time.sleep(SWEEP_SECONDS)
             visits.sweep()
+            drop_stored_values(blocks)
             for folder in folders:
                 folder.sweep()
 
 
-def _blocks(backstage: Backstage, files: Files) -> gr.Blocks:
+def _blocks(loader: Loader, files: Files) -> gr.Blocks:
     blocks = gr.Blocks(
         title="Fitting Room",
         analytics_enabled=False,
@@ -74,8 +78,9 @@ def _blocks(backstage: Backstage, files: Files) -> gr.Blocks:
         delete_cache=(SWEEP_SECONDS, KEPT_SECONDS),
     )
     with blocks:
-        add_page(backstage)
-        add_api(backstage, files)
+        add_api(loader, files)
+        Page(blocks, loader)
+    blocks.space_id = None  # Or, outside a Space's frame, Gradio asks other hosts for a header and its fonts.
     return blocks.queue(max_size=MOST_CALLS, api_open=False)
 
 
@@ -95,14 +100,8 @@ def _launch(blocks: gr.Blocks, files: Files, host: str, port: int | None, browse
         state_session_capacity=MOST_SESSIONS,
         app_kwargs={"middleware": [Middleware(Guard, files=files)]},
         footer_links=[],
-        theme=_theme(),
-        favicon_path=PAGE / "icon.svg",
+        theme=theme(),
+        head=head(),
+        max_threads=MOST_CALLS,
+        favicon_path=STATIC / "icon.svg",
     )[1]
-
-
-def _theme() -> gr.themes.Base:
-    """Its fonts come with Gradio, so that the page asks no other host for anything."""
-    font = gr.themes.LocalFont("Source Sans Pro", weights=(400, 700))
-    return gr.themes.Base(
-        neutral_hue="stone", font=[font, "sans-serif"], font_mono=["ui-monospace", "monospace"]
-    ).set(body_background_fill="#f7f4ef", body_background_fill_dark="#171614")

@@ -3,15 +3,13 @@
 import pickle
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
-from pipeline.errors import InputError
-from pipeline.examples import Example
 from pipeline.photos import PhotoFile
 
 GONE = "That photo is no longer here. Choose another."
@@ -36,25 +34,37 @@ class Upload(PhotoFile):
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """A photo, analysed."""
+    """Something that the page can list."""
 
     id: str
     label: str
     thumbnail: str
 
-    @cached_property
+    @property
     def size(self) -> int:
-        """Bytes of memory, near enough."""
-        arrays: list[pickle.PickleBuffer] = []
-        rest = pickle.dumps(self, protocol=5, buffer_callback=arrays.append)
-        return len(rest) + sum(array.raw().nbytes for array in arrays)
+        return self._first_size
+
+    @cached_property
+    def _first_size(self) -> int:
+        return bytes_in(self)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file that the page has sent, and that no action has yet taken."""
+
+    id: str
+    upload: Upload
+    folder: str = ""
+    """Known only if a whole one was chosen."""
+
+
+def bytes_in(value: object) -> int:
+    """Of memory, near enough."""
+    arrays: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
+    return len(rest) + sum(array.raw().nbytes for array in arrays)
 
 
 def new_id() -> str:
     return ID_PREFIX + secrets.token_hex(8)
-
-
-def opened(examples: Mapping[str, Example], id: str) -> tuple[Example, Upload]:
-    if id not in examples:
-        raise InputError(GONE)
-    return examples[id], Upload(examples[id].path.name, examples[id].path.read_bytes())

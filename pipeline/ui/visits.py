@@ -3,36 +3,50 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from pipeline.errors import InputError
 from pipeline.outfit.workings import Workings
 from pipeline.ui.ages import Ages
-from pipeline.ui.catalogue.orders import Order, Part
-from pipeline.ui.hair.sittings import Sitting
-from pipeline.ui.tryon.outfits import Fitting
-from pipeline.ui.uploads import ID_PREFIX, Item
+from pipeline.ui.catalogue.orders import Order, Part, Run
+from pipeline.ui.hair.haircuts import HairWork
+from pipeline.ui.tryon.outfits import Fitting, to_link
+from pipeline.ui.uploads import ID_PREFIX, Arrival, Item, Upload, new_id
 
 IDLE_SECONDS, VISIT_SECONDS = 30 * 60, 24 * 3600
 """How long an idle visit keeps its photos, and the rest."""
 MOST_VISITS, MOST_BYTES = 500, 700_000_000
-WARM_VISITS = 2
-"""Only the latest keep their workings, of some 30 MB each."""
+WARM_VISITS, RECENT_VISITS = 2, 32
+"""Only the latest keep their workings, of some 30 MB each, and the pictures that are on show."""
 SHELF_ITEMS, SHELF_BYTES = 16, 450_000_000
+INBOX_FILES, INBOX_BYTES = 64, 150_000_000
+PAGES_KEPT = 4
+FULL = "There is no room for another photo. Remove one under “Your uploads”, at the foot of the page."
 
 
 @dataclass
 class Visit:
     fitting: Fitting
-    sitting: Sitting
+    hair: HairWork
     order: Order = field(default_factory=Order)
+    tab: str = "clothes"
+    chosen: str = ""
+    """The person for both tabs. Until there is one, each tab shows its own example."""
+    unsuited: set[tuple[str, str]] = field(default_factory=set)
+    """Photos that a tab has found it cannot use, and has said so."""
+    inbox: dict[str, Arrival] = field(default_factory=dict)
+    undecided: list[str] = field(default_factory=list)
+    """Those in the inbox that were pasted or dropped, until the visitor says what they show."""
     shelf: dict[str, Item] = field(default_factory=dict)
     """The uploads to the first two tabs, oldest first."""
-    newest: set[str] = field(default_factory=set)
-    """Those from the last photo, which may be about to be chosen."""
-    tabs: set[str] = field(default_factory=set)
-    """Those that have been served."""
+    pages: dict[str, dict[object, int]] = field(default_factory=dict)
+    """By Gradio's session, a hash of each thing that the page shows, so that only changes are sent."""
+    started: bool = False
+    lost_photos: bool = False
+    """Whether some have been deleted unasked since the last request."""
     lock: threading.Lock = field(default_factory=threading.Lock)
     last_seen: float = 0.0
     ages: Ages = field(default_factory=Ages)
@@ -41,20 +55,69 @@ class Visit:
 
     @property
     def size(self) -> int:
-        return self.order.size + sum(item.size for item in list(self.shelf.values()))
+        items = [*self.shelf.values(), *self.hair.dressed.values()]
+        return self.order.size + self._inbox_size + sum(item.size for item in items)
 
     @property
     def photos(self) -> set[str]:
-        return {*self.shelf, *(part.id for part in self.order.parts.values() if part.is_photo)}
+        return {*self.inbox, *self.shelf, *self.order.photos}
+
+    @property
+    def link(self) -> str | None:
+        """None if the outfit rests on an upload."""
+        outfit = self.fitting.outfit
+        return None if any(id.startswith(ID_PREFIX) for id in outfit.ids) else to_link(outfit)
+
+    @property
+    def _inbox_size(self) -> int:
+        return sum(len(arrival.upload.data) for arrival in list(self.inbox.values()))
 
     def has_lost(self, id: str) -> bool:
         return id.startswith(ID_PREFIX) and id not in self.shelf
 
-    def shelve(self, items: Sequence[Item], made_from: Collection[str] = ()) -> None:
-        self.newest = {item.id for item in items}
+    def shown_on(self, page: str) -> dict[object, int]:
+        shown = self.pages.pop(page, {})
+        self.pages = dict([*self.pages.items(), (page, shown)][-PAGES_KEPT:])
+        return shown
+
+    def receive(self, name: str, data: bytes, folder: str = "") -> str:
+        with self.lock:
+            if len(self.inbox) >= INBOX_FILES or self._inbox_size + len(data) > INBOX_BYTES:
+                raise InputError(f"{name}: that is too much at once. Add it after the others.")
+            id = new_id()
+            self.inbox[id] = Arrival(id, Upload(name, data), folder)
+            self.ages.note(id, self.last_seen)
+            return id
+
+    def take(self, ids: Collection[str]) -> list[Arrival]:
+        taken = [self.inbox.pop(id) for id in ids if id in self.inbox]
+        self.undecided = [id for id in self.undecided if id in self.inbox]
+        return taken
+
+    def shelve(self, items: Sequence[Item]) -> None:
+        """All of them or, if there is no room, none. Nothing is deleted to make room."""
+        every = [*self.shelf.values(), *items]
+        if self.shelf and (len(every) > SHELF_ITEMS or sum(item.size for item in every) > SHELF_BYTES):
+            raise InputError(FULL)
         for item in items:
             self.shelf[item.id] = item
-            self.ages.note(item.id, self.last_seen, made_from)
+            self.ages.note(item.id, self.last_seen)
+
+    def exchange(self, item: Item) -> None:
+        """Another reading of a photo on the shelf. It keeps its age."""
+        self.shelf[item.id] = item
+        self.unsuited.clear()
+        self.drop_pictures()
+
+    def unshelve(self, id: str) -> None:
+        del self.shelf[id]
+        self.fitting.drop_steps_with(id)
+        self.drop_pictures()
+
+    def drop_pictures(self) -> None:
+        """All that was made from the photos on the shelf, and can be made again."""
+        self.fitting.drop_pictures()
+        self.hair.drop_pictures()
 
     def set_order(self, parts: list[Part]) -> None:
         for part in parts:
@@ -62,37 +125,41 @@ class Visit:
                 self.ages.note(part.id, self.last_seen)
         self.order.set_parts(parts)
 
-    def make_room(self, most_bytes: int = SHELF_BYTES) -> None:
-        """The oldest uploads that are not on show go, with the steps that used them."""
-        needed = self.fitting.outfit.ids | {self.sitting.portrait, self.sitting.style} | self.newest
-        for id in [id for id in self.shelf if id not in needed]:
-            if len(self.shelf) > SHELF_ITEMS or self.size > most_bytes:
-                self._unshelve(id)
+    def set_run(self, run: Run) -> None:
+        self.ages.note(run.id, self.last_seen, [id for id in self.order.photos if id in run.part_ids])
+        self.order.run = run
 
     def tidy(self) -> None:
-        """Keep only what is needed, unless it is being served."""
-        if self.lock.acquire(blocking=False):
-            self.make_room(0)
-            self.lock.release()
+        """Keep only the uploads that are on show."""
+        with self.unless_busy() as is_free:
+            if is_free:
+                needed = self.fitting.outfit.ids | {self.hair.haircut.portrait, self.hair.haircut.style}
+                self._delete(self.shelf.keys() - needed)
+                self.drop_pictures()
 
     def expire_photos(self, now: float) -> None:
-        """Each by its own age, or all if the visit is idle. One being served is left to the next sweep."""
-        if not self.lock.acquire(blocking=False):
-            return
-        try:
-            self.ages.keep_only(self.photos)
-            expired = self.photos if now - self.last_seen > IDLE_SECONDS else self.ages.too_old(now)
-            for id in expired & self.shelf.keys():
-                self._unshelve(id)
-            if expired & self.order.parts.keys():
-                self.order.remove(expired)
-                self.order.lost_photos = True
-        finally:
-            self.lock.release()
+        """Each by its own age, or all if the visit is idle."""
+        with self.unless_busy() as is_free:
+            if is_free:
+                self.ages.keep_only(self.photos)
+                self._delete(self.photos if now - self.last_seen > IDLE_SECONDS else self.ages.too_old(now))
 
-    def _unshelve(self, id: str) -> None:
-        del self.shelf[id]
-        self.fitting.drop_steps_with(id)
+    @contextmanager
+    def unless_busy(self) -> Iterator[bool]:
+        """A visit that is being served is left to the next sweep."""
+        is_free = self.lock.acquire(blocking=False)
+        try:
+            yield is_free
+        finally:
+            if is_free:
+                self.lock.release()
+
+    def _delete(self, ids: set[str]) -> None:
+        self.lost_photos |= bool(ids)
+        self.take(ids)
+        for id in ids & self.shelf.keys():
+            self.unshelve(id)
+        self.order.remove(ids)
 
 
 class Visits:
@@ -114,7 +181,7 @@ class Visits:
     def forget(self, key: str) -> None:
         with self._lock:
             if visit := self._visits.pop(key, None):
-                visit.order.stop()
+                visit.order.drop_run()
 
     def forget_browser(self, browser: str) -> None:
         """The visits of all its pages, including those that it has closed or reloaded."""
@@ -137,6 +204,10 @@ class Visits:
                 visit.expire_photos(now)
             for visit in list(visits.values())[:-WARM_VISITS]:
                 visit.fitting.workings = Workings()
+            for visit in list(visits.values())[:-RECENT_VISITS]:
+                with visit.unless_busy() as is_free:
+                    if is_free:
+                        visit.drop_pictures()
             browsers_first = sorted(visits, key=lambda key: visits[key].size > 0)
             for key in browsers_first[: max(0, len(visits) - MOST_VISITS)]:
                 self.forget(key)

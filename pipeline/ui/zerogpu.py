@@ -4,7 +4,6 @@ MediaPipe's graphs do not survive the fork, so only the networks' passes go ther
 """
 
 import logging
-import time
 from typing import Any
 
 import cv2
@@ -12,13 +11,15 @@ import spaces
 import torch
 
 from pipeline.arrays import Array
+from pipeline.perception.backbone import PATCH
 from pipeline.perception.reader import Reading
 from pipeline.perception.sight import Sight
+from pipeline.ui.turns import current_turns, gpu_allowance
 
 GPU_SECONDS = 10
 """A visitor needs this much quota left. Only the time used is taken from it."""
-REST_SECONDS = 60
-"""After a refusal. One photo takes several passes, and each could wait long to be refused."""
+LARGE_PATCHES = 450
+"""The search for the person has fewer, and leaves the call for the labelling that follows."""
 
 # ZeroGPU takes over the tensors that are on `cuda` when Gradio launches, if this thread put them there.
 _lent = Sight(torch.device("cuda"))
@@ -32,26 +33,29 @@ def _on_gpu(reading: bool, picture: Array) -> Any:
 
 
 class BorrowingSight(Sight):
-    """On the CPU, but for the passes that it can have a GPU for."""
+    """On the CPU, but for one large pass of each photo that a visitor sends."""
 
     def __init__(self) -> None:
         super().__init__(torch.device("cpu"))
-        self._resting_until = 0.0
 
     def parse(self, picture: Array) -> Array:
-        logits = self._borrowed(False, picture)
+        is_large = picture.shape[0] * picture.shape[1] >= LARGE_PATCHES * PATCH**2
+        logits = _borrowed(False, picture) if is_large else None
         return super().parse(picture) if logits is None else logits
 
     def read(self, picture: Array) -> Reading:
-        outputs = self._borrowed(True, picture)
+        outputs = _borrowed(True, picture)
         return super().read(picture) if outputs is None else Reading(*map(torch.from_numpy, outputs))
 
-    def _borrowed(self, reading: bool, picture: Array) -> Any:
-        if time.monotonic() < self._resting_until:
-            return None
-        try:
-            return _on_gpu(reading, picture)
-        except Exception as error:  # A spent quota, no free GPU and a dead worker share no class.
-            logging.getLogger(__name__).warning("Using the CPU, since no GPU was lent: %s", error)
-            self._resting_until = time.monotonic() + REST_SECONDS
-            return None
+
+def _borrowed(reading: bool, picture: Array) -> Any:
+    """None if the CPU must do it. A refusal concerns only this visitor, so nothing is kept of it."""
+    allowance, turns = gpu_allowance.get(), current_turns.get()
+    if not (allowance and allowance.calls and turns):
+        return None
+    allowance.calls -= 1
+    try:
+        return turns.step_aside(lambda: _on_gpu(reading, picture))
+    except Exception as error:  # A spent quota, no free GPU and a dead worker share no class.
+        logging.getLogger(__name__).warning("Using the CPU, since no GPU was lent: %s", error)
+        return None

@@ -13,9 +13,9 @@ from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped
 from pipeline.photos import encode_picture, read_photo
-from pipeline.ui.catalogue.orders import Kind, Part, Run
-from pipeline.ui.catalogue.packer import Packer
+from pipeline.ui.catalogue.orders import Kind, Order, Part, Run, check_readable
 from pipeline.ui.previews import THUMBNAIL, preview
+from pipeline.ui.session import Session
 from pipeline.ui.uploads import GONE, Upload, new_id
 
 MOST_FILES: dict[Kind, int] = {"table": 1, "garments": 48, "people": 6, "rules": 1}
@@ -24,40 +24,45 @@ LONGEST_SIDE = 2400
 """A larger photo of a person is scaled down, which bounds the run's memory and its zip."""
 LONGEST_NAME = 200
 """Bytes."""
+KIND_BY_ENDING: dict[str, Kind] = {
+    ".csv": "table",
+    ".tsv": "table",
+    ".xlsx": "table",
+    ".toml": "rules",
+    ".json": "garments",
+}
 EXAMPLE_PEOPLE = ("woman-slim", "man-athletic")
 
 
-def add_file(packer: Packer, kind: Kind, folder: str = "") -> None:
-    """A table or rule file takes the place of the last. `folder` is known only if a whole one was chosen."""
-    upload = packer.upload()
+def add_file(session: Session, upload: Upload, kind: Kind, folder: str = "") -> None:
+    """A table or rule file takes the place of the last, if it is sound."""
+    order = session.visit.order
     with naming(upload.name[:LONGEST_NAME]):
-        new, parts = _part(upload, kind), list(packer.order.parts.values())
+        new = _part(upload, kind)
         if kind == "garments" and folder:
             new = replace(new, label=_in_folder(folder, new.label))
-        if MOST_FILES[kind] == 1:
-            parts = [part for part in parts if part.kind != kind]
-        twins = [part for part in parts if _is_same_file(part, new)]
-        parts = [part for part in parts if part not in twins]
-        new = replace(new, label=max((part.label for part in [new, *twins]), key=len))
-        if kind == "people":
-            new = replace(new, label=_unused(new.label, [part.label for part in parts if part.kind == kind]))
-        parts.append(new)
-        if sum(part.kind == kind for part in parts) > MOST_FILES[kind]:
-            raise InputError(f"this page takes up to {MOST_FILES[kind]} photos of {kind}. Remove one first.")
-        if sum(len(part.data) for part in parts) > MOST_BYTES:
-            raise InputError(f"the files would be over {MOST_BYTES // 10**6} MB in all. Use smaller copies.")
-    packer.visit.set_order(parts)
+        parts = _with_part(list(order.parts.values()), new)
+    if new.is_photo:
+        _check_photo(session, upload, kind)
+    elif kind == "table" or (kind == "rules" and order.of_kind("rules")):
+        check_readable(parts, kind)  # The first rules may come before the photos that they name.
+    session.visit.set_order(parts)
 
 
-def remove_file(packer: Packer, id: str) -> None:
-    packer.order.remove([id])
+def kind_by_ending(upload: Upload) -> Kind | None:
+    return KIND_BY_ENDING.get(PurePath(upload.name).suffix.lower())
 
 
-def clear(packer: Packer) -> None:
-    packer.order.set_parts([])
+def remove_file(session: Session, id: str | None) -> None:
+    session.visit.order.remove([id or ""])
 
 
-def use_example(packer: Packer) -> None:
+def clear(session: Session) -> None:
+    session.visit.order.drop_run()
+    session.visit.order = Order()
+
+
+def use_example(session: Session) -> None:
     folder, examples = shipped("examples") / "catalogue", find_examples(shipped("examples"))
     table, rules = folder / "garments.csv", folder / "rules.toml"
     text = table.read_text("utf-8") + rules.read_text("utf-8")
@@ -67,43 +72,69 @@ def use_example(packer: Packer) -> None:
         "people": [example.path for example in examples.people if example.name in EXAMPLE_PEOPLE],
         "rules": [rules],
     }
-    packer.visit.set_order(
+    session.visit.set_order(
         [_part(Upload(path.name, path.read_bytes()), kind) for kind in paths for path in paths[kind]]
     )
 
 
-def plan(packer: Packer) -> None:
-    if packer.order.of_kind("table"):
-        packer.order.work_out_plan(packer.shop.room)
+def plan(session: Session) -> None:
+    order = session.visit.order
+    if order.plan is None and order.of_kind("table"):
+        order.work_out_plan(session.services.room)
 
 
-def start_run(packer: Packer) -> None:
-    order, room, run = packer.order, packer.shop.room, Run()
+def start_run(session: Session) -> None:
+    order, room = session.visit.order, session.services.room
     if not order.of_kind("table") or not order.of_kind("people"):
         raise InputError("Add a table and a photo of at least one person first.")
-    order.stop()
-    parts = order.parts
-    packer.shop.runs.join(lambda: run.make(room, parts))
-    order.run = run
+    if not order.is_running:
+        parts, run = order.parts, Run(frozenset(order.parts))
+        session.services.runs.join(lambda: run.make(room, parts))
+        session.visit.set_run(run)
 
 
-def stop_run(packer: Packer) -> None:
-    packer.order.stop()
+def stop_run(session: Session) -> None:
+    if session.visit.order.is_running:
+        session.visit.order.drop_run()
 
 
-def download_zip(packer: Packer) -> None:
-    run = packer.order.run
+def download_zip(session: Session) -> None:
+    run = session.visit.order.run
     if run is None or not run.zip:
         raise InputError("There is nothing to download yet. Make the pictures first.")
-    packer.offer("catalogue.zip", run.zip)
+    session.offer("catalogue.zip", run.zip)
 
 
-def download_file(packer: Packer, id: str) -> None:
+def download_file(session: Session, kind: Kind) -> None:
     """The table or the rules, to edit."""
-    part = packer.order.parts.get(id)
-    if part is None or MOST_FILES[part.kind] > 1:
+    if not (parts := session.visit.order.of_kind(kind)):
         raise InputError(GONE)
-    packer.offer(part.label, part.data)
+    session.offer(parts[0].label, parts[0].data)
+
+
+def _with_part(parts: list[Part], new: Part) -> list[Part]:
+    kind = new.kind
+    if MOST_FILES[kind] == 1:
+        parts = [part for part in parts if part.kind != kind]
+    twins = [part for part in parts if _is_same_file(part, new)]
+    parts = [part for part in parts if part not in twins]
+    new = replace(new, label=max((part.label for part in [new, *twins]), key=len))
+    if kind == "people":
+        new = replace(new, label=_unused(new.label, [part.label for part in parts if part.kind == kind]))
+    parts.append(new)
+    if sum(part.kind == kind for part in parts) > MOST_FILES[kind]:
+        raise InputError(f"this page takes up to {MOST_FILES[kind]} photos of {kind}. Remove one first.")
+    if sum(len(part.data) for part in parts) > MOST_BYTES:
+        raise InputError(f"the files would be over {MOST_BYTES // 10**6} MB in all. Use smaller copies.")
+    return parts
+
+
+def _check_photo(session: Session, upload: Upload, kind: Kind) -> None:
+    """Now, so that no row is called ready with a photo that the run would refuse."""
+    if kind == "people":
+        session.services.room.person(upload)
+    else:
+        session.services.room.garment(upload)
 
 
 def _part(upload: Upload, kind: Kind) -> Part:
@@ -147,6 +178,3 @@ def _unused(name: str, taken: list[str]) -> str:
     path, used = PurePath(name), set(map(folded, taken))
     numbered = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
     return next(each for each in chain([name], numbered) if folded(each) not in used)
-
-
-ACTIONS = (add_file, remove_file, clear, use_example, plan, start_run, stop_run, download_zip, download_file)

@@ -1,6 +1,7 @@
 """A visitor's catalogue: the files that they have added, and its run."""
 
 import io
+import re
 import threading
 import zipfile
 from collections.abc import Collection, Iterator, Mapping
@@ -12,6 +13,7 @@ from typing import Any, Literal
 
 from PIL import Image
 
+from pipeline.catalogue.rules import read_rules
 from pipeline.catalogue.run import Outcome, dry_run, run_catalogue
 from pipeline.catalogue.table import read_table
 from pipeline.errors import InputError
@@ -41,7 +43,7 @@ class Part(Item):
 class Line:
     """An outcome as the page shows it."""
 
-    outcome: dict[str, Any]
+    outcome: Outcome
     picture: Item | None = None
 
 
@@ -49,6 +51,9 @@ class Line:
 class Run:
     """Filled in by one thread as another reads it. `finished` is set last."""
 
+    part_ids: frozenset[str]
+    """The files that it is made from."""
+    id: str = field(default_factory=new_id)
     progress: tuple[int, int] | None = None
     """None while it waits its turn."""
     lines: list[Line] = field(default_factory=list)
@@ -81,12 +86,25 @@ class Run:
 @dataclass
 class Order:
     parts: dict[str, Part] = field(default_factory=dict)
-    plan: list[Line] | None = None
+    plan: list[Outcome] | None = None
     """The rule that each row gets, once that has been worked out."""
     problem: str | None = None
     run: Run | None = None
-    lost_photos: bool = False
-    """Whether some have expired since the visitor last looked."""
+    asked_to_clear: bool = False
+
+    @property
+    def photos(self) -> set[str]:
+        """The ids of all that shows a photo, which a run's pictures do."""
+        ids = {part.id for part in self.parts.values() if part.is_photo}
+        return ids | {self.run.id} if self.run else ids
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.of_kind("people")) and any(row.status != "failed" for row in self.plan or ())
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.run and not self.run.finished)
 
     @property
     def size(self) -> int:
@@ -97,27 +115,42 @@ class Order:
         return [part for part in self.parts.values() if part.kind == kind]
 
     def set_parts(self, parts: list[Part]) -> None:
-        self.stop()
+        """A run keeps the files that it started with, and its pictures stay."""
         self.parts, self.plan, self.problem = {part.id: part for part in parts}, None, None
 
     def remove(self, ids: Collection[str]) -> None:
-        self.set_parts([part for part in self.parts.values() if part.id not in ids])
+        if self.run and self.run.id in ids:
+            self.drop_run()
+        if any(id in self.parts for id in ids):
+            self.set_parts([part for part in self.parts.values() if part.id not in ids])
 
     def work_out_plan(self, room: FittingRoom) -> None:
         self.plan, self.problem = [], None
         try:
             with _laid_out(self.parts) as (table, rules, root):
                 _check_size(table, max(1, len(self.of_kind("people"))))
-                self.plan = [_line(row) for row in dry_run(table, rules, root=root / "garments", room=room)]
+                self.plan = dry_run(table, rules, root=root / "garments", room=room)
         except InputError as error:
             self.problem = str(error)
         except Exception as error:
             self.problem = report_failure(error, "A catalogue's plan", FAILED)
 
-    def stop(self) -> None:
+    def drop_run(self) -> None:
         run, self.run = self.run, None
         if run:
             run.stopped.set()
+
+
+def check_readable(parts: list[Part], kind: Kind) -> None:
+    """Refuse the table or the rules among these files, for a fault that is in that file."""
+    with _laid_out({part.id: part for part in parts}) as (table, rules, root):
+        if kind == "table":
+            _check_size(table, 1)
+        elif rules and table.is_file():
+            read_rules(rules, read_table(table)[0].cells, root / "garments")
+        elif rules:  # With no table yet, any word in it may be a column.
+            words = re.findall(r"\w+", rules.read_text("utf-8", "replace").lower())
+            read_rules(rules, words, root / "garments")
 
 
 @contextmanager
@@ -130,7 +163,7 @@ def _laid_out(parts: Mapping[str, Part]) -> Iterator[tuple[Path, Path | None, Pa
             path = paths[part.kind] = Path(folder, part.kind, apart, part.label)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(part.data)
-        yield paths["table"], paths.get("rules"), Path(folder)
+        yield paths.get("table", Path(folder, "table")), paths.get("rules"), Path(folder)
 
 
 def _check_size(table: Path, people: int) -> None:
@@ -142,11 +175,10 @@ def _check_size(table: Path, people: int) -> None:
 
 
 def _line(outcome: Outcome) -> Line:
-    words = {name: getattr(outcome, name) for name in ("row", "sku", "person", "rule", "status", "message")}
     if outcome.picture is None:
-        return Line(words)
+        return Line(outcome)
     with Image.open(outcome.picture) as picture:
-        return Line(words, Item(new_id(), outcome.picture.name, preview(picture, TILE)))
+        return Line(outcome, Item(new_id(), outcome.picture.name, preview(picture, TILE)))
 
 
 def _zipped(folder: Path) -> bytes:

@@ -1,6 +1,7 @@
-"""The hairstyle tab's actions."""
+"""The hairstyle tab's actions, and its pictures."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from PIL import Image
@@ -8,106 +9,145 @@ from PIL import Image
 from pipeline.errors import InputError
 from pipeline.outfit.styles import checked
 from pipeline.photos import encode_picture
-from pipeline.ui.hair.sittings import MOST_STARRED, WISHES, Sitting
-from pipeline.ui.hair.stylist import Stylist
+from pipeline.ui.hair import advising
+from pipeline.ui.hair.haircuts import MOST_STARRED, WISHES, Haircut, OwnCut
+from pipeline.ui.hair.heads import Head
 from pipeline.ui.previews import THUMBNAIL, TILE, preview
+from pipeline.ui.session import Session
+from pipeline.ui.tryon import dressing
+from pipeline.ui.tryon.outfits import Outfit
+from pipeline.ui.turns import one_gpu_call
+from pipeline.ui.uploads import Item, Upload, new_id
 from pipeline.variations import labelled_grid
 
-DRAWN_AT_ONCE = 3
-"""The page asks again for the rest, so that an edit need not wait for them all."""
 COLUMNS = 4
 
 
-def choose_portrait(stylist: Stylist, id: str) -> None:
+def choose_portrait(session: Session, id: str) -> None:
     """Wishes, colour and a style from a photo come along. Nudges were for the last face."""
-    sitting = stylist.sitting
-    style = sitting.style if sitting.style in stylist.visit.shelf else ""
-    kept = sitting.model_dump(exclude={"portrait", "style", "across", "down", "scale"})
-    stylist.seat(Sitting(portrait=id, style=style, **kept))
+    haircut = session.visit.hair.haircut
+    if id != haircut.portrait:
+        style = haircut.style if haircut.style in session.visit.shelf else ""
+        kept = haircut.model_dump(exclude={"portrait", "style", "across", "down", "scale"})
+        haircut = Haircut(portrait=id, style=style, **kept)
+    _show(session, haircut)
+    session.visit.chosen = id
 
 
-def upload_portrait(stylist: Stylist) -> None:
-    sitter = stylist.shop.salon.read_sitter(stylist.upload(), "Your photo")
-    stylist.visit.shelve([sitter])
-    choose_portrait(stylist, sitter.id)
+def upload_style(session: Session, upload: Upload) -> None:
+    id, name = new_id(), upload.label or "Your photo"
+    with one_gpu_call():
+        style = replace(session.services.advisor.style_from(upload), id=id, name=name)
+    session.visit.shelve([OwnCut(id, name, "", style)])
+    change(session, style=id)
 
 
-def upload_style(stylist: Stylist) -> None:
-    cut = stylist.shop.salon.read_cut(stylist.upload())
-    stylist.visit.shelve([cut])
-    change(stylist, {"style": cut.id})
-
-
-def change(stylist: Stylist, changes: dict[str, Any]) -> None:
-    """Set fields of the sitting. If new wishes leave out the style being worn, the nearest is put on."""
-    sitting = _changed(stylist.sitting, changes)
+def change(session: Session, **changes: Any) -> None:
+    """Set fields of the haircut. If new wishes leave out the style being worn, the nearest is put on."""
+    haircut = _changed(session, **changes)
     if changes.keys() & WISHES - {"top"}:
-        suggested = [cut.style.id for cut in stylist.suggest(sitting)[0]]
-        if suggested and sitting.style not in suggested:
-            sitting = sitting.model_copy(update={"style": suggested[0]})
-    stylist.seat(sitting)
+        suggested = [cut.style.id for cut in advising.suggest(session, haircut)[0]]
+        if suggested and haircut.style not in suggested:
+            haircut = haircut.model_copy(update={"style": suggested[0]})
+    _show(session, haircut)
+    session.visit.hair.with_clothes = True
 
 
-def star(stylist: Stylist, id: str) -> None:
-    """Or unstar."""
-    listed = {cut.style.id for cut in stylist.cuts()}
-    starred = [other for other in stylist.sitting.starred if other in listed]
-    starred = [other for other in starred if other != id] if id in starred else [*starred, id]
+def star(session: Session) -> None:
+    """Star or unstar the cut being worn."""
+    haircut, listed = session.visit.hair.haircut, {cut.style.id for cut in advising.cuts(session)}
+    starred = [id for id in haircut.starred if id in listed and id != haircut.style]
+    if haircut.style not in haircut.starred:
+        starred.append(haircut.style)
     if len(starred) > MOST_STARRED:
         raise InputError(f"Up to {MOST_STARRED} cuts can be compared. Take the star off one first.")
-    stylist.visit.sitting = _changed(stylist.sitting, {"starred": starred})
+    session.visit.hair.haircut = _changed(session, starred=starred)
 
 
-def draw_cuts(stylist: Stylist) -> None:
-    sitter, colour = stylist.sitter, stylist.sitting.colour
-    for cut in [cut for cut in stylist.cuts() if stylist.picture_id(cut) not in stylist.has][:DRAWN_AT_ONCE]:
-        plain = Sitting(portrait=sitter.id, style=cut.style.id, colour=colour)
-        stylist.pictures[stylist.picture_id(cut)] = preview(
-            stylist.restyled(sitter.near, plain, sitter.bust), THUMBNAIL
+def head(session: Session, haircut: Haircut) -> Head:
+    """In their outfit, if they are the person in the Clothes tab."""
+    if outfit := _outfit(session, haircut):
+        return dressing.dressed_head(session, outfit)
+    return session.subject(haircut.portrait).head(session.services.advisor)
+
+
+def picture(session: Session) -> str:
+    """Of the visitor's haircut, drawn again only if something has changed."""
+    hair = session.visit.hair
+    if hair.picture and hair.picture[0] == (hair.haircut, _outfit(session, hair.haircut)):
+        return hair.picture[1]
+    return _show(session, hair.haircut)
+
+
+def before(session: Session) -> str:
+    shown = head(session, session.visit.hair.haircut)
+    return preview(Image.fromarray(shown.near.photo[shown.frame.slices]), session.height)
+
+
+def thumbnails(session: Session, cuts: list[advising.Cut]) -> list[str]:
+    hair, drawn = session.visit.hair, dict[object, str]()
+    shown, outfit = head(session, hair.haircut), repr(_outfit(session, hair.haircut))
+    for cut in cuts:
+        plain = Haircut(portrait=hair.haircut.portrait, style=cut.style.id, colour=hair.haircut.colour)
+        drawn[plain, outfit] = hair.thumbnails.get((plain, outfit)) or preview(
+            advising.restyled(session, shown.near, plain, shown.bust), THUMBNAIL
         )
+    hair.thumbnails = drawn
+    return list(drawn.values())
 
 
-def side_by_side(stylist: Stylist) -> None:
-    stylist.answer["tiles"] = [
-        {"id": id, "label": label, "picture": preview(picture, TILE)}
-        for id, label, picture in _lined_up(stylist)
+def show_lineup(session: Session) -> None:
+    session.visit.hair.lineup = [
+        Item(id, label, preview(image, TILE)) for id, label, image in _lined_up(session)
     ]
 
 
-def download_side_by_side(stylist: Stylist) -> None:
-    tiles = [(label, picture) for _, label, picture in _lined_up(stylist)]
-    stylist.offer("hairstyles.jpg", encode_picture(labelled_grid(tiles, min(COLUMNS, len(tiles))), ".jpg"))
+def download_lineup(session: Session) -> None:
+    tiles = [(label, image) for _, label, image in _lined_up(session)]
+    session.offer("hairstyles.jpg", encode_picture(labelled_grid(tiles, min(COLUMNS, len(tiles))), ".jpg"))
 
 
-def download_picture(stylist: Stylist) -> None:
-    stylist.offer_picture("hairstyle", stylist.restyled(stylist.sitter.whole, stylist.sitting))
+def download_comparison(session: Session) -> None:
+    haircut = session.visit.hair.haircut
+    shown = head(session, haircut)
+    tiles = [
+        ("Before", Image.fromarray(shown.near.photo[shown.frame.slices])),
+        ("After", advising.restyled(session, shown.near, haircut, shown.frame)),
+    ]
+    session.offer("before-and-after.jpg", encode_picture(labelled_grid(tiles, 2), ".jpg"))
 
 
-def _changed(sitting: Sitting, changes: dict[str, Any]) -> Sitting:
-    return checked(Sitting, sitting.model_dump() | changes, "The choice")
+def download_picture(session: Session) -> None:
+    haircut = session.visit.hair.haircut
+    session.offer_picture("hairstyle", advising.restyled(session, head(session, haircut).whole, haircut))
 
 
-def _lined_up(stylist: Stylist) -> Iterator[tuple[str | None, str, Image.Image]]:
+def _outfit(session: Session, haircut: Haircut) -> Outfit | None:
+    outfit = session.visit.fitting.outfit
+    return outfit if outfit.person == haircut.portrait and outfit.garments else None
+
+
+def _changed(session: Session, **changes: Any) -> Haircut:
+    return checked(Haircut, session.visit.hair.haircut.model_dump() | changes, "The choice")
+
+
+def _show(session: Session, haircut: Haircut) -> str:
+    """If it cannot be drawn, nothing changes."""
+    if not haircut.style:
+        unfiltered = Haircut(portrait=haircut.portrait)
+        suggested = advising.suggest(session, haircut)[0] or advising.suggest(session, unfiltered)[0]
+        haircut = haircut.model_copy(update={"style": suggested[0].style.id})
+    hair, shown = session.visit.hair, head(session, haircut)
+    url = preview(advising.restyled(session, shown.near, haircut, shown.frame), session.height)
+    hair.haircut, hair.picture, hair.lineup = haircut, ((haircut, _outfit(session, haircut)), url), []
+    return url
+
+
+def _lined_up(session: Session) -> Iterator[tuple[str, str, Image.Image]]:
     """The photo as it is, then the starred cuts, or the first listed if none is."""
-    sitter, sitting, styles = stylist.sitter, stylist.sitting, [cut.style for cut in stylist.cuts()]
-    yield None, "Now", Image.fromarray(sitter.near.photo[sitter.bust.slices])
-    for style in [style for style in styles if style.id in sitting.starred] or styles[:MOST_STARRED]:
-        worn = sitting.model_copy(update={"style": style.id})
-        yield (
-            style.id,
-            style.name[:1].upper() + style.name[1:],
-            stylist.restyled(sitter.near, worn, sitter.bust),
-        )
-
-
-ACTIONS = (
-    choose_portrait,
-    upload_portrait,
-    upload_style,
-    change,
-    star,
-    draw_cuts,
-    side_by_side,
-    download_side_by_side,
-    download_picture,
-)
+    haircut, cuts = session.visit.hair.haircut, advising.cuts(session)
+    shown = head(session, haircut)
+    yield haircut.style, "Now", Image.fromarray(shown.near.photo[shown.bust.slices])
+    for cut in [cut for cut in cuts if cut.style.id in haircut.starred] or cuts[:MOST_STARRED]:
+        worn = haircut.model_copy(update={"style": cut.style.id})
+        yield cut.style.id, cut.label, advising.restyled(session, shown.near, worn, shown.bust)

@@ -1,80 +1,179 @@
 """The page's actions that choose the person and the garments."""
 
-from pipeline.outfit.plan import CLASHES
+from pipeline.errors import InputError
+from pipeline.outfit.look import Look
+from pipeline.outfit.plan import CLASHES, plan_outfit
 from pipeline.points import Category
-from pipeline.ui.tryon import looks
-from pipeline.ui.tryon.dresser import Dresser
-from pipeline.ui.tryon.outfits import OWN, Outfit
-from pipeline.ui.tryon.words import CATEGORY_WORDS
+from pipeline.ui.listing import Entry
+from pipeline.ui.session import Session
+from pipeline.ui.tryon import dressing, looks
+from pipeline.ui.tryon.outfits import OWN, Fitting, Outfit
+from pipeline.ui.tryon.wardrobe import Piece, read_pieces
+from pipeline.ui.turns import one_gpu_call
+from pipeline.ui.uploads import Upload
+
+DEMO_GARMENTS = ("garments/top/breton-top", "garments/trousers/blue-jeans", "garments/outerwear/red-bomber")
+DEMO_STYLES = ("top:front-tuck", "outerwear:open")
 
 
-def choose_person(dresser: Dresser, id: str) -> None:
-    _wear(dresser, dresser.moved_to(id), OWN if id in dresser.visit.shelf else None)
+def demo(session: Session) -> Fitting:
+    """What the page opens on: a favourite outfit from the built-in examples, or the first of a host's."""
+    fitting, listed = session.visit.fitting, [entry.id for entry in session.services.listing.garments]
+    ids = [id for id in DEMO_GARMENTS if id in listed] or listed[:1]
+    fitting.outfit = fitting.outfit.with_garments(ids).with_look(Look(version=1, styles=DEMO_STYLES))
+    choose_person(session, fitting.outfit.person)
+    fitting.demo = set(ids)
+    return fitting
 
 
-def upload_person(dresser: Dresser) -> None:
-    wearer = dresser.closet.read_wearer(dresser.upload(), "Your photo")
-    dresser.visit.shelve([wearer])
-    choose_person(dresser, wearer.id)
+def wardrobe(session: Session) -> list[Piece | Entry]:
+    """The visitor's garments and then the examples, of the category that they have narrowed it to."""
+    fitting = session.visit.fitting
+    own = [item for item in reversed(session.visit.shelf.values()) if isinstance(item, Piece)]
+    found: list[tuple[Piece | Entry, Category | None]] = [(piece, piece.garment.category) for piece in own]
+    found += [(entry, entry.category) for entry in session.services.listing.garments]
+    return [item for item, kind in found if fitting.only in ("", fitting.outfit.kinds.get(item.id, kind))]
 
 
-def put_on(dresser: Dresser, id: str) -> None:
-    _put_on(dresser, dresser.fitting.outfit, id)
+def choose_person(session: Session, id: str) -> None:
+    """The outfit goes onto them. What their photo has no room for waits, with its edits, for one that has."""
+    fitting, is_upload = session.visit.fitting, id in session.visit.shelf
+    outfit = _without_demo(session, fitting.outfit) if is_upload else fitting.outfit
+    if id != outfit.person:
+        own = [each.category for each in fitting.controls.values() if each.piece is None]
+        outfit = _set_aside(fitting, outfit, outfit.person, own).model_copy(update={"person": id})
+        outfit = _with_edits_back(fitting, outfit, id, *[OWN] * is_upload)
+    person = dressing.wearer(session, outfit).framed
+    for other in fitting.no_room:
+        if other not in outfit.garments and not _rivals(session, outfit, other):
+            outfit = _with_edits_back(fitting, outfit.with_garments([*outfit.garments, other]), other)
+    no_room = []
+    for other in outfit.garments:
+        garment = dressing.garment(session, outfit, other)
+        try:
+            plan_outfit(person, [garment], Look(version=1))
+        except InputError as error:
+            if other not in fitting.no_room:
+                session.notices.append(f"“{session.piece(other).label}” was taken off for now. {error}")
+            no_room.append(other)
+            outfit = _without(session, _set_aside(fitting, outfit, other, [garment.category]), other)
+    _wear(session, outfit)
+    fitting.no_room = no_room
 
 
-def take_off(dresser: Dresser, id: str) -> None:
-    _wear(dresser, _without(dresser, id))
-
-
-def upload_garment(dresser: Dresser) -> None:
-    """A lone garment goes straight on. Of those on a model, the visitor is asked which."""
-    photo = dresser.upload()
-    pieces = dresser.closet.read_pieces(photo, photo.label or "Your garment", None)
-    dresser.visit.shelve(pieces)
-    if len(pieces) == 1:
-        put_on(dresser, pieces[0].id)
+def toggle(session: Session, id: str) -> None:
+    outfit = session.visit.fitting.outfit
+    if id in outfit.garments:
+        _wear(session, _without(session, outfit, id))
     else:
-        dresser.answer["choose"] = [
-            {"id": piece.id, "label": CATEGORY_WORDS[piece.garment.category]} for piece in pieces
-        ]
+        put_on(session, id)
 
 
-def correct_category(dresser: Dresser, id: str, category: Category) -> None:
-    wrong = dresser.piece(id)
-    right = dresser.closet.read_pieces(wrong.photo, wrong.label, category)[0]
-    dresser.visit.shelve([right], made_from=[id])
-    _put_on(dresser, _without(dresser, id), right.id)
+def put_on(session: Session, id: str) -> None:
+    """A visitor's own garment is never hidden by the outfit that the page opened with."""
+    fitting, is_upload = session.visit.fitting, id in session.visit.shelf
+    before = _without_demo(session, fitting.outfit) if is_upload else fitting.outfit
+    category = dressing.garment(session, before, id).category
+    _wear(session, _with_edits_back(fitting, _with(session, before, id), id, *[category] * is_upload))
+    fitting.displaced[id], fitting.selected, fitting.on_model = before, category, []
+    fitting.demo.discard(id)
 
 
-def _without(dresser: Dresser, id: str) -> Outfit:
-    outfit = dresser.fitting.outfit
-    if id not in outfit.garments:
-        return outfit
-    look = looks.plain(outfit.look, [dresser.piece(id).garment.category])
-    return Outfit(
-        person=outfit.person, garments=tuple(other for other in outfit.garments if other != id), look=look
+def take_off(session: Session) -> None:
+    if id := dressing.selected(session).piece:
+        toggle(session, id)
+
+
+def upload_garment(session: Session, upload: Upload) -> None:
+    """A lone garment goes straight on. Of those on a model, the visitor is asked which."""
+    with one_gpu_call():
+        pieces = read_pieces(session.services.room, upload, upload.label or "Your garment")
+    session.visit.shelve(pieces)
+    if len(pieces) == 1:
+        put_on(session, pieces[0].id)
+    else:
+        session.visit.fitting.on_model = [piece.id for piece in pieces]
+
+
+def correct_category(session: Session, category: Category) -> None:
+    """Whatever the selected garment displaced under the wrong category goes back on."""
+    fitting, controls = session.visit.fitting, dressing.selected(session)
+    id = controls.piece
+    if id is None or category == controls.category:
+        return
+    outfit = _without(session, fitting.outfit, id)
+    before = fitting.displaced.get(id, outfit)
+    for other in before.garments:
+        is_here = other != id and not session.visit.has_lost(other)
+        if is_here and id in _rivals(session, fitting.outfit, other) and not _rivals(session, outfit, other):
+            edits = looks.only(before.look, [dressing.garment(session, outfit, other).category])
+            outfit = _with(session, outfit, other)
+            outfit = outfit.with_look(looks.with_edits_of(outfit.look, edits))
+    corrected = outfit.model_copy(update={"kinds": outfit.kinds | {id: category}})
+    _wear(session, _with(session, corrected, id))
+    fitting.displaced[id], fitting.selected = outfit, category
+    fitting.demo.discard(id)
+
+
+def take_off_deleted(session: Session) -> None:
+    """A garment comes off, and an example stands in for the person. Their edits wait for the next upload."""
+    fitting, chosen = session.visit.fitting, session.visit.chosen
+    outfit, lost = fitting.outfit, set(filter(session.visit.has_lost, fitting.outfit.ids))
+    if not lost:
+        return
+    worn = fitting.controls.values()
+    for controls in worn:
+        if controls.piece in lost:
+            outfit = _set_aside(fitting, outfit, controls.category, [controls.category])
+    if outfit.person in lost:
+        outfit = _set_aside(fitting, outfit, OWN, [each.category for each in worn if each.piece is None])
+        outfit = outfit.model_copy(update={"person": session.services.first_person})
+    fitting.outfit = outfit.with_garments(id for id in outfit.garments if id not in lost)
+    steps = fitting.past, fitting.future
+    choose_person(session, outfit.person)
+    (fitting.past, fitting.future), session.visit.chosen = steps, chosen
+
+
+def _wear(session: Session, outfit: Outfit) -> None:
+    dressing.wear(session, dressing.applicable(session, outfit))
+
+
+def _rivals(session: Session, outfit: Outfit, id: str) -> list[str]:
+    """Those of the outfit's garments that this one cannot be worn with."""
+    category = dressing.garment(session, outfit, id).category
+    clashing = {category, *(name for pair in CLASHES if category in pair for name in pair)}
+    return [
+        other for other in outfit.garments if dressing.garment(session, outfit, other).category in clashing
+    ]
+
+
+def _with(session: Session, outfit: Outfit, id: str) -> Outfit:
+    """In place of its rivals. Styles carry over to it; offsets do not."""
+    rivals = _rivals(session, outfit, id)
+    look = looks.with_moves(outfit.look, dressing.garment(session, outfit, id).category, {})
+    return outfit.with_garments([*(other for other in outfit.garments if other not in rivals), id]).with_look(
+        look
     )
 
 
-def _put_on(dresser: Dresser, outfit: Outfit, id: str) -> None:
-    """In place of whatever it cannot be worn with. Styles carry over to it; offsets do not."""
-    category = dresser.piece(id).garment.category
-    rivals = {category, *(name for pair in CLASHES if category in pair for name in pair)}
-    kept = [other for other in outfit.garments if dresser.piece(other).garment.category not in rivals]
-    look = looks.with_moves(outfit.look, category, {})
-    _wear(
-        dresser,
-        Outfit(person=outfit.person, garments=(*kept, id), look=look),
-        category if id in dresser.visit.shelf else None,
-    )
-    dresser.answer["select"] = category
+def _without(session: Session, outfit: Outfit, id: str) -> Outfit:
+    look = looks.plain(outfit.look, [dressing.garment(session, outfit, id).category])
+    return outfit.with_garments(other for other in outfit.garments if other != id).with_look(look)
 
 
-def _wear(dresser: Dresser, outfit: Outfit, added: str | None = None) -> None:
-    """`added` is the key in `Fitting.set_aside` of an upload that is new to the outfit."""
-    if added and (edits := dresser.fitting.set_aside.pop(added, None)):
-        outfit = outfit.with_look(looks.with_edits_of(outfit.look, edits))
-    dresser.wear(dresser.applicable(outfit))
+def _without_demo(session: Session, outfit: Outfit) -> Outfit:
+    for id in session.visit.fitting.demo & set(outfit.garments):
+        outfit = _without(session, outfit, id)
+    return outfit
 
 
-ACTIONS = (choose_person, upload_person, put_on, take_off, upload_garment, correct_category)
+def _set_aside(fitting: Fitting, outfit: Outfit, key: str, categories: list[Category]) -> Outfit:
+    fitting.set_aside[key] = looks.only(outfit.look, categories)
+    return outfit.with_look(looks.plain(outfit.look, categories))
+
+
+def _with_edits_back(fitting: Fitting, outfit: Outfit, *keys: str) -> Outfit:
+    for key in keys:
+        if edits := fitting.set_aside.pop(key, None):
+            outfit = outfit.with_look(looks.with_edits_of(outfit.look, edits))
+    return outfit

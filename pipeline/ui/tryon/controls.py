@@ -1,17 +1,16 @@
 """The menus, sliders and points that the page offers for each garment of a result."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from pipeline.outfit.look import Look
-from pipeline.outfit.styles import Style
+from pipeline.outfit.styles import Style, combine
 from pipeline.points import NAMES, Category, Points
 from pipeline.result import Result
-from pipeline.ui.tryon.looks import Offered, styles_on
-from pipeline.ui.tryon.sliders import Slider, sliders_for
-from pipeline.ui.tryon.words import CATEGORY_WORDS, GROUP_WORDS, point_words
+from pipeline.ui.tryon.looks import Offered, menu_of, styles_on
+from pipeline.ui.tryon.sliders import Moves, Slider, sliders_for
+from pipeline.ui.tryon.words import CATEGORY_WORDS, GROUP_WORDS
 
 
 @dataclass(frozen=True)
@@ -24,47 +23,27 @@ class Controls:
     points: Points
     """In pixels of the framed photo."""
 
-    def described(self, look: Look) -> dict[str, Any]:
-        moves, worn = look.offsets.get(self.category, {}), styles_on(look, self.category)
-        groups = dict.fromkeys([*GROUP_WORDS, *(style.group for style in self.styles.values())])
-        return {
-            "category": self.category,
-            "piece": self.piece,
-            "edited": bool(moves or worn),
-            "menus": [menu for group in groups if (menu := self._menu(group, worn))["options"]],
-            "sliders": [
-                {
-                    "name": name,
-                    "label": slider.label,
-                    "ends": slider.ends,
-                    "limits": slider.limits,
-                    "value": slider.read(moves),
-                }
-                for name, slider in self.sliders.items()
-            ],
-            "points": [
-                {
-                    "name": name,
-                    "label": point_words(name),
-                    "at": place.tolist(),
-                    "offset": moves.get(name, (0, 0)),
-                }
-                for name, place in self.points.items()
-            ],
-        }
+    def menus(self, look: Look) -> dict[str, tuple[list[tuple[str, str]], str]]:
+        """For each group that applies: its styles' labels and names, and the name of the one being worn."""
+        worn, menus = styles_on(look, self.category), {}
+        for group in GROUP_WORDS:
+            options = [(style.label, name) for name, style in self.in_order() if menu_of(style) == group]
+            chosen = next((name for _, name in options if name in worn), "")
+            if options:
+                menus[group] = options, chosen
+        return menus
 
-    def _menu(self, group: str, worn: dict[str, Style]) -> dict[str, Any]:
-        label, usual = GROUP_WORDS.get(group, (group.capitalize(), "Usual"))
-        plainest_first = sorted(self.styles.items(), key=lambda pair: _intricacy(pair[1]))
-        options = {name: style.label for name, style in plainest_first if style.group == group}
-        chosen = next((name for name in reversed(worn) if name in options), "")
-        return {
-            "group": group,
-            "label": label,
-            "usual": usual,
-            "options": list(options.items()),
-            "value": chosen,
-        }
+    def in_order(self) -> list[tuple[str, Style]]:
+        """By menu, and the plainest first."""
+        menus = list(GROUP_WORDS)
+        return sorted(
+            self.styles.items(), key=lambda pair: (menus.index(menu_of(pair[1])), _intricacy(pair[1]))
+        )
+
+    def moves(self, look: Look) -> Moves:
+        """The whole edit that is on: the visitor's offsets, and those of the garment's styles."""
+        worn = styles_on(look, self.category).values()
+        return dict(combine(worn, look.offsets.get(self.category, {})).offsets)
 
 
 def _intricacy(style: Style) -> int:

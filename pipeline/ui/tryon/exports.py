@@ -1,91 +1,178 @@
 """The page's actions that make something from the outfit and leave it as it is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+from PIL import Image
 
 from pipeline import variations
+from pipeline.errors import InputError
 from pipeline.outfit.look import encode_look
 from pipeline.photos import encode_picture
-from pipeline.points import Category
 from pipeline.result import Result
-from pipeline.stages import stages
+from pipeline.stages import keyed_stages
 from pipeline.ui.previews import TILE, data_url, no_taller, preview
-from pipeline.ui.tryon import looks
-from pipeline.ui.tryon.dresser import Dresser
-from pipeline.ui.tryon.words import STAGE_WORDS
+from pipeline.ui.session import Session
+from pipeline.ui.tryon import dressing, looks
+from pipeline.ui.tryon.outfits import Outfit, Panel
+from pipeline.ui.tryon.words import CATEGORY_WORDS, STAGE_WORDS
+from pipeline.ui.uploads import Item
 
+NO_STYLES = "No style applies to this outfit. Use the sliders, or drag its points."
+NO_LINK = (
+    "Links are for the built-in people and clothes, since your photos stay private. Use “Save look” instead."
+)
 FILM = 720
 """Its height in the page."""
 COLUMNS = 5
 FRAME_MS, PAUSE_MS = 70, 700
+Labelled = list[tuple[str, Image.Image]]
 
 
-def download_picture(dresser: Dresser) -> None:
-    dresser.offer_picture("fitting-room", dresser.whole_picture())
+def download_picture(session: Session) -> None:
+    session.offer_picture("fitting-room", dressing.whole_picture(session))
 
 
-def download_look(dresser: Dresser) -> None:
-    dresser.offer("look.json", encode_look(dresser.dress(dresser.fitting.outfit).look))
+def download_comparison(session: Session) -> None:
+    outfit = _outfit(session)
+    before = Image.fromarray(dressing.wearer(session, outfit).framed.photo)
+    _offer_grid(session, "before-and-after", [("Before", before), ("After", _dressed(session, outfit).image)])
 
 
-def every_style(dresser: Dresser) -> None:
-    tiles = dresser.answer["tiles"] = []
-    for label, result in _in_every_style(dresser):
-        category, _, name = result.look["styles"][-1].partition(":")
-        picture = preview(variations.close_up(result, TILE), TILE)
-        tiles.append({"label": label, "category": category, "name": name, "picture": picture})
+def download_look(session: Session) -> None:
+    session.offer("look.json", encode_look(dressing.dress(session, _outfit(session)).look))
 
 
-def download_grid(dresser: Dresser) -> None:
-    tiles = [
-        (label, variations.close_up(result, len(result.picture.canvas)))
-        for label, result in _in_every_style(dresser)
+def copy_link(session: Session) -> None:
+    if session.visit.link is None:
+        raise InputError(NO_LINK)
+    session.visit.fitting.copied_link = session.visit.link
+    session.effects["copy"] = shared_link(session)
+
+
+def shared_link(session: Session) -> str:
+    """The address that was last copied, for as long as it opens the outfit on show."""
+    link = session.visit.fitting.copied_link
+    return f"{session.keys.address}?look={link}" if link == session.visit.link else ""
+
+
+def style_labels(session: Session) -> dict[str, str]:
+    """For each style that applies, by its name with its garment's, as in `top:untuck`."""
+    found = [
+        (controls.category, name, style.label)
+        for controls in session.visit.fitting.controls.values()
+        for name, style in controls.in_order()
     ]
-    if tiles:
-        grid = variations.labelled_grid(tiles, min(COLUMNS, len(tiles)))
-        dresser.offer("every-style.jpg", encode_picture(grid, ".jpg"))
+    labels = [label for *_, label in found]
+    return {
+        f"{category}:{name}": label
+        if labels.count(label) == 1
+        else f"{label} ({CATEGORY_WORDS[category].lower()})"
+        for category, name, label in found
+    }
 
 
-def animate(dresser: Dresser, category: Category, start: str, end: str) -> None:
-    dresser.answer["film"] = data_url(_film(dresser, category, (start, end), FILM), "image/webp")
+def show_every_style(session: Session) -> None:
+    tiles = [Item(entry, label, preview(picture, TILE)) for entry, label, picture in _in_every_style(session)]
+    _show(session, "styles", tiles)
 
 
-def download_film(dresser: Dresser, category: Category, start: str, end: str) -> None:
-    film = _film(
-        dresser, category, (start, end), len(dresser.wearer(dresser.fitting.outfit.person).framed.photo)
+def show_film(session: Session, start: str | None = None, end: str | None = None) -> None:
+    """By default it runs from the first style of the selected garment's first menu to the last."""
+    if start is None or end is None:
+        start, end = _usual_ends(session)
+    film = data_url(_film(session, (start, end), FILM), "image/webp")
+    session.visit.fitting.film = start, end
+    _show(session, "film", [Item("film", "The outfit moving between two styles", film)])
+
+
+def show_stages(session: Session) -> None:
+    _show(
+        session, "stages", [Item(label, label, preview(picture, FILM)) for label, picture in _stages(session)]
     )
-    dresser.offer("animation.webp", film)
 
 
-def show_stages(dresser: Dresser) -> None:
-    outfit = dresser.fitting.outfit
-    pictures = stages(dresser.dress(outfit)) if outfit.garments else {}
-    dresser.answer["stages"] = [
-        {"label": STAGE_WORDS.get(name, name), "picture": preview(picture, TILE)}
-        for name, picture in pictures.items()
+def panel(session: Session) -> Panel | None:
+    """The stages follow the outfit. The other panels close when it changes."""
+    fitting = session.visit.fitting
+    if fitting.panel and fitting.panel.outfit != fitting.outfit:
+        name, fitting.panel = fitting.panel.name, None
+        if name == "stages" and fitting.outfit.garments:
+            show_stages(session)
+    return fitting.panel
+
+
+def download_panel(session: Session) -> None:
+    fitting = session.visit.fitting
+    match fitting.panel and fitting.panel.name:
+        case "styles":
+            _offer_grid(session, "every-style", [tile[1:] for tile in _in_every_style(session)])
+        case "stages":
+            _offer_grid(
+                session, "stages", [(label.partition(":")[0], stage) for label, stage in _stages(session)]
+            )
+        case "film":
+            height = len(dressing.wearer(session, fitting.outfit).framed.photo)
+            session.offer("animation.webp", _film(session, fitting.film, height))
+
+
+def _outfit(session: Session) -> Outfit:
+    return session.visit.fitting.outfit
+
+
+def _show(session: Session, name: str, pictures: list[Item]) -> None:
+    session.visit.fitting.panel = Panel(name, _outfit(session), pictures)
+
+
+def _offer_grid(session: Session, stem: str, tiles: Labelled) -> None:
+    grid = variations.labelled_grid(tiles, min(COLUMNS, len(tiles)))
+    session.offer(f"{stem}.jpg", encode_picture(grid, ".jpg"))
+
+
+def _in_style(session: Session, entry: str) -> Outfit:
+    """The outfit that choosing the style gives."""
+    outfit = _outfit(session)
+    for category in session.visit.fitting.controls:
+        if entry.startswith(f"{category}:"):
+            return outfit.with_look(looks.with_style(outfit.look, category, entry.partition(":")[2]))
+    return outfit
+
+
+def _dressed(session: Session, outfit: Outfit) -> Result:
+    result = dressing.dress(session, outfit)
+    return replace(result, image=dressing.with_haircut(session, _outfit(session), result.image))
+
+
+def _in_every_style(session: Session) -> Iterator[tuple[str, str, Image.Image]]:
+    if not (labels := style_labels(session)):
+        raise InputError(NO_STYLES)
+    for entry, label in labels.items():
+        result = _dressed(session, _in_style(session, entry))
+        yield entry, label, variations.close_up(result, result.person.figure.box.size[1])
+
+
+def _stages(session: Session) -> Labelled:
+    pictures = keyed_stages(dressing.dress(session, _outfit(session)))
+    return [(STAGE_WORDS.get(name, name), picture) for name, picture in pictures.items()]
+
+
+def _usual_ends(session: Session) -> tuple[str, str]:
+    for controls in [dressing.selected(session), *session.visit.fitting.controls.values()]:
+        for options, _ in controls.menus(_outfit(session).look).values():
+            entries = [f"{controls.category}:{name}" for _, name in options]
+            return entries[0] if len(entries) > 1 else "", entries[-1]
+    raise InputError(NO_STYLES)
+
+
+def _film(session: Session, entries: tuple[str, str], height: int) -> bytes:
+    """There and back, for ever."""
+    start, end = (dressing.dress(session, _in_style(session, entry)) for entry in entries)
+    frames = [
+        no_taller(dressing.with_haircut(session, _outfit(session), step.image), height)
+        for step in variations.between(session.services.room, start, end)
     ]
-
-
-def _in_every_style(dresser: Dresser) -> Iterator[tuple[str, Result]]:
-    outfit = dresser.fitting.outfit
-    person = dresser.wearer(outfit.person).framed
-    return variations.every_style(
-        dresser.closet.room, person, dresser.garments(outfit), outfit.look.model_dump()
-    )
-
-
-def _film(dresser: Dresser, category: Category, names: tuple[str, str], height: int) -> bytes:
-    """There and back, for ever. An empty name is the outfit as it is."""
-    outfit = dresser.fitting.outfit
-    start, end = (
-        dresser.dress(outfit.with_look(looks.with_style(outfit.look, category, name)) if name else outfit)
-        for name in names
-    )
-    frames = [no_taller(step.image, height) for step in variations.between(dresser.closet.room, start, end)]
     durations = [PAUSE_MS, *[FRAME_MS] * (len(frames) - 2)] * 2
     later = [*frames[1:], *frames[-2:0:-1]]
     return encode_picture(
         frames[0], ".webp", save_all=True, append_images=later, duration=durations, quality=85
     )
-
-
-ACTIONS = (download_picture, download_look, every_style, download_grid, animate, download_film, show_stages)

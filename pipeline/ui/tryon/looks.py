@@ -8,7 +8,7 @@ from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Style, built_in_styles, style_from
 from pipeline.points import CATEGORIES, FRONT, Category
 from pipeline.ui.tryon.sliders import Moves
-from pipeline.ui.tryon.words import OWN_GROUP
+from pipeline.ui.tryon.words import GROUP_WORDS, OWN_GROUP
 
 MOST_OWN_STYLES = 30
 Offered = Mapping[Category, Mapping[str, Style]]
@@ -19,6 +19,10 @@ def styles_on(look: Look, category: Category) -> dict[str, Style]:
     return {
         entry.removeprefix(prefix): look.style(entry)[1] for entry in look.styles if entry.startswith(prefix)
     }
+
+
+def menu_of(style: Style) -> str:
+    return style.group if style.group in GROUP_WORDS else ""
 
 
 def with_moves(look: Look, category: Category, moves: Moves) -> Look:
@@ -43,7 +47,7 @@ def with_style(look: Look, category: Category, name: str) -> Look:
 
 
 def without_group(look: Look, category: Category, group: str) -> Look:
-    kept = [name for name, style in styles_on(look, category).items() if style.group != group]
+    kept = [name for name, style in styles_on(look, category).items() if menu_of(style) != group]
     return _with_styles(look, category, kept)
 
 
@@ -52,6 +56,11 @@ def plain(look: Look, categories: Collection[Category]) -> Look:
     for category in categories:
         look = with_moves(_with_styles(look, category, []), category, {})
     return look
+
+
+def only(look: Look, categories: Collection[Category]) -> Look:
+    """With no style or offset on any other garment."""
+    return plain(look, [other for other in CATEGORIES if other not in categories])
 
 
 def with_edits_of(look: Look, other: Look) -> Look:
@@ -91,6 +100,8 @@ def with_saved_style(look: Look, category: Category, label: str) -> Look:
     if not label:
         raise InputError("The style needs a name. Type one, then save it.")
     name = re.sub(r"[\s:]+", "-", f"my {category} {label.lower()}")
+    if name in look.own_styles:
+        raise InputError(f"You already have a style called “{label}”. Give this one another name.")
     style = style_from(label, category, styles_on(look, category).values(), look.offsets.get(category, {}))
     return with_style(
         with_own_styles(look, {name: style.model_copy(update={"group": OWN_GROUP})}), category, name
@@ -100,8 +111,25 @@ def with_saved_style(look: Look, category: Category, label: str) -> Look:
 def with_own_styles(look: Look, styles: Mapping[str, Style]) -> Look:
     own = {**look.own_styles, **styles}
     if len(own) > MOST_OWN_STYLES:
-        raise InputError(f"A look holds up to {MOST_OWN_STYLES} saved styles. Reuse one of their names.")
+        raise InputError(f"A look holds up to {MOST_OWN_STYLES} saved styles, and this one is full.")
     return look.model_copy(update={"own_styles": own})
+
+
+def beside_own_styles(look: Look, saved: Mapping[str, Style]) -> Look:
+    """A look from elsewhere, with the styles saved here too. One of its own gives up a name that is taken."""
+    names = {name: name for name in look.own_styles}
+    for name, style in look.own_styles.items():
+        while saved.get(names[name], style) != style:
+            names[name] += "+"
+    own = {names[name]: style for name, style in look.own_styles.items()}
+    entries = [
+        names[entry] if entry in names else f"{category}{colon}{names.get(name, name)}"
+        for entry in look.styles
+        for category, colon, name in [entry.partition(":")]
+    ]
+    return with_own_styles(
+        look.model_copy(update={"styles": tuple(entries), "own_styles": {}}), {**saved, **own}
+    )
 
 
 def _with_styles(look: Look, category: Category, names: list[str]) -> Look:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pydantic import Field
@@ -11,8 +12,8 @@ from pipeline.outfit.look import Look
 from pipeline.outfit.styles import Stored, checked
 from pipeline.outfit.workings import Workings
 from pipeline.points import CATEGORIES, Category
-from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.controls import Controls
+from pipeline.ui.uploads import Item
 
 UNDO_STEPS = 100
 OWN = "own"
@@ -23,6 +24,8 @@ class Outfit(Stored):
     person: str
     garments: tuple[str, ...] = Field(default=(), max_length=len(CATEGORIES))
     look: Look = Look(version=1)
+    kinds: dict[str, Category] = Field(default_factory=dict)
+    """By a garment's id, the category that the visitor corrected it to."""
 
     @property
     def ids(self) -> set[str]:
@@ -31,54 +34,80 @@ class Outfit(Stored):
     def with_look(self, look: Look) -> "Outfit":
         return self.model_copy(update={"look": look})
 
+    def with_garments(self, ids: Iterable[str]) -> "Outfit":
+        return self.model_copy(update={"garments": tuple(ids)})
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Pictures made from one outfit, which are on show until it changes."""
+
+    name: str
+    outfit: Outfit
+    pictures: list[Item]
+
 
 @dataclass
 class Fitting:
-    """One visitor's outfit, with the steps before and after it."""
+    """One visitor's outfit, with the steps before and after it, and what the Clothes tab shows of it."""
 
     outfit: Outfit
     controls: dict[Category, Controls] = field(default_factory=dict)
+    demo: set[str] = field(default_factory=set)
+    """The garments that the page opened with, until the visitor chooses or edits them."""
     past: list[Outfit] = field(default_factory=list)
     future: list[Outfit] = field(default_factory=list)
-    workings: Workings = field(default_factory=Workings)
-    warnings: list[str] = field(default_factory=list)
-    """About the picture on show."""
     set_aside: dict[str, Look] = field(default_factory=dict)
-    """Edits whose photo has expired, until another is added: under a garment's category, or `OWN`."""
+    """Edits of what had to come off, by a garment's or person's id; if deleted, by category or `OWN`."""
+    no_room: list[str] = field(default_factory=list)
+    """Garments that go back on when a photo has room for them."""
+    displaced: dict[str, Outfit] = field(default_factory=dict)
+    """By a garment's id, the outfit before it went on."""
+    opened_link: str = ""
+    copied_link: str = ""
+    drags: int = 0
+    """Counted so that the page hears of each, and puts back a point that could not move."""
+
+    workings: Workings = field(default_factory=Workings)
+    picture: tuple[object, str] | None = None
+    """What it was drawn from, and the picture."""
+    warnings: list[str] = field(default_factory=list)
+    panel: Panel | None = None
+    film: tuple[str, str] = ("", "")
+    """The styles that the animation runs between, each with its category. Empty is the outfit as it is."""
+    on_model: list[str] = field(default_factory=list)
+    """Garments from one photo, until the visitor says which to wear."""
+    selected: Category | None = None
+    point: str = ""
+    view: str = "result"
+    only: str = ""
+    """The category that the wardrobe is narrowed to."""
+
+    def copy(self) -> "Fitting":
+        """For a new visitor to start from."""
+        return Fitting(self.outfit, self.controls, set(self.demo), picture=self.picture)
 
     def advance(self, outfit: Outfit) -> None:
         if outfit != self.outfit:
             self.past, self.future = [*self.past, self.outfit][-UNDO_STEPS:], []
             self.outfit = outfit
 
-    def take_off_expired(self, ids: set[str]) -> None:
-        """Set aside the edits of these garments and, if the person is among them, of their own clothes."""
-        outfit, worn = self.outfit, self.controls.values()
-        groups: dict[str, list[Category]] = {
-            each.category: [each.category] for each in worn if each.piece in ids
-        }
-        if outfit.person in ids:
-            groups[OWN] = [each.category for each in worn if each.piece is None]
-        look = outfit.look
-        for name, categories in groups.items():
-            self.set_aside[name] = looks.plain(
-                look, [other for other in CATEGORIES if other not in categories]
-            )
-            look = looks.plain(look, categories)
-        garments = tuple(id for id in outfit.garments if id not in ids)
-        self.outfit = Outfit(person=outfit.person, garments=garments, look=look)
-
     def drop_steps_with(self, id: str) -> None:
-        self.workings = Workings()
         self.past, self.future = (
             [step for step in steps if id not in step.ids] for steps in (self.past, self.future)
         )
+        self.no_room, self.on_model = (
+            [other for other in ids if other != id] for ids in (self.no_room, self.on_model)
+        )
+
+    def drop_pictures(self) -> None:
+        self.workings, self.picture, self.panel = Workings(), None, None
 
 
 def to_link(outfit: Outfit) -> str:
-    return (
-        base64.urlsafe_b64encode(outfit.model_dump_json(exclude_defaults=True).encode()).decode().rstrip("=")
-    )
+    kinds = {id: kind for id, kind in outfit.kinds.items() if id in outfit.garments}
+    text = outfit.model_copy(update={"kinds": kinds}).model_dump_json(exclude_defaults=True)
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
 def from_link(link: str) -> Outfit:

@@ -41,8 +41,6 @@ LOOSENESS = {
 
 @dataclass(frozen=True)
 class Slider:
-    label: str
-    ends: tuple[str, str]
     limits: tuple[float, float]
     """In shoulder widths. Past them a garment would leave the body, or be narrower than it."""
     pattern: Points
@@ -74,18 +72,14 @@ def sliders_for(body: Body, category: Category, names: Collection[str], is_open:
     def outwards(weights: Weights) -> Points:
         return {name: SIDES[name.partition("_")[0]] * across(step) for name, step in down(weights).items()}
 
-    length, is_bottom = ("Shorter", "Longer"), category in BOTTOMS
+    is_bottom = category in BOTTOMS
     long_sleeved = any("elbow" in name for name in names)
     every = {
-        "hem": Slider("Hem", length, (-0.35, 0.3), down(LEG_HEM if is_bottom else HEM)),
-        "waist": Slider("Waist height", ("Lower", "Higher"), (-0.2, 0.2), down(WAIST) if is_bottom else {}),
-        "opening": Slider(
-            "Opening", ("Narrower", "Wider"), (-0.15, 0.25), outwards(OPENING) if is_open else {}
-        ),
-        "sleeves": Slider(
-            "Sleeve length", length, (-0.3, 0.15) if long_sleeved else (-0.1, 0.3), down(SLEEVE)
-        ),
-        "looseness": Slider("Looseness", ("Closer", "Looser"), (-0.03, 0.15), outwards(LOOSENESS)),
+        "hem": Slider((-0.35, 0.3), down(LEG_HEM if is_bottom else HEM)),
+        "waist": Slider((-0.2, 0.2), down(WAIST) if is_bottom else {}),
+        "opening": Slider((-0.15, 0.25), outwards(OPENING) if is_open else {}),
+        "sleeves": Slider((-0.3, 0.15) if long_sleeved else (-0.1, 0.3), down(SLEEVE)),
+        "looseness": Slider((-0.03, 0.15), outwards(LOOSENESS)),
     }
     return {name: slider for name, slider in every.items() if slider.pattern}
 

@@ -1,134 +1,156 @@
-"""The page's actions that change how the garments are worn."""
+"""The page's actions that change how the selected garment is worn, and that open a look."""
 
 import numpy as np
-from pydantic import FiniteFloat
 
 from pipeline.errors import InputError
 from pipeline.outfit.look import Look, make_look, read_look
-from pipeline.outfit.styles import Offset
-from pipeline.points import CATEGORIES, Category
-from pipeline.ui.tryon import looks
-from pipeline.ui.tryon.dresser import Dresser
+from pipeline.outfit.plan import plan_outfit
+from pipeline.points import CATEGORIES, Points
+from pipeline.result import Result
+from pipeline.ui.session import Session
+from pipeline.ui.tryon import dressing, looks
 from pipeline.ui.tryon.outfits import Outfit, from_link
-from pipeline.ui.tryon.sliders import Moves, added
+from pipeline.ui.tryon.sliders import added
+from pipeline.ui.tryon.words import CATEGORY_WORDS
+from pipeline.ui.uploads import Upload
 
 
-def choose_style(dresser: Dresser, category: Category, name: str) -> None:
-    _restyle(dresser, looks.with_style(_look(dresser), category, name))
-
-
-def clear_style(dresser: Dresser, category: Category, group: str) -> None:
-    _restyle(dresser, looks.without_group(_look(dresser), category, group))
-
-
-def save_style(dresser: Dresser, category: Category, label: str) -> None:
-    _restyle(dresser, looks.with_saved_style(_look(dresser), category, label))
-    dresser.answer["notice"] = (
-        "Saved under “My styles”, for any garment of this kind. It travels with the look."
+def choose_style(session: Session, group: str, name: str) -> None:
+    """An empty name takes off the style of that menu."""
+    look, category = _look(session), dressing.selected(session).category
+    _edit(
+        session,
+        looks.with_style(look, category, name) if name else looks.without_group(look, category, group),
     )
 
 
-def slide(dresser: Dresser, category: Category, name: str, value: FiniteFloat) -> None:
-    sliders = dresser.controls(category).sliders
-    if name not in sliders:
-        raise InputError(f"There is no slider {name!r} here. Choose from {', '.join(sliders)}.")
-    _move(dresser, category, sliders[name].set(_moves(dresser, category), value))
+def wear_style(session: Session, entry: str) -> None:
+    """`entry` names its garment, as in `top:untuck`."""
+    category, _, name = entry.partition(":")
+    select(session, category)
+    choose_style(session, "", name)
 
 
-def drag_point(dresser: Dresser, category: Category, name: str, to: tuple[FiniteFloat, FiniteFloat]) -> None:
-    """`to` is in pixels of the framed photo."""
-    unit = dresser.wearer(dresser.fitting.outfit.person).framed.body.unit
-    step = (np.array(to) - _point(dresser, category, name)) / unit
-    _move(dresser, category, added(_moves(dresser, category), {name: step}))
+def select(session: Session, category: str) -> None:
+    fitting = session.visit.fitting
+    fitting.selected = next((each for each in fitting.controls if each == category), fitting.selected)
 
 
-def offset_point(dresser: Dresser, category: Category, name: str, offset: Offset) -> None:
-    _point(dresser, category, name)
-    others = {other: move for other, move in _moves(dresser, category).items() if other != name}
-    _move(dresser, category, added(others, {name: np.array(offset)}))
+def save_style(session: Session, label: str) -> None:
+    _edit(session, looks.with_saved_style(_look(session), dressing.selected(session).category, label))
+    session.notices.append("Saved under “My styles”, for any garment of this kind. It travels with the look.")
 
 
-def reset(dresser: Dresser) -> None:
-    _restyle(dresser, looks.plain(_look(dresser), CATEGORIES))
+def slide(session: Session, name: str, value: float) -> None:
+    """`value` is in shoulder widths, and counts what the garment's styles have moved already."""
+    controls = dressing.selected(session)
+    if name not in controls.sliders:
+        raise InputError(f"This garment has no slider for the {name}.")
+    slider = controls.sliders[name]
+    change = value - slider.read(controls.moves(_look(session)))
+    _move(session, {point: change * step for point, step in slider.pattern.items()})
 
 
-def undo(dresser: Dresser) -> None:
-    _step(dresser, dresser.fitting.past, dresser.fitting.future)
-
-
-def redo(dresser: Dresser) -> None:
-    _step(dresser, dresser.fitting.future, dresser.fitting.past)
-
-
-def upload_look(dresser: Dresser) -> None:
-    """Styles saved so far stay on offer."""
-    with dresser.upload().as_file() as path:
-        look = make_look(path, (), None)
-    look = looks.with_own_styles(look, _look(dresser).own_styles | look.own_styles)
-    _adopt(dresser, dresser.fitting.outfit.with_look(look))
-    if look.models and look.models != dresser.closet.room.models:
-        dresser.answer["notice"] = (
-            "This look was made with another version, so the picture may differ a little."
-        )
-
-
-def open_link(dresser: Dresser, link: str) -> None:
-    _adopt(dresser, from_link(link))
-
-
-def _look(dresser: Dresser) -> Look:
-    return dresser.fitting.outfit.look
-
-
-def _moves(dresser: Dresser, category: Category) -> Moves:
-    return _look(dresser).offsets.get(category, {})
-
-
-def _point(dresser: Dresser, category: Category, name: str) -> np.ndarray:
-    points = dresser.controls(category).points
-    if name not in points:
-        raise InputError(f"This {category} has no point {name!r}. Choose from {', '.join(points)}.")
-    return points[name]
-
-
-def _restyle(dresser: Dresser, look: Look) -> None:
-    dresser.wear(dresser.fitting.outfit.with_look(look))
-
-
-def _move(dresser: Dresser, category: Category, moves: Moves) -> None:
-    """The look keeps the moves that were made, so that the sliders say what the points show."""
-    outfit = dresser.fitting.outfit.with_look(looks.with_moves(_look(dresser), category, moves))
-    result = dresser.dress(outfit)
-    made = read_look(result.look).offsets.get(category, {})
-    dresser.wear(outfit.with_look(looks.with_moves(outfit.look, category, made)), result)
-
-
-def _step(dresser: Dresser, source: list[Outfit], left: list[Outfit]) -> None:
-    if source:
-        dresser.show(source[-1])
-        left.append(dresser.fitting.outfit)
-        dresser.fitting.outfit = source.pop()
-
-
-def _adopt(dresser: Dresser, outfit: Outfit) -> None:
-    """Wear a look that was made elsewhere."""
-    if not outfit.garments and not outfit.look.styles and not outfit.look.offsets:
-        dresser.wear(outfit)
+def drag_point(session: Session, name: str, to: tuple[float, float] | None) -> None:
+    """`to` is in pixels of the framed photo. With none, the point is only chosen."""
+    fitting = session.visit.fitting
+    fitting.point, fitting.drags = name, fitting.drags + 1
+    if name != dressing.selected_point(session):
+        raise InputError(f"This garment has no point {name!r}.")
+    if to is None:
         return
-    result = dresser.dress(outfit)
-    dresser.wear(outfit.with_look(looks.addressed(read_look(result.look), result.plan.styles)), result)
+    unit = dressing.wearer(session, fitting.outfit).framed.body.unit
+    _move(session, {name: (np.array(to, float) - dressing.selected(session).points[name]) / unit})
 
 
-ACTIONS = (
-    choose_style,
-    clear_style,
-    save_style,
-    slide,
-    drag_point,
-    offset_point,
-    reset,
-    undo,
-    redo,
-    upload_look,
-    open_link,
-)
+def offset_point(session: Session, axis: int, value: float) -> None:
+    """Set the selected point's offset across (0) or down (1), in shoulder widths."""
+    name, step = dressing.selected_point(session), np.zeros(2)
+    step[axis] = value - dressing.selected(session).moves(_look(session)).get(name, (0, 0))[axis]
+    _move(session, {name: step})
+
+
+def reset(session: Session) -> None:
+    dressing.wear(session, session.visit.fitting.outfit.with_look(looks.plain(_look(session), CATEGORIES)))
+
+
+def undo(session: Session) -> None:
+    _step(session, session.visit.fitting.past, session.visit.fitting.future)
+
+
+def redo(session: Session) -> None:
+    _step(session, session.visit.fitting.future, session.visit.fitting.past)
+
+
+def upload_look(session: Session, upload: Upload) -> None:
+    with upload.as_file() as path:
+        look = make_look(path, (), None)
+    _adopt(session, session.visit.fitting.outfit.with_look(look))
+    if look.models and look.models != session.services.room.models:
+        session.notices.append("This look was made with another version, so the picture may differ a little.")
+
+
+def open_link(session: Session, link: str) -> None:
+    """Once only, so that a reload keeps what was done since."""
+    if link != session.visit.fitting.opened_link:
+        _adopt(session, from_link(link))
+        session.visit.fitting.opened_link, session.visit.tab = link, "clothes"
+
+
+def _look(session: Session) -> Look:
+    return session.visit.fitting.outfit.look
+
+
+def _edit(session: Session, look: Look, result: Result | None = None) -> None:
+    fitting = session.visit.fitting
+    dressing.wear(session, fitting.outfit.with_look(look), result)
+    fitting.demo.discard(dressing.selected(session).piece or "")
+
+
+def _move(session: Session, steps: Points) -> None:
+    """The look keeps the moves that were made, so that the sliders say what the points show."""
+    look, category = _look(session), dressing.selected(session).category
+    look = looks.with_moves(look, category, added(look.offsets.get(category, {}), steps))
+    result = dressing.dress(session, session.visit.fitting.outfit.with_look(look))
+    _edit(session, looks.with_moves(look, category, read_look(result.look).offsets.get(category, {})), result)
+
+
+def _step(session: Session, source: list[Outfit], left: list[Outfit]) -> None:
+    if source:
+        dressing.show(session, source[-1])
+        left.append(session.visit.fitting.outfit)
+        session.visit.fitting.outfit = source.pop()
+        session.visit.chosen = session.visit.fitting.outfit.person
+
+
+def _adopt(session: Session, outfit: Outfit) -> None:
+    """Wear what fits of a look that was made elsewhere. Styles saved here stay on offer."""
+    outfit = outfit.with_look(looks.beside_own_styles(outfit.look, _look(session).own_styles))
+    look, left_out = _what_fits(session, outfit)
+    outfit, result = outfit.with_look(look), None
+    if outfit.garments:
+        result = dressing.dress(session, outfit)
+        outfit = outfit.with_look(looks.addressed(read_look(result.look), result.plan.styles))
+    dressing.wear(session, outfit, result)
+    session.visit.fitting.demo.clear()
+    if left_out:
+        session.notices.append(f"Left out, as nothing in this outfit suits it: {', '.join(left_out)}.")
+
+
+def _what_fits(session: Session, outfit: Outfit) -> tuple[Look, list[str]]:
+    """The look less what the outfit has no garment for, and that in the shopper's words."""
+    look, styles, left_out = outfit.look, [], []
+    person, garments = dressing.wearer(session, outfit).framed, dressing.garments(session, outfit)
+    for entry in look.styles:
+        label = look.style(entry)[1].label
+        try:
+            plan_outfit(person, garments, look.model_copy(update={"styles": (entry,), "offsets": {}}))
+            styles.append(entry)
+        except InputError:
+            left_out.append(f"“{label}”")
+    worn = dressing.offered(session, outfit) if garments else {}
+    offsets = {category: moves for category, moves in look.offsets.items() if category in worn}
+    left_out += [
+        f"the changes to the {CATEGORY_WORDS[name].lower()}" for name in look.offsets if name not in worn
+    ]
+    return look.model_copy(update={"styles": tuple(styles), "offsets": offsets}), left_out

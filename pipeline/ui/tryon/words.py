@@ -22,6 +22,15 @@ GROUP_WORDS = {
 }
 """A menu's label, and its entry for no style."""
 
+SLIDER_WORDS = {
+    "hem": ("Hem", "shorter or longer"),
+    "waist": ("Waist height", "lower or higher"),
+    "opening": ("Opening", "narrower or wider"),
+    "sleeves": ("Sleeve length", "shorter or longer"),
+    "looseness": ("Looseness", "closer or looser"),
+}
+"""A slider's label, and what its two ends do."""
+
 STAGE_WORDS = {
     "pose": "Pose: the joints found in the photo",
     "labels": "Labels: what each pixel shows",

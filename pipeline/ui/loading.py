@@ -1,0 +1,72 @@
+"""Loads torch and the models behind a page that is already being served. Nothing heavy is imported above."""
+
+import gc
+import os
+import sys
+from concurrent.futures import Future
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pipeline.ui.turns import GPU_WAITERS, Turns
+
+if TYPE_CHECKING:
+    from pipeline.perception.sight import Sight
+    from pipeline.ui.listing import Listing
+    from pipeline.ui.services import Services
+
+
+class Deferred:
+    """Stands for a module of this package that needs torch, and imports it when it is first used."""
+
+    def __init__(self, module: str) -> None:
+        self._module = f"{__package__}.{module}"
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._module), name)
+
+
+class Loader:
+    """A request that comes early waits for the `listing` or `services`. They are None if loading failed."""
+
+    def __init__(self, examples: Path | None, gallery: Path | None, device: str) -> None:
+        self._examples, self._gallery, self._device = examples, gallery, device
+        self._sight: Sight | None = None
+        self.listing: Future[Listing | None] = Future()
+        self.services: Future[Services | None] = Future()
+        if os.environ.get("SPACES_ZERO_GPU") == "true":
+            from pipeline.ui.zerogpu import BorrowingSight
+
+            self._sight, self._device = BorrowingSight(), "cpu"
+
+    def load(self) -> "Services":
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(usual / 20)  # Or each file that the browser asks for would wait on the imports.
+        services = self._load()
+        sys.setswitchinterval(usual)
+        gc.freeze()
+        gc.enable()
+        self.services.set_result(services)
+        return services
+
+    def _load(self) -> "Services":
+        from pipeline.examples import find_examples
+        from pipeline.ui.listing import list_examples
+
+        listing = list_examples(find_examples(self._examples))
+        self.listing.set_result(listing)
+
+        from pipeline.room import FittingRoom
+        from pipeline.ui.services import Services
+
+        room = FittingRoom(self._device)
+        room.sight = self._sight or room.sight
+        return Services(room, listing, self._gallery, Turns(aside=GPU_WAITERS if self._sight else 0))
+
+    def close(self) -> None:
+        """Let go of requests that would wait for ever, and stop any catalogues."""
+        for awaited in (self.listing, self.services):
+            if not awaited.done():
+                awaited.set_result(None)
+        if services := self.services.result():
+            services.visits.forget_all()

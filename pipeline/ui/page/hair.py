@@ -1,0 +1,245 @@
+"""The Hairstyles tab."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import gradio as gr
+
+from pipeline.hair import choices
+from pipeline.ui.loading import Deferred
+from pipeline.ui.page import parts
+from pipeline.ui.page.events import Events, Section, Updates
+
+if TYPE_CHECKING:
+    from pipeline.ui import choosing
+    from pipeline.ui.hair import advising, restyling
+    from pipeline.ui.session import Session
+else:
+    choosing, advising, restyling = map(Deferred, ("choosing", "hair.advising", "hair.restyling"))
+
+VIEWS = [("Hairstyle", "result"), ("Face shape", "face"), ("Before and after", "compare")]
+FILTERS: dict[str, tuple[str, str, dict[str, str]]] = {
+    "fringe": ("Fringe", "Any", {"none": "No fringe"}),
+    "texture": ("Texture", "Any", {}),
+    "worn_by": ("Cuts for", "Any", {}),
+    "volume": ("Volume", "Not sure", {"small": "Small: thin", "large": "Large: thick"}),
+    "hardness": ("Hardness", "Not sure", {"soft": "Soft: fine", "hard": "Hard: stiff"}),
+}
+"""A menu's label, its entry for no filter, and the words for values that do not speak for themselves."""
+NUDGES = {
+    "across": ("Sideways", "left or right", (-0.15, 0.15), 0),
+    "down": ("Up or down", "", (-0.15, 0.15), 0),
+    "scale": ("Size", "smaller or larger", (-0.2, 0.25), 1),
+}
+"""A slider's label, ends and limits, and its value at rest. In face widths."""
+SHAPES = {
+    "oval": "Longer than wide, with a gently rounded jaw.",
+    "round": "Short for its width, with full cheeks.",
+    "triangle": "Wide at the brows, narrowing to the chin.",
+    "home base": "Straight at the sides, with a broad jaw.",
+}
+BUILT_IN = (
+    "No stylist chose these. Each pairs a measured face with the cut nearest to the hair it wore, "
+    "kept only if it should make such a face look more oval."
+)
+HOSTED = "These are the host's own examples of faces and cuts."
+
+
+class HairTab(Section):
+    def __init__(self, events: Events) -> None:
+        super().__init__(events)
+        with gr.Row(elem_classes="room"):
+            with gr.Column(elem_classes="mirror", min_width=0):
+                self.picture = parts.picture("hair-picture", "The person with the hairstyle")
+                self.view = parts.chips("View", VIEWS, "segments", elem_id="hair-view")
+            with gr.Column(elem_classes="choose", min_width=0):
+                self._person()
+                self._wishes()
+            with gr.Column(elem_classes="wear", min_width=0):
+                self._cuts()
+                self._finish()
+        self._lineup()
+        self.on_change(self.view, lambda session, view: setattr(session.visit.hair, "view", view))
+
+    def _person(self) -> None:
+        with parts.card(1, "Whose hair?"):
+            self.people = parts.gallery("People", "portraits", "faces")
+            photo = parts.upload(
+                self.events, "portrait-file", "Your photo", camera="Look straight at the camera"
+            )
+            self.others = parts.gallery("Whose face?", "other-faces", "named", visible=False)
+            parts.hint("Best: facing the camera in even light, with no hat. A full-length photo works too.")
+            self.shape = parts.text(elem_id="face-shape", elem_classes="well")
+        self.on_pick(self.people, lambda session, id: restyling.choose_portrait(session, id))
+        self.on_pick(self.others, lambda session, index: choosing.take_face(session, index))
+        for source in (photo, parts.upload(self.events, "hair-catcher")):
+            self.on_upload(source, lambda session, file: choosing.upload_portrait(session, file.upload))
+
+    def _wishes(self) -> None:
+        with parts.card(2, "What would you like?"):
+            clear = parts.button("Clear", "corner")
+            lengths = [("Every length", ""), *((name.capitalize(), name) for name in choices.LENGTHS)]
+            self.filters: dict[str, Any] = {"length": parts.chips("Length", lengths)}
+            with parts.row():
+                self.filters |= {name: _filter_menu(name) for name in ("fringe", "texture", "worn_by")}
+            colours = [("Own", ""), *((name.capitalize(), name) for name in choices.COLOURS)]
+            self.colour = parts.chips("Colour", colours, "swatches", show_label=True)
+            self.any_colour = gr.ColorPicker(label="Any other colour", interactive=True, elem_id="any-colour")
+            parts.hint("<b>Your own hair</b> rules out cuts that it could not hold.")
+            with parts.row():
+                self.filters |= {name: _filter_menu(name) for name in ("volume", "hardness")}
+            with gr.Accordion("Which measurements count", open=False):
+                self.weights = {
+                    index: gr.Slider(
+                        0, 4, 1, step=0.1, label=ratio.capitalize(), buttons=[], interactive=True
+                    )
+                    for index, ratio in enumerate(choices.RATIOS)
+                }
+        for name, control in [*self.filters.items(), ("colour", self.colour), ("colour", self.any_colour)]:
+            self.on_change(control, partial(_choose, name))
+        self.on(self.any_colour.submit, partial(_choose, "colour"), self.any_colour)
+        for index, slider in self.weights.items():
+            self.on_change(slider, partial(_weigh, index))
+        cleared = {**dict.fromkeys(choices.FILTERS), "weights": [1] * len(choices.RATIOS)}
+        self.on(clear.click, lambda session: restyling.change(session, **cleared))
+
+    def _cuts(self) -> None:
+        with parts.card(3, "Cuts for this face"):
+            self.star = parts.button("☆ Star", "corner")
+            self.cuts = parts.gallery("Hairstyles", "cuts", "listed")
+            self.no_cuts = parts.hint(visible=False)
+            with parts.row():
+                self.more, side_by_side = (
+                    parts.button("More cuts", "small"),
+                    parts.button("Side by side", "small"),
+                )
+                photo = parts.upload(self.events, "style-file", "From a photo")
+            self.source = parts.hint()
+        self.on(self.star.click, lambda session: restyling.star(session))
+        self.on_pick(self.cuts, partial(_choose, "style"))
+        self.on(self.more.click, lambda session: restyling.change(session, top=advising.longer_list(session)))
+        self.on(side_by_side.click, lambda session: restyling.show_lineup(session), reveal="lineup-panel")
+        self.on_upload(photo, lambda session, file: restyling.upload_style(session, file.upload))
+
+    def _finish(self) -> None:
+        with parts.card(4, "Nudge it into place"):
+            reset = parts.button("Reset", "corner")
+            self.nudges = {name: parts.slider(label, ends) for name, (label, ends, *_) in NUDGES.items()}
+            with parts.row():
+                download = parts.button("Download picture", "primary", elem_id="download-hair")
+                self.to_clothes = parts.button("Try on clothes")
+            comparison = parts.button("Save before and after", "small")
+        for name, slider in self.nudges.items():
+            self.on_change(slider, partial(_nudge, name))
+        at_rest = {name: rest for name, (*_, rest) in NUDGES.items()}
+        self.on(reset.click, lambda session: restyling.change(session, **at_rest))
+        self.on(download.click, lambda session: restyling.download_picture(session))
+        self.on(comparison.click, lambda session: restyling.download_comparison(session))
+
+    def _lineup(self) -> None:
+        with parts.card(visible=False, elem_id="lineup-panel") as self.panel:
+            with parts.row():
+                parts.text("<h2>Side by side <small>Star cuts to compare just those.</small></h2>")
+                download, close = parts.button("Download", "fitted"), parts.button("Close", "fitted")
+            self.lineup = parts.gallery("Side by side", "lineup", "large")
+        self.on(download.click, lambda session: restyling.download_lineup(session))
+        self.on(close.click, lambda session: session.visit.hair.lineup.clear(), reveal="tabs")
+        self.on_pick(self.lineup, partial(_choose, "style"), reveal="tabs")
+
+    def show(self, session: "Session") -> Updates:
+        choosing.open_hair(session)
+        picture, hair = self._picture_value(session), session.visit.hair
+        haircut, face = hair.haircut, advising.own_portrait(session, hair.haircut).face
+        people = [*choosing.uploaded_people(session), *session.services.listing.portraits]
+        if haircut.portrait not in [person.id for person in people]:
+            people.insert(0, session.subject(haircut.portrait))
+        others, taken = choosing.people_in(session, haircut.portrait)
+        colour = haircut.colour or ""
+        return {
+            self.picture: {"value": picture},
+            self.view: {"value": hair.view},
+            self.people: parts.tiles(people, [haircut.portrait]),
+            self.others: parts.tiles(others, [taken]),
+            self.shape: {"value": f"<b>{face.shape.capitalize()} face</b><br>{SHAPES[face.shape]}"},
+            self.colour: {"value": None if colour.startswith("#") else colour},
+            self.any_colour: {
+                "value": "#" + bytes(choices.colour_named(colour) if colour else face.colour).hex()
+            },
+            self.panel: {"visible": bool(hair.lineup)},
+            self.lineup: parts.tiles(hair.lineup),
+            **{menu: {"value": getattr(haircut, name) or ""} for name, menu in self.filters.items()},
+            **{
+                slider: {"value": haircut.weights[index], "info": f"yours is {face.vector[index]:.2f}"}
+                for index, slider in self.weights.items()
+            },
+            **{
+                self.nudges[name]: {"value": parts.to_percent(getattr(haircut, name) - rest, limits)}
+                for name, (*_, limits, rest) in NUDGES.items()
+            },
+            **self._show_cuts(session),
+        }
+
+    def _picture_value(self, session: "Session") -> dict[str, Any]:
+        hair = session.visit.hair
+        value: dict[str, Any] = {"after": restyling.picture(session), "view": hair.view}
+        head = restyling.head(session, hair.haircut)
+        value["size"] = head.frame.size
+        if hair.view == "compare":
+            value["before"] = restyling.before(session)
+        if hair.view == "face":
+            value |= {"after": restyling.before(session), "segments": head.segments}
+        return value
+
+    def _show_cuts(self, session: "Session") -> Updates:
+        haircut, cuts = session.visit.hair.haircut, advising.cuts(session)
+        tiles = []
+        for cut, thumbnail in zip(cuts, restyling.thumbnails(session, cuts), strict=True):
+            star = " ★" * (cut.style.id in haircut.starred)
+            words = f"{cut.label}, {cut.style.length}{star}\n{cut.reason}"
+            tiles.append(parts.tile(cut.style.id, words, thumbnail, cut.style.id == haircut.style))
+        return {
+            self.cuts: {"value": tiles},
+            self.star: {"value": "★ Unstar" if haircut.style in haircut.starred else "☆ Star"},
+            self.no_cuts: parts.sentences([advising.suggest(session, haircut)[1]]),
+            self.more: {"interactive": bool(advising.longer_list(session))},
+            self.source: {"value": BUILT_IN if session.services.advisor.gallery.built_in else HOSTED},
+        }
+
+
+def swatch_css() -> str:
+    """Paints each choice of the colour menu in its colour."""
+    return "".join(
+        f'.swatches label:has([value="{name}"]) {{ --swatch: rgb{colour}; }}'
+        for name, colour in choices.COLOURS.items()
+    )
+
+
+def _filter_menu(name: str) -> gr.Dropdown:
+    label, usual, words = FILTERS[name]
+    values = [value for value in choices.FILTERS[name] if value != "anyone"]
+    return parts.menu(
+        label, [(usual, ""), *((words.get(value, value.capitalize()), value) for value in values)]
+    )
+
+
+def _choose(name: str, session: "Session", value: str) -> None:
+    restyling.change(session, **{name: _as_hex(value) if name == "colour" and value else value or None})
+
+
+def _as_hex(colour: str) -> str:
+    """Gradio's picker may give `rgba(1.5, 2, 3, 1)`."""
+    if not colour.startswith("rgb"):
+        return colour
+    channels = colour.partition("(")[2].rstrip(")").split(",")[:3]
+    return "#" + bytes(round(float(channel)) for channel in channels).hex()
+
+
+def _weigh(index: int, session: "Session", weight: float) -> None:
+    weights = list(session.visit.hair.haircut.weights)
+    weights[index] = weight
+    restyling.change(session, weights=weights)
+
+
+def _nudge(name: str, session: "Session", percent: float) -> None:
+    *_, limits, rest = NUDGES[name]
+    restyling.change(session, **{name: rest + parts.from_percent(percent, limits)})

@@ -1,0 +1,150 @@
+"""Draws a visitor's outfit, with their new haircut if they have one."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from pipeline.errors import InputError
+from pipeline.outfit.plan import choices
+from pipeline.perception.garment import Garment
+from pipeline.points import CATEGORIES
+from pipeline.result import Result
+from pipeline.ui.hair import advising
+from pipeline.ui.hair.haircuts import DressedHead
+from pipeline.ui.hair.heads import Head, read_head
+from pipeline.ui.people import Wearer
+from pipeline.ui.previews import preview
+from pipeline.ui.session import Session
+from pipeline.ui.tryon import looks
+from pipeline.ui.tryon.controls import Controls, controls_of
+from pipeline.ui.tryon.outfits import Outfit, to_link
+
+
+def wearer(session: Session, outfit: Outfit) -> Wearer:
+    return session.subject(outfit.person).wearer(session.services.room)
+
+
+def garment(session: Session, outfit: Outfit, id: str) -> Garment:
+    return session.piece(id).read_as(session.services.room, outfit.kinds.get(id))
+
+
+def garments(session: Session, outfit: Outfit) -> list[Garment]:
+    return [garment(session, outfit, id) for id in outfit.garments]
+
+
+def offered(session: Session, outfit: Outfit) -> looks.Offered:
+    return choices(wearer(session, outfit).framed, garments(session, outfit), outfit.look)
+
+
+def applicable(session: Session, outfit: Outfit) -> Outfit:
+    """Without the styles and offsets that it has no garment for."""
+    return outfit.with_look(looks.applicable(outfit.look, offered(session, outfit)))
+
+
+def selected(session: Session) -> Controls:
+    """The garment that the menus and sliders act on: by default, the outermost."""
+    fitting = session.visit.fitting
+    if not fitting.controls:
+        raise InputError("Nothing is being tried on. Pick something from the wardrobe first.")
+    if fitting.selected not in fitting.controls:
+        fitting.selected = max(fitting.controls, key=CATEGORIES.index)
+    return fitting.controls[fitting.selected]
+
+
+def selected_point(session: Session) -> str:
+    names = list(selected(session).points)
+    usual = next((name for name in names if "hem" in name or "leg" in name), names[0])
+    return session.visit.fitting.point if session.visit.fitting.point in names else usual
+
+
+def dress(session: Session, outfit: Outfit, full_size: bool = False) -> Result:
+    who = wearer(session, outfit)
+    person, workings = (who.whole, None) if full_size else (who.framed, session.visit.fitting.workings)
+    return session.services.room.dress(
+        person, garments(session, outfit), look=outfit.look.model_dump(), workings=workings
+    )
+
+
+def has_haircut(session: Session, outfit: Outfit) -> bool:
+    haircut = session.visit.hair.haircut
+    return haircut.portrait == outfit.person and bool(haircut.style)
+
+
+def with_haircut(session: Session, outfit: Outfit, image: Image.Image) -> Image.Image:
+    """A framed picture of this outfit, or of one much like it, with the new hair drawn over it."""
+    hair = session.visit.hair
+    if hair.with_clothes and has_haircut(session, outfit):
+        with suppress(InputError):  # The face is too small at this size.
+            unmoved = outfit.with_look(outfit.look.model_copy(update={"offsets": {}}))
+            portrait = replace(dressed_head(session, unmoved, "framed").whole, photo=np.array(image))
+            return advising.restyled(session, portrait, hair.haircut)
+    return image
+
+
+def dressed_head(session: Session, outfit: Outfit, photo: str = "whole") -> Head:
+    """The head in the "whole" or the "framed" picture of an outfit. The body is never read from that."""
+    kept, id = session.visit.hair.dressed, to_link(outfit)
+    if photo not in kept or kept[photo].id != id:
+        face = session.subject(outfit.person).face
+        if face and photo == "framed":
+            face = wearer(session, outfit).in_frame(face)
+        kept.pop(photo, None)
+        head = read_head(session.services.advisor, _image(session, outfit, photo == "whole"), face)
+        kept[photo] = DressedHead(id, "", "", head)
+    return kept[photo].head
+
+
+def whole_picture(session: Session) -> Image.Image:
+    outfit, hair = session.visit.fitting.outfit, session.visit.hair
+    if hair.with_clothes and has_haircut(session, outfit):
+        return advising.restyled(session, dressed_head(session, outfit).whole, hair.haircut)
+    return _image(session, outfit, full_size=True)
+
+
+def picture(session: Session) -> str:
+    """Of the visitor's outfit, drawn again only if something has changed."""
+    fitting = session.visit.fitting
+    if fitting.picture and fitting.picture[0] == _drawn_from(session, fitting.outfit):
+        return fitting.picture[1]
+    return show(session, fitting.outfit)
+
+
+def before(session: Session) -> str:
+    photo = wearer(session, session.visit.fitting.outfit).framed.photo
+    return preview(Image.fromarray(photo), session.height)
+
+
+def show(session: Session, outfit: Outfit, result: Result | None = None) -> str:
+    """Draw an outfit, and find its controls. If it cannot be worn, nothing changes."""
+    fitting, controls, warnings = session.visit.fitting, {}, []
+    if outfit.garments:
+        result = result or dress(session, outfit)
+        pieces = {garment(session, outfit, id).category: id for id in outfit.garments}
+        controls, warnings = controls_of(result, offered(session, outfit), pieces), result.warnings
+    image = result.image if result else _image(session, outfit, full_size=False)
+    url = preview(with_haircut(session, outfit, image), session.height)
+    session.notices += [warning for warning in warnings if warning not in fitting.warnings]
+    fitting.controls, fitting.warnings = controls, warnings
+    fitting.picture = _drawn_from(session, outfit), url
+    return url
+
+
+def wear(session: Session, outfit: Outfit, result: Result | None = None) -> None:
+    """Show an outfit, as a step that can be undone."""
+    show(session, outfit, result)
+    session.visit.fitting.advance(outfit)
+    session.visit.chosen = outfit.person
+
+
+def _image(session: Session, outfit: Outfit, full_size: bool) -> Image.Image:
+    if outfit.garments:
+        return dress(session, outfit, full_size).image
+    who = wearer(session, outfit)
+    return Image.fromarray((who.whole if full_size else who.framed).photo)
+
+
+def _drawn_from(session: Session, outfit: Outfit) -> object:
+    hair = session.visit.hair
+    return outfit, hair.haircut if hair.with_clothes and has_haircut(session, outfit) else None
