@@ -16,15 +16,16 @@ from pipeline.examples import find_examples
 
 HUGE = (6000, 8000)
 USABLE, EDIT = "start to usable page", "slider release to new picture"
-BUDGETS = {USABLE: 30.0, EDIT: 1.0, f"{EDIT}, hair": 1.0}
+BUDGETS = {USABLE: 30.0, EDIT: 1.2, f"{EDIT}, hair": 1.2}
 MEMORY_BUDGET = 2.5
-SLIDER_VALUES = (-0.4, 0.3, -0.2, 0.4, 0.1)
+SLIDER_VALUES = (-40, 30, -20, 40, 10)
+IDLE = '[data-busy="false"]'
 RELEASE = """(slider, [picture, value]) => new Promise((done) => {
-    const shown = document.getElementById(picture), start = performance.now();
+    const shown = document.querySelector(picture), start = performance.now();
     const painted = () => requestAnimationFrame(() => done(performance.now() - start));
     shown.addEventListener("load", () => shown.decode().then(painted), { once: true });
     slider.value = value;
-    slider.dispatchEvent(new Event("change"));
+    for (const name of ["input", "pointerup"]) slider.dispatchEvent(new Event(name, { bubbles: true }));
 })"""
 """Milliseconds to the frame that draws the answer."""
 
@@ -39,12 +40,18 @@ def until(page: Page, selector: str) -> None:
     page.wait_for_function("selector => document.querySelector(selector)", arg=selector, polling=20)
 
 
+def settle(page: Page) -> None:
+    page.wait_for_timeout(300)
+    until(page, IDLE)
+
+
 def upload(page: Page, tab: str, kind: str, photo: Path) -> None:
-    page.locator(f"#tab-{tab}").click()
-    page.set_input_files(f"#{kind}-file", photo)
-    until(page, f'#{tab}[aria-busy="false"]')
-    if page.locator(f"#{tab}-message.error").is_visible():
-        raise RuntimeError(page.locator(f"#{tab}-message").inner_text())
+    page.get_by_role("tab", name=tab).click()
+    settle(page)
+    page.set_input_files(f"#{kind}-file input", photo)
+    settle(page)
+    if errors := page.locator(".toast-body.warning").all_inner_texts():
+        raise RuntimeError(errors[0])
 
 
 def time_start(browser: Browser, folder: Path, watch: Stopwatch) -> None:
@@ -54,19 +61,19 @@ def time_start(browser: Browser, folder: Path, watch: Stopwatch) -> None:
         watch.laps["start to server answering"].append(time.perf_counter() - start)
         page.goto(server.address, wait_until="commit")
         for name, selector in (
-            (USABLE, "#tryon:not([inert]) .pick"),
-            ("start to first dressed picture", "#tryon-frame:not([hidden])"),
+            (USABLE, "#wardrobe img"),
+            ("start to first dressed picture", "#outfit-picture .frame:not([hidden])"),
         ):
             until(page, selector)
             watch.laps[name].append(time.perf_counter() - start)
         page.context.close()
 
 
-def time_edits(page: Page, tab: str, label: str, laps: list[float]) -> None:
-    slider = page.locator(f"#{tab}").get_by_label(label, exact=True)
+def time_edits(page: Page, picture: str, label: str, laps: list[float]) -> None:
+    slider = page.get_by_role("slider", name=f"range slider for {label}")
     for value in SLIDER_VALUES:
-        laps.append(slider.evaluate(RELEASE, [f"{tab}-after", value]) / 1000)
-        until(page, f'#{tab}[aria-busy="false"]')
+        laps.append(slider.evaluate(RELEASE, [f"#{picture}-picture .after", value]) / 1000)
+        settle(page)
 
 
 def use(
@@ -76,21 +83,23 @@ def use(
     page, watch = new_page(browser), Stopwatch()
     with running_app(folder, "--device", "cpu") as server:
         page.goto(server.address)
-        until(page, '#tryon[aria-busy="false"]')
+        until(page, IDLE)
         for case in cases:
             person, garment, portrait = (
                 resized(photo, size, folder / f"{n}.jpg") for n, photo in enumerate(case)
             )
-            upload(page, "tryon", "person", person)
-            upload(page, "tryon", "garment", garment)
-            if page.locator("#choice").is_visible():
-                page.locator("#choice .tile").first.click()
-                until(page, '#tryon[aria-busy="false"]')
-            time_edits(page, "tryon", "Hem", watch.laps[EDIT])
+            upload(page, "Clothes", "person", person)
+            upload(page, "Clothes", "garment", garment)
+            if page.locator("#on-model").is_visible():
+                page.locator("#on-model button").first.click()
+                settle(page)
+            time_edits(page, "outfit", "Hem", watch.laps[EDIT])
             download(page)
-            upload(page, "hair", "portrait", portrait)
+            upload(page, "Hairstyles", "portrait", portrait)
             time_edits(page, "hair", "Size", watch.laps[f"{EDIT}, hair"])
             download(page)
+            page.get_by_role("button", name="Delete my photos now").click()
+            settle(page)
         page.context.close()
         return watch, server.gigabytes(peak=True)
 

@@ -23,7 +23,7 @@ from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image, ImageEnhance
 
-from benchmarks.serving import Server, Visitor, contents, running_app
+from benchmarks.serving import Server, Visitor, running_app
 from pipeline.examples import Example, find_examples
 
 MOST_GROWTH = 0.1
@@ -54,39 +54,48 @@ class Shopper:
         ]
         self.jobs += [self.page_catalogue] * (number < CATALOGUE_CLIENTS)
 
-    def ask(self, tab: str, action: str, file: Path | None = None, **arguments: Any) -> Any:
-        return _sound(
-            self.page.ask(tab, action, (file.name, file.read_bytes()) if file else None, **arguments)
-        )
+    def start(self, tab: str) -> None:
+        self.page.press("Delete my photos now")
+        self.page.open(tab)
+
+    def upload(self, name: str, file: Path) -> None:
+        self.page.upload(name, (file.name, file.read_bytes()))
+        self.check()
+
+    def check(self) -> None:
+        if self.page.errors:
+            raise RuntimeError(self.page.errors[0])
+
+    def edits(self, *changes: tuple[str, object]) -> Iterator[bytes]:
+        yield self.page.picture
+        for name, value in changes:
+            self.page.set(name, value)
+            self.check()
+            yield self.page.picture
+        yield self.page.download("Download picture")
 
     def page_tryon(self) -> Iterator[bytes]:
-        self.ask("tryon", "forget")
-        yield contents(self.ask("tryon", "upload_person", self.person)["picture"])
-        yield contents(self.ask("tryon", "upload_garment", self.top)["picture"])
-        for value in (-0.1, 0.05, 0.1):
-            yield contents(
-                self.ask("tryon", "slide", category="outerwear", name="hem", value=value)["picture"]
-            )
-        yield contents(self.ask("tryon", "download_picture")["download"]["url"])
+        self.start("Clothes")
+        self.upload("person-file", self.person)
+        yield self.page.picture
+        self.upload("garment-file", self.top)
+        yield from self.edits(("Hem", -30), ("Hem", 15), ("Hem", 30))
 
     def page_hair(self) -> Iterator[bytes]:
-        self.ask("hair", "forget")
-        yield contents(self.ask("hair", "upload_portrait", self.portrait)["picture"])
-        for changes in ({"length": "long"}, {"colour": "auburn"}, {"across": 0.05}):
-            yield contents(self.ask("hair", "change", changes=changes)["picture"])
-        yield contents(self.ask("hair", "download_picture")["download"]["url"])
+        self.start("Hairstyles")
+        self.upload("portrait-file", self.portrait)
+        yield from self.edits(("Length", "long"), ("Colour", "auburn"), ("Sideways", 30))
 
     def page_catalogue(self) -> Iterator[bytes]:
-        self.ask("catalogue", "forget")
-        table = ("table.csv", f"sku,image\nA,{self.top.name}".encode())
-        _sound(self.page.ask("catalogue", "add_file", table, kind="table"))
-        self.ask("catalogue", "add_file", self.top, kind="garments")
-        self.ask("catalogue", "add_file", self.person, kind="people")
-        _sound(self.page.finish_catalogue())
-        archive = zipfile.ZipFile(
-            io.BytesIO(contents(self.ask("catalogue", "download_zip")["download"]["url"]))
+        self.start("Catalogue")
+        self.page.upload("table-file", ("table.csv", f"sku,image\nA,{self.top.name}".encode()))
+        self.upload("garments-file", self.top)
+        self.upload("people-file", self.person)
+        self.page.finish_catalogue()
+        self.check()
+        yield zipfile.ZipFile(io.BytesIO(self.page.download("Download zip"))).read(
+            f"A_{self.person.stem}.jpg"
         )
-        yield archive.read(f"A_{self.person.stem}.jpg")
 
     def api_tryon(self) -> Iterator[bytes]:
         picture, _ = self.api.predict(handle_file(self.person), [handle_file(self.top)], api_name="/tryon")
@@ -98,9 +107,9 @@ class Shopper:
 
     def bad_input(self) -> Iterator[bytes]:
         """Each refusal names the client's own file."""
-        yield self.page.ask("tryon", "upload_person", (self.junk.name, self.junk.read_bytes()))[
-            "error"
-        ].encode()
+        self.page.open("Clothes")
+        self.page.upload("person-file", (self.junk.name, self.junk.read_bytes()))
+        yield self.page.errors[0].encode()
         try:
             self.api.predict(handle_file(self.junk), api_name="/hair")
         except AppError as refusal:
@@ -114,12 +123,6 @@ def _own_copy(examples: list[Example], number: int, folder: Path) -> Path:
         path, quality=92
     )
     return path
-
-
-def _sound(answer: Any) -> Any:
-    if "error" in answer:
-        raise RuntimeError(answer["error"])
-    return answer
 
 
 def _digests(job: Job) -> list[bytes]:

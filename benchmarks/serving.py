@@ -1,6 +1,7 @@
 """A real server on this computer, and ways to visit it. The tests use them too."""
 
 import base64
+import html
 import json
 import os
 import secrets
@@ -73,35 +74,104 @@ def running_app(
 
 
 class Visitor:
-    """Speaks to the server as the page does, without a browser."""
+    """Uses the page's controls through Gradio's queue, as a browser does.
 
-    def __init__(self, server: Server) -> None:
-        self._key, self._address = secrets.token_hex(20), server.address
-        self._web = httpx.Client(trust_env=False, timeout=PATIENCE_SECONDS)
-        parts = self._web.get(f"{server.address}config").json()["components"]
-        self._page = next(part["id"] for part in parts if part["type"] == "html")
+    A control is named by its element's id, its label or its text. `errors` are those of the last event.
+    """
 
-    def ask(self, tab: str, action: str, file: tuple[str, bytes] | None = None, **arguments: Any) -> Any:
-        request = {"visitor": self._key, "tab": tab, "action": action, "arguments": arguments}
-        call = {
-            "component_id": self._page,
-            "session_hash": self._key[:8],
-            "fn_name": "send" if file else "ask",
-        }
-        body: dict[str, Any] = (
-            {"data": call | {"request": json.dumps(request)}, "files": {"file": file}}
-            if file
-            else {"json": call | {"data": request}}
+    def __init__(self, server: Server, headers: Mapping[str, str] | None = None, key: str = "") -> None:
+        self._keys, self._session = {"visitor": key or secrets.token_hex(20)}, secrets.token_hex(6)
+        self._web = httpx.Client(
+            base_url=server.address, headers=headers, trust_env=False, timeout=PATIENCE_SECONDS
         )
-        return self._web.post(f"{self._address}gradio_api/component_server", **body).raise_for_status().json()
+        config = self._web.get("config").json()
+        self._events, self._props = (
+            config["dependencies"],
+            {part["id"]: part["props"] for part in config["components"]},
+        )
+        self._tabs = dict(self._tabs_of(config["layout"], None))
+        self.tab, self.errors, self.notices = "clothes", list[str](), list[str]()
+        self["keys"]["value"] = self._keys
 
-    def finish_catalogue(self) -> Any:
+    def __getitem__(self, name: str) -> dict[str, Any]:
+        return self._props[self._id(name)]
+
+    @property
+    def picture(self) -> bytes:
+        return contents(self["outfit-picture" if self.tab == "clothes" else "hair-picture"]["value"]["after"])
+
+    def open(self, tab: str = "Clothes") -> None:
+        self.tab = self[tab]["id"]
+        self.trigger(tab, "select")
+
+    def load(self) -> None:
+        self._send(next(event for event in self._events if event["targets"][0][1] == "load"))
+
+    def press(self, name: str) -> None:
+        self.trigger(name, "click")
+
+    def set(self, name: str, value: object) -> None:
+        self[name]["value"] = value
+        self.trigger(name, "release" if "minimum" in self[name] else "input")
+
+    def ids(self, gallery: str) -> list[str]:
+        return [tile["image"]["orig_name"] for tile in self[gallery].get("value") or ()]
+
+    def pick(self, gallery: str, id: str) -> None:
+        self.trigger(gallery, "select", {"value": {"image": {"orig_name": id}}})
+
+    def upload(self, name: str, file: tuple[str, bytes]) -> None:
+        call = {"component_id": self._id(name), "session_hash": self._session, "fn_name": "receive"}
+        form = call | {"keys": json.dumps(self._keys)}
+        sent = self._web.post("gradio_api/component_server", data=form, files={"file": file}).json()
+        self.trigger(
+            name, "upload", {f"{field}s": [sent[field]] if field in sent else [] for field in ("id", "error")}
+        )
+
+    def download(self, name: str) -> bytes:
+        self["effects"]["value"] = None
+        self.press(name)
+        return contents(self["effects"]["value"]["download"]["url"])
+
+    def finish_catalogue(self) -> None:
         """Start its run, and follow it to the end."""
-        answer = self.ask("catalogue", "start_run")
-        while "error" not in answer and answer["view"]["running"]:
+        self.press("Make the pictures")
+        while not self.errors and self["Stop"]["interactive"]:
             time.sleep(0.3)
-            answer = self.ask("catalogue", "open_tab")
-        return answer
+            self.open("Catalogue")
+
+    def trigger(self, name: str, kind: str, data: object = None) -> None:
+        event = next(event for event in self._events if [self._id(name), kind] in event["targets"])
+        self._send(event, data)
+
+    def _send(self, event: dict[str, Any], data: object = None) -> None:
+        values = [self._props[id].get("value") for id in event["inputs"]]
+        call = {"fn_index": event["id"], "session_hash": self._session, "data": values, "event_data": data}
+        self._web.post("gradio_api/queue/join", json=call).raise_for_status()
+        self.errors, self.notices = [], []
+        stream = self._web.get("gradio_api/queue/data", params={"session_hash": self._session}).text
+        for message in (json.loads(line[5:]) for line in stream.split("\n") if line.startswith("data:")):
+            if message["msg"] == "log":
+                said = self.errors if message["level"] == "warning" else self.notices
+                said.append(html.unescape(message["log"]))
+            elif message["msg"] == "process_completed" and not message["success"]:
+                self.errors.append(str(message["output"].get("error")))
+            elif message["msg"] == "process_completed":
+                for id, update in zip(event["outputs"], message["output"]["data"], strict=True):
+                    self._props[id] |= update
+
+    def _id(self, name: str) -> int:
+        return next(
+            id
+            for id, props in self._props.items()
+            if name in (props.get("elem_id"), props.get("label"), props.get("value"))
+            and self._tabs.get(id) in (None, self.tab)
+        )
+
+    def _tabs_of(self, node: dict[str, Any], tab: str | None) -> Iterator[tuple[int, str | None]]:
+        yield node["id"], tab
+        for child in node.get("children", ()):
+            yield from self._tabs_of(child, tab or self._props.get(node["id"], {}).get("id"))
 
 
 def contents(data_url: str) -> bytes:

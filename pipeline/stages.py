@@ -47,7 +47,7 @@ def keyed_stages(result: Result) -> dict[str, Image.Image]:
     layout = {0: "as in the photo", BODY_COLOUR: "body"} | {
         number: category for number, category in enumerate(CATEGORIES, 1) if (owners == number).any()
     }
-    keys = {
+    keys: dict[str, Key] = {
         "pose": {"joint": DOT, "bone": INK},
         "labels": _colours_of(labels),
         "points": {"control point": DOT},

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.serving import APP, CHROMIUM, CHROMIUM_FLAGS, PATIENCE_SECONDS, running_app
+from benchmarks.serving import APP, CHROMIUM, CHROMIUM_FLAGS, running_app
 
 STANDINS = Path(__file__).parent / "standins"
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -26,7 +26,9 @@ PHONE = {
 def server(tmp_path_factory, room):
     """`room` has fetched the backbone, so the server has no reason to reach any other host."""
     scratch = tmp_path_factory.mktemp("server")
-    with running_app(scratch, "--device", "cpu", program=[STANDINS / "offline.py", APP]) as running:
+    program, as_on_a_space = [STANDINS / "offline.py", APP], {"SYSTEM": "spaces", "SPACE_ID": "ann/room"}
+    options = ("--device", "cpu", "--host", "127.0.0.1")
+    with running_app(scratch, *options, program=program, settings=as_on_a_space) as running:
         yield running
     assert not (scratch / "outbound.txt").read_text()
 
@@ -35,7 +37,7 @@ def server(tmp_path_factory, room):
 def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not on PATH.")
-    expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
 
@@ -52,7 +54,7 @@ def visit(server, browser):
     def open_page(address=server.address, device=DESKTOP):
         contexts.append(browser.new_context(**device))
         page = contexts[-1].new_page()
-        page.set_default_timeout(1000 * PATIENCE_SECONDS)
+        page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
         page.route(re.compile(f"^(?!{re.escape(server.address)})http"), keep_to_server)
         page.goto(address)
@@ -65,12 +67,22 @@ def visit(server, browser):
     assert not faults
 
 
+IDLE = """() => new Promise((done) => {
+    let quiet = 0;
+    const check = () => {
+        quiet = document.documentElement.dataset.busy === "false" ? quiet + 1 : 0;
+        quiet > 4 ? done(true) : setTimeout(check, 30);
+    };
+    check();
+})"""
+
+
 def panel(page):
-    return page.locator("[role=tabpanel]:not([hidden])")
+    return page.get_by_role("tabpanel")
 
 
 def settle(page):
-    page.wait_for_function("document.querySelector('[role=tabpanel][aria-busy=false]:not([hidden])')")
+    page.wait_for_function(IDLE)
 
 
 def switch(page, name):
@@ -83,32 +95,56 @@ def picture(page):
     return panel(page).locator(".frame > img").get_attribute("src")
 
 
+def said(page, words):
+    """Expect a message, and dismiss all of them."""
+    expect(page.locator(".toast-wrap")).to_contain_text(words)
+    page.evaluate("document.querySelectorAll('.toast-close').forEach((button) => button.click())")
+
+
+def tiles(page, gallery):
+    return page.locator(f"#{gallery} .thumbnail-item")
+
+
+def worn(page):
+    return [words.removeprefix("✓ ") for words in tiles(page, "worn").all_inner_texts()]
+
+
 def decoded(url):
     return np.array(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))), float)
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.get_by_role("button", name=name, exact=True).first.click()
     settle(page)
 
 
 def control(page, label):
-    return panel(page).get_by_label(label, exact=True)
+    return page.get_by_label(label, exact=True).locator("visible=true")
+
+
+def slider(page, label):
+    return control(page, f"range slider for {label}")
 
 
 def choose(page, label, option):
-    control(page, label).select_option(label=option)
+    control(page, label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def tick(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
     settle(page)
 
 
 def slide(page, label, value):
-    """From -1 to 1."""
-    control(page, label).fill(str(value))
+    slider(page, label).fill(str(value))
+    slider(page, label).dispatch_event("pointerup")
     settle(page)
 
 
 def upload(page, kind, files):
-    page.set_input_files(f"#{kind}-file", files)
+    page.set_input_files(f"#{kind}-file input", files)
     settle(page)
 
 

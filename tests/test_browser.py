@@ -21,11 +21,15 @@ from serving import (  # noqa: F401
     named,
     picture,
     press,
+    said,
     server,
     settle,
     slide,
+    slider,
+    tiles,
     upload,
     visit,
+    worn,
 )
 
 from pipeline.photos import EDITED
@@ -38,10 +42,6 @@ def saved_look(page):
 def centre(locator):
     box = locator.bounding_box()
     return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
-
-
-def worn(page):
-    return page.locator("#worn .garment").all_inner_texts()
 
 
 def swipe(page, start, travel):
@@ -66,27 +66,28 @@ def test_style_undo_redo_and_reset(visit):
     page = visit()
     first = picture(page)
     assert worn(page) == ["Top", "Jacket", "Trousers"]
-    expect(control(page, "Opening")).to_be_visible()
+    expect(slider(page, "Opening")).to_be_visible()
     expect(control(page, "Tuck")).to_have_count(0)
     choose(page, "Front", "Closed")
     closed = picture(page)
     assert closed != first
-    expect(control(page, "Opening")).to_have_count(0)
+    expect(slider(page, "Opening")).to_have_count(0)
     press(page, "Undo")
-    expect(control(page, "Front")).to_have_value("open")
+    expect(control(page, "Front")).to_have_value("Open")
     assert picture(page) != closed
     press(page, "Redo")
     assert picture(page) == closed
-    slide(page, "Hem", 0.4)
+    slide(page, "Hem", 40)
     press(page, "Reset")
     look = saved_look(page)
     assert (look["styles"], look["offsets"]) == ([], {})
-    expect(control(page, "Hem")).to_have_value("0")
+    expect(slider(page, "Hem")).to_have_value("0")
 
 
 def test_points_and_sliders_stay_in_step(page):
     choose(page, "Tuck", "Untucked")
-    press(page, "Drag to adjust")
+    page.get_by_text("Move one point").click()
+    settle(page)
     point, before = control(page, "Middle of the hem"), picture(page)
     start = centre(point)
     page.mouse.move(*start)
@@ -95,12 +96,12 @@ def test_points_and_sliders_stay_in_step(page):
     page.mouse.up()
     assert picture(page) != before
     assert centre(point) == pytest.approx(start + (0, 20), abs=1.5)
-    assert float(control(page, "Hem").input_value()) > 0
-    assert float(control(page, "Up or down").input_value()) > 0.05
+    assert float(slider(page, "Hem").input_value()) > 0
+    assert float(slider(page, "Up or down").input_value()) > 8
     page.keyboard.press("Control+z")
     assert picture(page) == before
     assert centre(point) == pytest.approx(start, abs=1)
-    slide(page, "Hem", -0.5)
+    slide(page, "Hem", -50)
     raised = centre(point)
     assert raised[1] < start[1] - 10
     point.press("Shift+ArrowUp")
@@ -110,29 +111,32 @@ def test_points_and_sliders_stay_in_step(page):
 
 def test_warnings_are_shown_until_they_no_longer_hold(page):
     look = {"version": 1, "offsets": {"top": {"left_hem": [-1.5, -1.0]}}}
-    warnings = page.get_by_role("list", name="About this picture")
+    warnings = page.locator("#warnings")
     upload(page, "look", named("look.json", json.dumps(look).encode()))
     expect(warnings).to_contain_text("shortened")
-    expect(page.get_by_role("alert")).to_contain_text("shortened")
+    said(page, "shortened")
     press(page, "Reset")
     expect(warnings).to_be_hidden()
 
 
 def test_quick_changes_end_on_the_last(page):
-    slide(page, "Sleeve length", -0.6)
+    slide(page, "Sleeve length", -60)
     wanted = picture(page)
-    control(page, "Sleeve length").evaluate(
-        "input => [0.1, -0.3, 0.05, -0.6].forEach(value => {"
-        " input.value = value; input.dispatchEvent(new Event('change')); })"
+    slider(page, "Sleeve length").evaluate(
+        "async input => { for (const value of [10, -30, 5, -60]) { input.value = value;"
+        " for (const name of ['input', 'pointerup']) input.dispatchEvent(new Event(name, {bubbles: true}));"
+        " await new Promise(later => setTimeout(later, 20)); } }"
     )
-    expect(control(page, "Sleeve length")).to_have_value("-0.6")
+    settle(page)
+    expect(slider(page, "Sleeve length")).to_have_value("-60")
     assert np.abs(decoded(picture(page)) - decoded(wanted)).mean() < 0.05
 
 
 def test_phone_drags_by_touch_scrolls_and_keeps_the_picture_in_view(visit):
     page = visit(device=PHONE)
     assert fits_width(page)
-    page.get_by_role("button", name="Drag to adjust").tap()
+    page.get_by_role("radio", name="Drag to adjust").tap()
+    settle(page)
     point = control(page, "Left hem")
     start = centre(point)
     swipe(page, start, (0, 24))
@@ -141,23 +145,30 @@ def test_phone_drags_by_touch_scrolls_and_keeps_the_picture_in_view(visit):
     assert len(picture(page)) < 150_000
     swipe(page, np.array([30, 300]), (0, -150))
     page.wait_for_function("scrollY > 50")
-    control(page, "Looseness").scroll_into_view_if_needed()
-    expect(page.locator("#tryon-glass")).to_be_in_viewport(ratio=0.99)
-    control(page, "Looseness").tap(position={"x": 250, "y": 15})
-    settle(page)
-    assert float(control(page, "Looseness").input_value()) > 0
+    slider(page, "Looseness").scroll_into_view_if_needed()
+    expect(page.locator("#outfit-picture")).to_be_in_viewport(ratio=0.99)
+    slider(page, "Looseness").evaluate("input => input.scrollIntoView({block: 'end'})")
+    before = picture(page)
+    for across in (0, 90):
+        swipe(page, centre(slider(page, "Looseness")) + (across, 0), (8, -60))
+        expect(slider(page, "Looseness")).to_have_value("0")
+    assert picture(page) == before
+    slider(page, "Looseness").scroll_into_view_if_needed()
+    swipe(page, centre(slider(page, "Looseness")), (90, 0))
+    assert picture(page) != before
+    assert float(slider(page, "Looseness").input_value()) > 0
 
 
 def test_uploads_download_and_the_same_picture_in_python(page, room, photos, server):
     upload(page, "person", photos["man-slim"])
     upload(page, "garment", photos["sunset-t-shirt"])
     choose(page, "Tuck", "Half tuck")
-    slide(page, "Sleeve length", 0.5)
+    slide(page, "Sleeve length", 50)
     image, look = Image.open(io.BytesIO(downloaded(page, "Download picture"))), saved_look(page)
     assert look["styles"] == ["top:half-tuck"]
     assert look["models"] == room.models
     assert image.info["Description"] == EDITED
-    again = room.dress(photos["man-slim"], [photos["blue-jeans"], photos["sunset-t-shirt"]], look=look)
+    again = room.dress(photos["man-slim"], [photos["sunset-t-shirt"]], look=look)
     assert np.array_equal(image, again.image)
     assert not [path for path in server.scratch.rglob("*") if path.suffix in (".jpg", ".png")]
 
@@ -166,26 +177,26 @@ def test_uploads_download_and_the_same_picture_in_python(page, room, photos, ser
     upload(page, "look", named("look.json", json.dumps(look).encode()))
     assert picture(page) == edited
     press(page, "Copy link")
-    expect(page.get_by_role("alert")).to_contain_text("stay private")
+    said(page, "stay private")
     press(page, "Delete my photos now")
-    expect(page.locator('[data-key^="uploads/"]')).to_have_count(0)
-    expect(control(page, "Undo")).to_be_disabled()
+    expect(control(page, "man-slim")).to_have_count(0)
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
 def test_link_opens_the_look_for_another_visitor(page, visit):
     press(page, "Tartan skirt")
     choose(page, "Waist", "High waist")
-    slide(page, "Hem", 0.6)
+    slide(page, "Hem", 60)
     press(page, "Copy link")
-    link = control(page, "Link to this look").input_value()
+    link = page.get_by_label("Link to this look").input_value()
     other = visit(link)
     assert picture(other) == picture(page)
     assert worn(other) == ["Top", "Skirt"]
-    expect(visit(link[:-25]).get_by_role("alert")).to_contain_text("link is damaged")
+    said(visit(link[:-25]), "link is damaged")
 
 
 def test_bad_input_keeps_what_was_entered(page):
-    slide(page, "Looseness", 0.5)
+    slide(page, "Looseness", 50)
     before, blank = picture(page), io.BytesIO()
     Image.new("RGB", (400, 600), "teal").save(blank, "png")
     for kind, name, data, cause in [
@@ -196,13 +207,13 @@ def test_bad_input_keeps_what_was_entered(page):
         ("look", "look.json", b'{"version": 7}', "'version'"),
     ]:
         upload(page, kind, named(name, data))
-        expect(page.get_by_role("alert")).to_contain_text(cause)
+        said(page, cause)
         assert picture(page) == before
-        expect(control(page, "Looseness")).to_have_value("0.5")
+        expect(slider(page, "Looseness")).to_have_value("50")
 
 
 def test_garments_replace_their_rivals_and_take_their_edits_with_them(page):
-    slide(page, "Hem", -0.3)
+    slide(page, "Hem", -30)
     press(page, "Poppy dress")
     assert worn(page) == ["Dress"]
     look = saved_look(page)
@@ -211,25 +222,27 @@ def test_garments_replace_their_rivals_and_take_their_edits_with_them(page):
     assert worn(page)[0] == "Top"
     press(page, "Take off the top")
     expect(page.get_by_text("Nothing is being tried on")).to_be_visible()
-    expect(page.get_by_role("button", name="Download picture")).to_be_disabled()
+    expect(page.get_by_role("button", name="Save look")).to_be_disabled()
+    expect(page.get_by_role("button", name="Take off")).to_be_focused()
     press(page, "Undo")
     assert worn(page)[0] == "Top"
 
 
 def test_a_garment_is_picked_from_a_model(page, photos):
     upload(page, "garment", photos["man-athletic"])
-    dialog, before = page.get_by_role("dialog"), picture(page)
-    expect(dialog.locator(".tile")).to_have_text(["Top", "Trousers"])
-    dialog.get_by_role("button", name="Top").click()
+    before = picture(page)
+    expect(tiles(page, "on-model")).to_have_text(["Top from man-athletic", "Trousers from man-athletic"])
+    tiles(page, "on-model").first.click()
     assert picture(page) != before
-    expect(page.locator("#worn .garment").first).to_have_attribute("title", "man-athletic")
+    expect(control(page, "Top from man-athletic")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_saved_style_goes_on_another_garment_and_stays_private(page, visit):
-    slide(page, "Sleeve length", -0.6)
+    slide(page, "Sleeve length", -60)
     page.get_by_text("Save as a style").click()
-    control(page, "Name of the style").fill("<i>Rolled</i>")
+    page.get_by_label("Name of the style").fill("<i>Rolled</i>")
     press(page, "Save")
+    expect(slider(page, "Sleeve length")).to_have_value("-60")
     press(page, "Mustard jumper")
     choose(page, "My styles", "None")
     plain = picture(page)
@@ -241,17 +254,19 @@ def test_a_saved_style_goes_on_another_garment_and_stays_private(page, visit):
 
 def test_every_style_animation_and_stages(page):
     press(page, "Every style")
-    grid = page.get_by_role("dialog")
-    expect(grid.locator(".tile")).to_have_count(8)
+    expect(tiles(page, "styles")).to_have_count(8)
     assert Image.open(io.BytesIO(downloaded(page, "Download"))).width > 2000
-    grid.get_by_role("button", name="Side tuck").click()
-    expect(control(page, "Tuck")).to_have_value("side-tuck")
+    press(page, "Side tuck")
+    expect(control(page, "Tuck")).to_have_value("Side tuck")
     press(page, "Animate")
-    film = page.locator("#film-picture").get_attribute("src")
+    film = page.locator("#pictures img").get_attribute("src")
     assert Image.open(io.BytesIO(base64.b64decode(film.partition(",")[2]))).n_frames > 10
-    page.keyboard.press("Escape")
-    page.get_by_text("How the picture is made").click()
-    expect(page.locator("#stage-tiles img")).to_have_count(5)
+    press(page, "How it is made")
+    expect(tiles(page, "pictures")).to_have_count(5)
+    for name, pictures in (("Download", 5), ("Save before and after", 2)):
+        sheet = Image.open(io.BytesIO(downloaded(page, name)))
+        assert sheet.width > 400 * pictures
+        assert sheet.info["comment"] == EDITED.encode()
 
 
 def test_paste_and_camera(page, photos):
@@ -259,12 +274,39 @@ def test_paste_and_camera(page, photos):
         """bytes => {
             const clipboardData = new DataTransfer();
             clipboardData.items.add(new File([new Uint8Array(bytes)], "image.jpg"));
-            document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+            document.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
         }""",
         list(photos["woman-slim"].read_bytes()),
     )
     press(page, "The person trying on")
-    expect(page.locator("#tryon-people button").first).to_have_attribute("title", "Your photo")
+    expect(tiles(page, "people").first).to_have_attribute("title", "image")
     press(page, "Camera")
     press(page, "Take now")
-    expect(page.get_by_role("alert")).to_contain_text("Camera photo: no person was found")
+    said(page, "Camera photo: no person was found")
+
+
+@pytest.mark.parametrize("device", [PHONE, {"viewport": {"width": 1366, "height": 700}}])
+def test_in_a_frame_that_grows_the_picture_and_the_camera_stay_on_screen(visit, server, device):
+    page = visit(device=device)
+    page.route(
+        f"{server.address}host",
+        lambda route: route.fulfill(
+            content_type="text/html",
+            body='<meta name="viewport" content="width=device-width"><body style="margin: 50px 0 0">'
+            '<iframe src="/" scrolling="no" allow="camera"'
+            ' style="width: 100%; height: 90vh; border: 0"></iframe>',
+        ),
+    )
+    page.goto(f"{server.address}host")
+    page.evaluate(
+        "setInterval((frame = document.querySelector('iframe')) => frame.style.height ="
+        " frame.contentDocument.querySelector('#foot')?.getBoundingClientRect().bottom + 20 + 'px', 100)"
+    )
+    frame = page.frames[1]
+    settle(frame)
+    expect(frame.locator("#outfit-picture")).to_be_in_viewport(ratio=0.99)
+    slider(frame, "Looseness").evaluate("input => input.scrollIntoView({block: 'end'})")
+    expect(frame.locator("#outfit-picture")).to_be_in_viewport(ratio=0.99)
+    expect(slider(frame, "Looseness")).to_be_in_viewport()
+    frame.get_by_role("button", name="Camera").press("Enter")
+    expect(frame.locator("video")).to_be_in_viewport(ratio=0.99)

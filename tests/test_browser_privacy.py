@@ -8,10 +8,9 @@ import httpx
 import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
-from playwright.sync_api import expect
-from serving import STANDINS, browser, picture, press, settle, upload, visit  # noqa: F401
+from serving import STANDINS, browser, picture, press, said, settle, upload, visit  # noqa: F401
 
-from benchmarks.serving import APP, PATIENCE_SECONDS, running_app
+from benchmarks.serving import APP, Visitor, running_app
 
 
 @pytest.fixture(scope="module")
@@ -30,16 +29,14 @@ def lacking(server, what):
         (server.scratch / what).unlink()
 
 
-def add_photo(page, photo):
-    """Returns a function that says whether the server still gives it to this page's own request."""
+def add_photo(server, page, photo):
+    """Returns a function that says whether the server still gives it to this page's own key."""
     upload(page, "person", photo)
-    with page.expect_request("**/component_server/") as sent:
-        press(page, "Reset")
-    address, request = sent.value.url, sent.value.post_data_json
+    again = Visitor(server, key=page.evaluate("fittingRoom.keys().visitor"))
 
     def is_kept():
-        answer = httpx.post(address, json=request, trust_env=False, timeout=PATIENCE_SECONDS).json()
-        return bool(answer["view"]["uploads"])
+        again.open()
+        return again.ids("people")[0].startswith("uploads/")
 
     return is_kept
 
@@ -49,13 +46,13 @@ def test_deleting_reaches_photos_from_before_a_reload_and_from_a_closed_page(vis
     closed = page.context.new_page()
     closed.goto(server.address)
     settle(closed)
-    kept = [add_photo(each, photos["man-slim"]) for each in (page, closed, stranger)]
+    kept = [add_photo(server, each, photos["man-slim"]) for each in (page, closed, stranger)]
     closed.close()
     page.reload()
     settle(page)
     assert [is_kept() for is_kept in kept] == [True, True, True]
     press(page, "Delete my photos now")
-    expect(page.get_by_role("alert")).to_contain_text("have been deleted")
+    said(page, "have been deleted")
     assert [is_kept() for is_kept in kept] == [False, False, True]
 
 
@@ -70,7 +67,7 @@ def test_a_browser_that_stores_nothing_is_told_what_could_not_be_deleted(visit):
     page.reload()
     settle(page)
     press(page, "Delete my photos now")
-    expect(page.get_by_role("alert")).to_contain_text("before a reload or in another window cannot be found")
+    said(page, "before a reload or in another window cannot be found")
 
 
 def test_lack_of_memory_or_disk_is_named_and_changes_nothing(visit, server, photos):
@@ -79,7 +76,7 @@ def test_lack_of_memory_or_disk_is_named_and_changes_nothing(visit, server, phot
     for what, cause in (("memory", "run out of memory"), ("disk", "disk is full")):
         with lacking(server, what):
             upload(page, "person", photos["man-slim"])
-        expect(page.get_by_role("alert")).to_contain_text(cause)
+        said(page, cause)
         assert picture(page) == before
     upload(page, "person", photos["man-slim"])
     assert picture(page) != before

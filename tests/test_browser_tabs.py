@@ -3,7 +3,6 @@
 # ruff: noqa: F811
 
 import io
-import re
 import shutil
 import zipfile
 
@@ -19,15 +18,19 @@ from serving import (  # noqa: F401
     downloaded,
     fits_width,
     named,
-    panel,
     picture,
     press,
+    said,
     server,
     settle,
     slide,
+    slider,
     switch,
+    tick,
+    tiles,
     upload,
     visit,
+    worn,
 )
 
 from pipeline import HairAdvisor
@@ -50,107 +53,129 @@ def page(visit):
 
 
 def listed(page):
-    return [cut.get_attribute("data-key") for cut in page.locator(".cut").all()]
+    return [words.removeprefix("✓ ").replace(" ★", "") for words in tiles(page, "cuts").all_inner_texts()]
 
 
-def ids(matches):
-    return [match.style.id for match in matches]
+def captions(matches):
+    return [f"{one.name[0].upper()}{one.name[1:]}, {one.length}\n{one.reason}" for one in matches]
+
+
+def rows(page):
+    return page.locator("#run-rows [data-row][data-col='3']")
 
 
 def test_the_page_advises_and_draws_as_python_does(page, advisor):
     upload(page, "portrait", PORTRAITS[-1])
     portrait = advisor.portrait(PORTRAITS[-1])
     advice = advisor.choose(portrait)
-    assert listed(page) == ids(advice)
-    expect(page.locator(".cut small")).to_have_text([match.reason for match in advice])
-    expect(page.locator('.cut img[src^="data:image"]')).to_have_count(3)
+    assert listed(page) == captions(advice)
+    expect(page.locator('#cuts img[src^="data:image"]')).to_have_count(3)
     expect(page.get_by_text("No stylist chose these")).to_be_visible()
 
-    press(page, "Face shape")
-    expect(page.locator("#face-shape")).to_have_text(f"{portrait.face.shape.capitalize()} face")
-    expect(page.locator("#measures path")).to_have_count(6)
-    drawn = {name: page.locator(f"#measures path.{name}").bounding_box() for name in ("h", "w2")}
+    tick(page, "Face shape")
+    expect(page.locator("#face-shape")).to_contain_text(f"{portrait.face.shape.capitalize()} face")
+    expect(page.locator(".measures path")).to_have_count(6)
+    drawn = {name: page.locator(f".measures path.{name}").bounding_box() for name in ("h", "w2")}
     assert drawn["w2"]["width"] / drawn["h"]["height"] == pytest.approx(portrait.face.vector[0], abs=0.06)
 
-    press(page, "Long")
+    tick(page, "Long")
     choose(page, "Cuts for", "Women")
     choose(page, "Volume", "Large: thick")
     choose(page, "Hardness", "Medium")
     page.get_by_text("Which measurements count").click()
-    slide(page, "Jaw to cheeks", 1)
-    slide(page, "Width to length", -1)
+    slide(page, "Jaw to cheeks", 4)
+    slide(page, "Width to length", 0)
     wishes = {"length": "long", "worn_by": "women", "volume": "large", "hardness": "medium"}
     advice = advisor.choose(portrait, **wishes, weights=[0, 4, 1, 1, 1, 1])
-    assert listed(page) == ids(advice)
+    assert listed(page) == captions(advice)
 
-    page.locator(".cut").last.click()
-    press(page, "Auburn")
-    slide(page, "Size", 1)
-    slide(page, "Up or down", -1)
+    tiles(page, "cuts").last.click()
+    settle(page)
+    tick(page, "Auburn")
+    slide(page, "Size", 100)
+    slide(page, "Up or down", -100)
     image = Image.open(io.BytesIO(downloaded(page, "Download picture")))
     assert np.array_equal(image, advisor.wear(portrait, advice[-1].style, "auburn", (0, -0.15), 1.25))
     assert image.info["Description"] == EDITED
-    press(page, "Before and after")
-    expect(page.locator("#hair-before")).to_be_visible()
+    tick(page, "Before and after")
+    expect(page.locator("#hair-picture .before")).to_be_visible()
 
 
 def test_starred_cuts_stay_for_comparison_and_a_photo_gives_another(page):
     first, before = listed(page)[0], picture(page)
-    page.locator(".star").first.click()
+    press(page, "☆ Star")
     press(page, "More cuts")
     assert len(listed(page)) > 3
-    press(page, "Short")
+    tick(page, "Short")
     choose(page, "Fringe", "Blunt")
     choose(page, "Texture", "Coily")
     expect(page.get_by_text("No style in the gallery fits")).to_be_visible()
-    assert first in listed(page)
+    assert first.partition("\n")[0] in listed(page)[0]
     press(page, "Clear")
 
     upload(page, "style", named("<b>Mum.jpg", PORTRAITS[-1].read_bytes()))
-    expect(page.locator("#style-worn")).to_have_text("<b>Mum")
+    expect(tiles(page, "cuts").first).to_contain_text("<b>Mum")
     assert picture(page) != before
-    press(page, "Compare <b>Mum")
+    press(page, "☆ Star")
     press(page, "Side by side")
-    tiles = page.locator("#lineup .tile")
-    expect(tiles).to_have_count(3)
+    expect(tiles(page, "lineup")).to_have_count(3)
     assert Image.open(io.BytesIO(downloaded(page, "Download"))).info["comment"] == EDITED.encode()
-    tiles.last.click()
+    tiles(page, "lineup").last.click()
     assert picture(page) == before
 
     upload(page, "portrait", named("junk.jpg", b"junk"))
-    expect(page.get_by_role("alert")).to_contain_text("junk.jpg: it cannot be read")
+    said(page, "junk.jpg: it cannot be read")
     assert picture(page) == before
     press(page, "Delete my photos now")
-    expect(page.locator('[data-key^="uploads/"]')).to_have_count(0)
+    expect(page.locator('img[alt*="Mum"]')).to_have_count(0)
 
 
-def test_a_result_goes_to_the_other_tab_and_back_on_a_phone_by_keyboard(visit):
+def test_one_person_crosses_the_tabs_on_a_phone_by_keyboard(visit):
     page = visit(device=PHONE)
     dressed, clothes = picture(page), page.get_by_role("tab", name="Clothes")
     press(page, "Style the hair")
     expect(page.get_by_role("tab", name="Hairstyles")).to_be_focused()
-    expect(panel(page).get_by_title("Your outfit")).to_have_attribute("aria-pressed", "true")
+    expect(control(page, "Woman curvy")).to_have_attribute("aria-pressed", "true")
     assert fits_width(page)
-    control(page, "Size").scroll_into_view_if_needed()
-    expect(page.locator("#hair-glass")).to_be_in_viewport(ratio=0.99)
+    slider(page, "Size").scroll_into_view_if_needed()
+    expect(page.locator("#hair-picture")).to_be_in_viewport(ratio=0.99)
     page.get_by_role("button", name="Try on clothes").press("Enter")
-    expect(panel(page).get_by_title("Your new hairstyle")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_label("With the new haircut")).to_be_checked()
     assert picture(page) != dressed
-    expect(page.locator("#worn .garment")).to_have_text(["Top", "Jacket", "Trousers"])
+    assert worn(page) == ["Top", "Jacket", "Trousers"]
     clothes.press("ArrowLeft")
-    expect(page.get_by_role("tabpanel")).to_have_id("catalogue")
+    expect(page.locator("#results")).to_be_visible()
     assert fits_width(page)
     page.keyboard.press("ArrowRight")
     expect(clothes).to_have_attribute("aria-selected", "true")
+
+
+def test_reload_and_back_bring_back_the_work_on_the_same_tab(visit, photos, server):
+    page = visit()
+    upload(page, "person", photos["man-slim"])
+    press(page, "Green polo")
+    slide(page, "Hem", 30)
+    outfit = picture(page)
+    page.reload()
+    assert picture(page) == outfit
+    expect(slider(page, "Hem")).to_have_value("30")
+    switch(page, "Hairstyles")
+    tick(page, "Auburn")
+    hair = picture(page)
+    page.goto(f"{server.address}favicon.ico")
+    page.go_back()
+    assert picture(page) == hair
 
 
 def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
     page = visit()
     switch(page, "Catalogue")
     press(page, "Use the example")
-    expect(page.locator("#run-rows .planned")).to_have_count(6)
+    expect(rows(page)).to_contain_text(["Ready"] * 6)
     assert downloaded(page, "rules.toml").count(b"[[rule]]") > 1
     press(page, "Clear")
+    expect(page.get_by_role("button", name="rules.toml")).to_be_visible()
+    press(page, "Yes, clear")
 
     table = f"SKU;Image\n<i>Été</i>;shop\\Polo vert.jpg\nB;{photos['coral-tank']}\n"
     upload(page, "table", named("spring.csv", table.encode("utf-8-sig")))
@@ -158,7 +183,8 @@ def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
     upload(page, "rules", named("rules.toml", b'version = 1\n[[rule]]\nname = "In"\nstyles = "baggy"'))
     expect(page.locator("#run-problem")).to_contain_text("rules.toml, rule 1")
     upload(page, "rules", named("rules.toml", b'version = 1\n[[rule]]\nname = "In"\nstyles = "full-tuck"'))
-    expect(page.locator("#run-rows tr")).to_have_text(["2<i>Été</i>InReady", re.compile("not among the upl")])
+    expect(rows(page)).to_contain_text(["Ready", "not among the upl"])
+    expect(page.locator("#run-rows")).to_contain_text("<i>Été</i>")
     expect(page.get_by_role("button", name="Make the pictures")).to_be_disabled()
     upload(page, "people", photos["man-slim"])
     press(page, "Make the pictures")
@@ -168,7 +194,7 @@ def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
     assert names == ["i-Été-i_man-slim.jpg", "i-Été-i_man-slim.json", "index.html", "outcomes.csv"]
     assert not list(server.scratch.rglob("*.jpg"))
     press(page, "Delete my photos now")
-    expect(panel(page).locator("img")).to_have_count(0)
+    expect(page.locator("#run-pictures img, #people-added img, #garments-added img")).to_have_count(0)
 
 
 def test_a_shopify_export_is_made_into_pictures(visit, photos):
@@ -197,11 +223,11 @@ def test_photos_with_one_name_are_never_mixed_up(visit, room, photos, tmp_path):
     upload(page, "table", named("shop.csv", table))
     for folder in ("blue", "red"):
         upload(page, "garments", tmp_path / folder / "front.jpg")
-        expect(page.locator("#run-rows .failed")).to_contain_text(["more than one file"] * 2)
+        expect(rows(page)).to_contain_text(["more than one file"] * 2)
     expect(page.locator("#garments-added img")).to_have_count(2)
 
     upload(page, "folder", tmp_path)
-    expect(page.locator("#run-rows .planned")).to_have_count(2)
+    expect(rows(page)).to_contain_text(["Ready"] * 2)
     expect(page.locator("#garments-added img")).to_have_count(2)
     for person in ("man-slim", "woman-slim", "woman-slim"):
         upload(page, "people", named("me.jpg", photos[person].read_bytes()))

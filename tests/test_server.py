@@ -183,7 +183,9 @@ def test_the_page_can_open_before_torch_is_imported():
 def test_a_fault_found_behind_the_open_page_ends_the_app_in_one_line(tmp_path, capfd):
     with running_app(tmp_path, "--gallery", str(tmp_path)) as app:
         with suppress(httpx.TransportError):
-            assert Visitor(app).ask("tryon", "open_tab") is None
+            page = Visitor(app)
+            page.open()
+            assert not page["outfit-picture"].get("value")
         assert os.waitstatus_to_exitcode(os.waitpid(app.pid, 0)[1]) == 2
     assert re.fullmatch(r"fitting-room: .*gallery\.json: .*\n", capfd.readouterr().err)
 
@@ -192,7 +194,9 @@ def test_a_hosts_gallery_is_served_and_stopping_deletes_the_files(tmp_path):
     cut = open_gallery().styles[-1].id
     (tmp_path / INDEX).write_text(json.dumps({"version": 1, "examples": [{"cut": cut, "vector": [0.5] * 6}]}))
     with running_app(tmp_path, settings={"FITTING_ROOM_GALLERY": str(tmp_path)}) as app:
-        assert [each["id"] for each in Visitor(app).ask("hair", "open_tab")["view"]["cuts"]] == [cut]
+        page = Visitor(app)
+        page.open("Hairstyles")
+        assert page.ids("cuts") == [cut]
         sent = httpx.post(
             f"{app.address}gradio_api/upload", files={"files": ("me.jpg", b"mine")}, trust_env=False
         )

@@ -9,8 +9,8 @@ from pipeline.outfit.look import Look
 from pipeline.outfit.styles import FURTHEST
 from pipeline.perception.body import ELBOW, WRIST
 from pipeline.points import CATEGORIES, POINTS_OF, SIDES
+from pipeline.ui.people import framed
 from pipeline.ui.tryon import looks
-from pipeline.ui.tryon.closet import framed
 from pipeline.ui.tryon.outfits import Outfit, from_link, to_link
 from pipeline.ui.tryon.sliders import added, sliders_for
 from pipeline.ui.tryon.words import point_words

@@ -3,12 +3,14 @@
 import base64
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import version
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
@@ -18,7 +20,7 @@ from packaging.requirements import Requirement
 from PIL import Image
 from serving import STANDINS
 
-from benchmarks.serving import Visitor, running_app
+from benchmarks.serving import PATIENCE_SECONDS, Visitor, running_app
 from pipeline import InputError
 from pipeline.commands.space import FILES, ROOT, space_contents
 from pipeline.ui.server import default_host
@@ -189,31 +191,101 @@ def test_only_a_space_listens_to_other_computers(monkeypatch):
     assert default_host() == "0.0.0.0"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="ZeroGPU forks.")
-def test_zerogpu_analyses_in_a_worker_edits_at_home_and_outlasts_the_quota(space, room, photos, tmp_path):
-    def calls():
-        noted = (tmp_path / "calls.txt").read_text().splitlines()
-        (tmp_path / "calls.txt").write_text("")
-        return noted
+class Scheduler(BaseHTTPRequestHandler):
+    """ZeroGPU's, as the real `spaces` package calls it. A visitor's token says how they are treated."""
 
-    shutil.copy(STANDINS / "spaces.py", space)
-    (tmp_path / "quota.txt").write_text("120")
-    person, top = photos["man-slim"], photos["green-polo"]
-    program, settings = [STANDINS / "offline.py", space / "app.py"], {"SPACES_ZERO_GPU": "true"}
-    with running_app(tmp_path, program=program, settings=settings) as server:
-        page, api = Visitor(server), server.client(tmp_path)
-        page.ask("tryon", "open_tab")
-        assert calls()[:3] == ["models on cuda", "models on cpu", "launch"]
-        assert "error" not in page.ask("hair", "upload_portrait", ("me.jpg", person.read_bytes()))
-        assert set(calls()) == {"lent to a visitor"}
-        assert "picture" in page.ask("hair", "change", changes={"colour": "copper"})
-        assert "picture" in page.ask("tryon", "slide", category="top", name="hem", value=-0.1)
-        assert calls() == []
-        expected = room.dress(person, [top]).image
-        for quota, noted in (("120", {"lent to a visitor"}), ("3", {"refused"})):
-            (tmp_path / "quota.txt").write_text(quota)
-            picture, _ = api.predict(handle_file(person), [handle_file(top)], api_name="/tryon")
-            assert set(calls()) == noted
-            assert np.abs(np.array(Image.open(picture), int) - expected).mean() < 0.1
-        api.close()
-    assert not (tmp_path / "outbound.txt").read_text()
+    def do_POST(self):
+        address = urlsplit(self.path)
+        status, answer = 200, {"idle": True, "nvidiaIndex": 0, "nvidiaUUID": "GPU-0", "allowToken": "yes"}
+        if address.path == "/schedule":
+            token = parse_qs(address.query).get("token", ["the app"])[0]
+            self.server.calls.append(token)
+            if token == "waiting":
+                self.server.gpu_is_free.wait(PATIENCE_SECONDS)
+            if token in ("spent", "waiting"):
+                status, answer = 429, {"left": 0, "wait": 600}
+        elif address.path == "/release":
+            self.server.calls.append("failed" if "fail=true" in address.query else "done")
+        self.reply(answer, status)
+
+    reply, log_message = Hub.reply, Hub.log_message
+
+
+@pytest.fixture(scope="module")
+def scheduler():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Scheduler) as scheduler:
+        scheduler.calls, scheduler.gpu_is_free = [], threading.Event()
+        threading.Thread(target=scheduler.serve_forever, daemon=True).start()
+        yield scheduler
+        scheduler.shutdown()
+
+
+@pytest.fixture(scope="module")
+def zerogpu(space, scheduler, room, tmp_path_factory):
+    if sys.platform != "linux":
+        pytest.skip("ZeroGPU forks.")
+    scratch = tmp_path_factory.mktemp("zerogpu")
+    settings = {
+        "SPACES_ZERO_GPU": "true",
+        "SPACES_ZERO_DEVICE_API_URL": f"http://127.0.0.1:{scheduler.server_port}",
+        "ZEROGPU_OFFLOAD_DIR": str(scratch / "tensors"),
+        "ZEROGPU_MMAP_AUTOPRUNE_PATTERN": str(scratch / "nothing"),
+        "NO_PROXY": "127.0.0.1",
+    }
+    program = [STANDINS / "offline.py", STANDINS / "gpuless.py", space / "app.py"]
+    with running_app(scratch, program=program, settings=settings) as server:
+        yield server
+    assert not (scratch / "outbound.txt").read_text()
+
+
+def taken(scheduler):
+    calls, scheduler.calls = scheduler.calls, []
+    return calls
+
+
+def test_on_zerogpu_a_photo_costs_one_call_and_nothing_else_costs_any(zerogpu, scheduler, photos):
+    page = Visitor(zerogpu, {"X-IP-Token": "ann"})
+    page.open()
+    assert taken(scheduler) == []
+    for tab, name in (
+        ("Clothes", "person-file"),
+        ("Clothes", "garment-file"),
+        ("Hairstyles", "portrait-file"),
+    ):
+        page.open(tab)
+        page.upload(name, ("me.jpg", photos["man-slim"].read_bytes()))
+        assert (page.errors, taken(scheduler)) == ([], ["ann", "done"])
+    before = page.picture
+    page.set("Colour", "copper")
+    assert page.picture != before
+    assert taken(scheduler) == []
+
+
+def test_on_zerogpu_the_api_gives_the_same_picture(zerogpu, scheduler, dress, photos, tmp_path):
+    api = zerogpu.client(tmp_path)
+    picture, _ = api.predict(
+        handle_file(photos["man-slim"]), [handle_file(photos["green-polo"])], api_name="/tryon"
+    )
+    api.close()
+    assert taken(scheduler) == ["the app", "done"] * 2
+    assert np.abs(np.array(Image.open(picture), int) - dress("man-slim", "green-polo").image).mean() < 0.1
+
+
+def test_on_zerogpu_a_wait_or_a_spent_quota_affects_no_one_else(zerogpu, scheduler, photos):
+    def upload(token):
+        page = Visitor(zerogpu, {"X-IP-Token": token})
+        page.upload("person-file", ("me.jpg", photos["man-slim"].read_bytes()))
+        assert page.ids("people")[0].startswith("uploads/")
+
+    with ThreadPoolExecutor(2) as threads:
+        waiting = [threads.submit(upload, "waiting") for _ in range(2)]
+        while len(scheduler.calls) < 2 and not any(visitor.done() for visitor in waiting):
+            time.sleep(0.1)
+        try:
+            upload("spent")
+            upload("ann")
+            assert not any(visitor.done() for visitor in waiting)
+        finally:
+            scheduler.gpu_is_free.set()
+    assert [visitor.exception() for visitor in waiting] == [None, None]
+    assert taken(scheduler) == ["waiting", "waiting", "spent", "ann", "done"]

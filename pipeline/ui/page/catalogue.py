@@ -69,7 +69,7 @@ class CatalogueTab(Section):
         with parts.card(step, kind.capitalize()):
             has_photos = kind in ("garments", "people")
             if has_photos:
-                self.photos[kind] = parts.gallery(kind.capitalize(), f"{kind}-added", "named", visible=False)
+                self.photos[kind] = parts.gallery(kind.capitalize(), f"{kind}-added", "files", visible=False)
             else:
                 self.texts[kind] = parts.button("", "file", visible=False)
                 self.on(self.texts[kind].click, partial(_download, kind))

@@ -47,7 +47,7 @@ class Section(ABC):
 
     @property
     def outputs(self) -> list[Block]:
-        found = []
+        found: list[object] = []
         for value in vars(self).values():
             parts = value.outputs if isinstance(value, Section) else [value]
             found += value.values() if isinstance(value, dict) else parts

@@ -1,4 +1,4 @@
-"""The Clothes tab's controls for one garment: a menu for each group of styles (Z), and sliders for offsets."""
+"""The controls for one garment: a menu for each group of styles (Z), and sliders for offsets."""
 
 import base64
 from functools import partial

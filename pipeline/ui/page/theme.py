@@ -44,7 +44,7 @@ def theme() -> gr.themes.Base:
         for ending, colour in zip(("", "_dark"), pair, strict=True)
     }
     base = gr.themes.Base(
-        "orange", neutral_hue="stone", font=[font, "sans-serif"], font_mono=[font, "sans-serif"]
+        primary_hue="orange", neutral_hue="stone", font=[font, "sans-serif"], font_mono=[font, "sans-serif"]
     )
     return base.set(
         **colours,
