@@ -221,11 +221,13 @@ def test_garments_replace_their_rivals_and_take_their_edits_with_them(page):
     choose(page, "Kind of garment", "Top")
     assert worn(page)[0] == "Top"
     press(page, "Take off the top")
+    press(page, "Trousers")
+    press(page, "Take off the trousers")
     expect(page.get_by_text("Nothing is being tried on")).to_be_visible()
     expect(page.get_by_role("button", name="Save look")).to_be_disabled()
     expect(page.get_by_role("button", name="Take off")).to_be_focused()
     press(page, "Undo")
-    assert worn(page)[0] == "Top"
+    assert worn(page)[0] == "Trousers"
 
 
 def test_a_garment_is_picked_from_a_model(page, photos):

@@ -53,20 +53,14 @@ def test_a_visitors_photos_are_theirs_alone_and_deleting_frees_them(app, me):
             found += page.errors
         return found
 
-    def is_in_gradios_memory():
-        return any(
-            picture in str(each.config_values) for each in app.blocks.state_holder.session_data.values()
-        )
-
-    assert is_in_gradios_memory()
+    pages = app.blocks.state_holder.session_data.values()
+    assert pages and not any(picture in str(each.config_values) for each in pages)
     assert app.visit(BOB).order.parts == {}
     assert (errors(bob), errors(alice)) == ([GONE] * 3, [])
     kept = [weakref.ref(app.visit().shelf[person].photo), weakref.ref(app.visit().shelf[style].style)]
-    picture = alice["hair-picture"]["value"]["after"]
     alice.press("Delete my photos now")
     gc.collect()
     assert [thing() is None for thing in kept] == [True] * 2
-    assert not is_in_gradios_memory()
     assert errors(alice) == [GONE] * 3
     assert app.visit().order.parts == {}
 

@@ -14,7 +14,7 @@ from pipeline.ui.files import KEPT_SECONDS, Files
 from pipeline.ui.guard import LARGEST_FILE, Guard
 from pipeline.ui.heap import release_free_memory, share_one_heap
 from pipeline.ui.loading import Loader
-from pipeline.ui.page.events import drop_stored_values
+from pipeline.ui.page.events import ForgetfulBlocks
 from pipeline.ui.page.layout import Page
 from pipeline.ui.page.parts import STATIC
 from pipeline.ui.page.theme import head, theme
@@ -44,7 +44,7 @@ def serve(
         address = _launch(blocks, files, host, port, browser)
         try:
             print(f"Fitting Room is open at {address}", flush=True)
-            _keep_open(blocks, loader, files, temporary)
+            _keep_open(loader, files, temporary)
         finally:
             blocks.close(verbose=False)
 
@@ -58,20 +58,19 @@ def _on_space() -> bool:
     return "SPACE_ID" in os.environ
 
 
-def _keep_open(blocks: gr.Blocks, loader: Loader, *folders: Files) -> None:
+def _keep_open(loader: Loader, *folders: Files) -> None:
     with closing(loader):
         visits = loader.load().visits
         while True:
             release_free_memory()
             time.sleep(SWEEP_SECONDS)
             visits.sweep()
-            drop_stored_values(blocks)
             for folder in folders:
                 folder.sweep()
 
 
 def _blocks(loader: Loader, files: Files) -> gr.Blocks:
-    blocks = gr.Blocks(
+    blocks = ForgetfulBlocks(
         title="Fitting Room",
         analytics_enabled=False,
         fill_width=True,

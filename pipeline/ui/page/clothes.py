@@ -113,7 +113,7 @@ class ClothesTab(Section):
                 download = parts.button("Download picture", "primary", elem_id="download-outfit")
                 self.to_hair = parts.button("Style the hair")
             with parts.row():
-                self.save_look = parts.button("Save look", "small")
+                self.save_look = parts.button("Save look", "small", elem_id="save-look")
                 look = parts.upload(self.events, "look-file", "Open look", ".json,application/json")
                 copy_link = parts.button("Copy link", "small")
             self.link = gr.Textbox(label="Link to this look", max_lines=1, interactive=False, visible=False)

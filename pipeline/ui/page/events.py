@@ -35,6 +35,18 @@ Action = Callable[..., object]
 NOTICE_SECONDS, ERROR_SECONDS = 10, 20
 
 
+class ForgetfulBlocks(gr.Blocks):
+    """Sends the `Updates` of an event with `postprocess=False` as they are.
+
+    Gradio would keep each value for deep links, photos too, and build every output anew, changed or not.
+    """
+
+    async def postprocess_data(self, block_fn: Any, predictions: Any, state: Any) -> list[Any]:
+        if block_fn.postprocess:
+            return await super().postprocess_data(block_fn, predictions, state)
+        return [gr.update(**predictions.get(part, {})) for part in block_fn.outputs]
+
+
 class Section(ABC):
     """A tab, or the foot of the page. The components that `show` sets must be among its attributes."""
 
@@ -97,8 +109,8 @@ class Event:
 class Events:
     """Collects events while the page is laid out, and connects them once every component exists."""
 
-    def __init__(self, blocks: gr.Blocks, loader: Loader) -> None:
-        self._blocks, self._loader = blocks, loader
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
         self.tabs: dict[str, Section] = {}
         self._events: list[Event] = []
         self._keys, self._memo, self._effects = (
@@ -131,6 +143,7 @@ class Events:
                 show_progress="hidden",
                 trigger_mode="always_last" if is_slider else "multiple",
                 concurrency_limit=None,
+                concurrency_id="page",
                 api_visibility="private",
             ).then(
                 None, self._effects, js="(effects) => { fittingRoom.end(effects); }", api_visibility="private"
@@ -147,8 +160,6 @@ class Events:
             with self.services.session(keys, None if event.deletes_visit else memo) as session:
                 shown = session.visit.shown_on(request.session_hash or "")
                 updates = self._serve(event, session, shown, data._data, values)
-            if event.deletes_visit:
-                drop_stored_values(self._blocks)
             _say(session)
             return updates
 
@@ -183,20 +194,13 @@ class Events:
             view[self._effects] = {
                 "value": {"id": secrets.token_hex(8), "reveal": event.reveal, **session.effects}
             }
-        changes = _changes(shown, view) or {self._effects: {}}
-        return {part: gr.update(**props) for part, props in changes.items()}
+        return _changes(shown, view)
 
     def _on_show(self, event: Event, session: "Session") -> list[Section]:
         """After deleting, the other tabs too must let go of their pictures."""
         tab = event.section if event.section in self.tabs.values() else self.tabs[session.visit.tab]
         tabs = self.tabs.values() if event.deletes_visit else [tab]
         return [self._frame, *tabs]
-
-
-def drop_stored_values(blocks: gr.Blocks) -> None:
-    """Gradio keeps the last value sent to each component of each page, for deep links. Many are photos."""
-    for state in list(blocks.state_holder.session_data.values()):
-        state.config_values = {}
 
 
 def _sent_files(session: "Session", data: Any) -> list[str]:

@@ -1,7 +1,7 @@
 """The whole page: its heading, the three tabs, and the visitor's uploads at its foot."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import gradio as gr
 
@@ -33,7 +33,7 @@ NO_BROWSER_KEY = (
 
 class Page(Section):
     def __init__(self, blocks: gr.Blocks, loader: Loader) -> None:
-        events = Events(blocks, loader)
+        events = Events(loader)
         super().__init__(events)
         parts.text(HEADING, elem_id="heading")
         with gr.Tabs(elem_id="tabs") as self.tabs:
@@ -58,7 +58,7 @@ class Page(Section):
         events.add(Event(self, delete.click, _say_deleted, deletes_visit=True))
         events.connect(self)
         blocks.load(
-            partial(_examples, loader),
+            partial(_examples, loader, clothes),
             outputs=[clothes.people, clothes.wardrobe],
             postprocess=False,
             show_progress="hidden",
@@ -79,12 +79,12 @@ class Page(Section):
         }
 
 
-def _examples(loader: Loader) -> Any:
+def _examples(loader: Loader, tab: ClothesTab) -> Updates:
     """For a page that opens before the models have loaded."""
     listing = loader.listing.result()
     if listing is None or loader.services.done():
-        return gr.skip()
-    return [gr.update(**parts.tiles(entries)) for entries in (listing.people, listing.garments)]
+        return {}
+    return {tab.people: parts.tiles(listing.people), tab.wardrobe: parts.tiles(listing.garments)}
 
 
 def _open_page(session: "Session") -> None:

@@ -80,8 +80,9 @@ def put_on(session: Session, id: str) -> None:
 
 
 def take_off(session: Session) -> None:
-    if id := dressing.selected(session).piece:
-        toggle(session, id)
+    if (id := dressing.selected(session).piece) is None:
+        raise InputError("The clothes in the photo stay on until something from the wardrobe replaces them.")
+    toggle(session, id)
 
 
 def upload_garment(session: Session, upload: Upload) -> None:
