@@ -177,8 +177,9 @@ def test_a_lapsed_visit_of_examples_carries_on_in_each_tab(app, tab, name, value
     page.set(name, value)
     picture = page.picture
     app.services.visits.forget_all()
-    page.open(tab)
+    page.set(name, value)
     assert (page.picture, page.errors, page.notices) == (picture, [], [])
+    assert app.visit().tab == page.tab
     assert Image.open(io.BytesIO(picture)).info["comment"] == EDITED.encode()
 
 

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pipeline.errors import InputError
 from pipeline.ui.hair.haircuts import Haircut
 from pipeline.ui.session import Memo, Session
-from pipeline.ui.tryon import changing
+from pipeline.ui.tryon import changing, dressing
 from pipeline.ui.tryon.outfits import Fitting, from_link
 
 DELETED = "A photo that you added earlier has been deleted, as each is within an hour."
@@ -18,7 +18,9 @@ def memo_of(session: Session) -> dict[str, object]:
     visit, haircut = session.visit, session.visit.hair.haircut
     is_private = {haircut.portrait, haircut.style} & visit.shelf.keys()
     return Memo(
+        tab=visit.tab,
         outfit=visit.link,
+        selected=visit.fitting.selected,
         haircut=None if is_private else haircut.model_dump_json(),
         has_files=bool(visit.shelf or visit.order.parts),
     ).model_dump()
@@ -28,10 +30,11 @@ def resume(session: Session, memo: Memo | None) -> None:
     """Start a new visit from where the page had got to."""
     visit = session.visit
     if memo and not visit.started:
-        visit.lost_photos = memo.has_files
+        visit.tab, visit.lost_photos = memo.tab, memo.has_files
         with suppress(InputError, ValidationError):
             if memo.outfit and memo.outfit != visit.link:
                 visit.fitting = Fitting(from_link(memo.outfit))
+            visit.fitting.selected = memo.selected
             if memo.haircut:
                 visit.hair.haircut = Haircut.model_validate_json(memo.haircut)
     visit.started = True
@@ -46,6 +49,8 @@ def recover(session: Session) -> bool:
     if visit.has_lost(visit.chosen):
         visit.chosen = ""
     changing.take_off_deleted(session)
+    if visit.fitting.outfit.garments and not visit.fitting.controls:
+        dressing.show(session, visit.fitting.outfit)
     lost, visit.lost_photos = visit.lost_photos, False
     return lost
 

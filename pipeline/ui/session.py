@@ -11,6 +11,7 @@ from pydantic import Field
 from pipeline.errors import InputError
 from pipeline.outfit.styles import Stored, checked
 from pipeline.photos import encode_picture
+from pipeline.points import Category
 from pipeline.ui.failures import report_failure
 from pipeline.ui.people import Subject
 from pipeline.ui.previews import TALLEST, data_url
@@ -42,9 +43,14 @@ class Keys(Stored):
 class Memo(Stored):
     """What the page keeps, to carry on if the server drops its visit. None where that rests on an upload."""
 
-    outfit: str | None
-    haircut: str | None
-    has_files: bool
+    tab: str = Field(pattern="^(clothes|hair|catalogue)$")
+    outfit: str | None = None
+    selected: Category | None = None
+    haircut: str | None = None
+    has_files: bool = False
+
+    def blank(self) -> "Memo":
+        return Memo(tab=self.tab)
 
 
 def read_keys(keys: object) -> Keys:

@@ -10,7 +10,7 @@ import json
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -104,6 +104,8 @@ class Event:
     files: Callable[["Session", Any], list[str]] | None = None
     """Gives the ids of files in the inbox. The action is then run for each, in a turn of its own."""
     deletes_visit: bool = False
+    already_shown: Updates = field(default_factory=dict)
+    """What the browser changes by itself when this happens."""
 
 
 class Events:
@@ -157,7 +159,8 @@ class Events:
                 raise gr.Error(f"{html.escape(str(error))} Reload the page.", print_exception=False) from None
             if event.deletes_visit:
                 self.services.forget(keys)
-            with self.services.session(keys, None if event.deletes_visit else memo) as session:
+                memo = memo and memo.blank()
+            with self.services.session(keys, memo) as session:
                 shown = session.visit.shown_on(request.session_hash or "")
                 updates = self._serve(event, session, shown, data._data, values)
             _say(session)
@@ -169,12 +172,12 @@ class Events:
         self, event: Event, session: "Session", shown: dict[object, int], data: Any, values: Sequence[Any]
     ) -> Updates:
         sent = {control: {"value": value} for control, value in zip(event.inputs, values, strict=True)}
-        is_repeat = not _changes(shown, sent) and event.only_if_changed
+        is_repeat = not _changes(shown, sent | event.already_shown) and event.only_if_changed
         view: Updates = {}
 
         def act(session: "Session") -> None:
             if expiry.recover(session):
-                if event.inputs or event.details:  # They were meant for a picture that has gone.
+                if not event.files and event.section is not self._frame:  # It was meant for what has gone.
                     raise InputError(expiry.EXPIRED)
                 session.notices.append(expiry.DELETED)
             if not is_repeat and not event.files:

@@ -50,7 +50,8 @@ class Page(Section):
             delete = parts.button("Delete my photos now", "fitted")
 
         for tab in (clothes_tab, hair_tab, catalogue_tab):
-            self.on(tab.select, partial(_open_tab, str(tab.id)))
+            shown: Updates = {self.tabs: {"selected": tab.id}}
+            events.add(Event(self, tab.select, partial(_open_tab, str(tab.id)), already_shown=shown))
         self.on(clothes.to_hair.click, partial(_cross, "hair"), reveal="tabs")
         self.on(hair.to_clothes.click, partial(_cross, "clothes"), reveal="tabs")
         self.on(self.remove.click, lambda session, id: expiry.remove_upload(session, id), self.uploads)

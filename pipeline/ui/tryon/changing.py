@@ -38,12 +38,12 @@ def wardrobe(session: Session) -> list[Piece | Entry]:
 def choose_person(session: Session, id: str) -> None:
     """The outfit goes onto them. What their photo has no room for waits, with its edits, for one that has."""
     fitting, is_upload = session.visit.fitting, id in session.visit.shelf
+    person = session.subject(id).wearer(session.services.room).framed
     outfit = _without_demo(session, fitting.outfit) if is_upload else fitting.outfit
     if id != outfit.person:
         own = [each.category for each in fitting.controls.values() if each.piece is None]
         outfit = _set_aside(fitting, outfit, outfit.person, own).model_copy(update={"person": id})
         outfit = _with_edits_back(fitting, outfit, id, *[OWN] * is_upload)
-    person = dressing.wearer(session, outfit).framed
     for other in fitting.no_room:
         if other not in outfit.garments and not _rivals(session, outfit, other):
             outfit = _with_edits_back(fitting, outfit.with_garments([*outfit.garments, other]), other)
