@@ -105,7 +105,7 @@ class Visitor:
         self.trigger(tab, "select")
 
     def load(self) -> None:
-        self._send(next(event for event in self._events if event["targets"][0][1] == "load"))
+        self._send(next(event for event in self._events if any("load" in pair for pair in event["targets"])))
 
     def press(self, name: str) -> None:
         self.trigger(name, "click")

@@ -162,7 +162,7 @@ def test_reload_and_back_bring_back_the_work_on_the_same_tab(visit, photos, serv
     switch(page, "Hairstyles")
     tick(page, "Auburn")
     hair = picture(page)
-    page.goto(f"{server.address}favicon.ico")
+    page.goto(f"{server.address}gradio_api/app_id")
     page.go_back()
     assert picture(page) == hair
 

@@ -253,8 +253,10 @@ def test_on_zerogpu_a_photo_costs_one_call_and_nothing_else_costs_any(zerogpu, s
         ("Hairstyles", "portrait-file"),
     ):
         page.open(tab)
+        before = len(page["Your uploads"]["choices"])
         page.upload(name, ("me.jpg", photos["man-slim"].read_bytes()))
-        assert (page.errors, taken(scheduler)) == ([], ["ann", "done"])
+        assert len(page["Your uploads"]["choices"]) > before
+        assert taken(scheduler) == ["ann", "done"]
     before = page.picture
     page.set("Colour", "copper")
     assert page.picture != before

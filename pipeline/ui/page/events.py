@@ -36,13 +36,13 @@ NOTICE_SECONDS, ERROR_SECONDS = 10, 20
 
 
 class ForgetfulBlocks(gr.Blocks):
-    """Sends the `Updates` of an event with `postprocess=False` as they are.
+    """Sends the `Updates` of a private event with `postprocess=False` as they are.
 
     Gradio would keep each value for deep links, photos too, and build every output anew, changed or not.
     """
 
     async def postprocess_data(self, block_fn: Any, predictions: Any, state: Any) -> list[Any]:
-        if block_fn.postprocess:
+        if block_fn.postprocess or block_fn.api_visibility != "private":
             return await super().postprocess_data(block_fn, predictions, state)
         return [gr.update(**predictions.get(part, {})) for part in block_fn.outputs]
 
