@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.serving import APP, CHROMIUM, CHROMIUM_FLAGS, running_app
+from benchmarks.serving import APP, CHROMIUM, CHROMIUM_FLAGS, PATIENCE_SECONDS, running_app
 
 STANDINS = Path(__file__).parent / "standins"
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -26,9 +26,7 @@ PHONE = {
 def server(tmp_path_factory, room):
     """`room` has fetched the backbone, so the server has no reason to reach any other host."""
     scratch = tmp_path_factory.mktemp("server")
-    program, as_on_a_space = [STANDINS / "offline.py", APP], {"SYSTEM": "spaces", "SPACE_ID": "ann/room"}
-    options = ("--device", "cpu", "--host", "127.0.0.1")
-    with running_app(scratch, *options, program=program, settings=as_on_a_space) as running:
+    with running_app(scratch, "--device", "cpu", program=[STANDINS / "offline.py", APP]) as running:
         yield running
     assert not (scratch / "outbound.txt").read_text()
 
@@ -37,7 +35,7 @@ def server(tmp_path_factory, room):
 def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not on PATH.")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
 
@@ -54,7 +52,7 @@ def visit(server, browser):
     def open_page(address=server.address, device=DESKTOP):
         contexts.append(browser.new_context(**device))
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.on("pageerror", faults.append)
         page.route(re.compile(f"^(?!{re.escape(server.address)})http"), keep_to_server)
         page.goto(address)

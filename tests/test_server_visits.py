@@ -18,9 +18,10 @@ from PIL import Image
 from pipeline import InputError
 from pipeline.examples import find_examples
 from pipeline.photos import EDITED, MOST_BYTES
-from pipeline.ui import files, visits
+from pipeline.ui import files, server, visits
 from pipeline.ui.expiry import DELETED, EXPIRED
 from pipeline.ui.guard import LARGEST_FILE
+from pipeline.ui.loading import Loader
 from pipeline.ui.session import FAILED
 from pipeline.ui.turns import BUSY, Turns
 from pipeline.ui.uploads import GONE, Item
@@ -270,3 +271,11 @@ def test_files_are_swept_when_old_or_too_many(tmp_path, monkeypatch):
 
 def test_the_guard_lets_through_any_photo_that_can_be_read():
     assert LARGEST_FILE == MOST_BYTES
+
+
+def test_on_a_space_the_page_is_not_told_to_fetch_the_hubs_header(monkeypatch, tmp_path):
+    """It is not launched: there, Gradio would open a port of its own to other computers."""
+    monkeypatch.setenv("SYSTEM", "spaces")
+    monkeypatch.setenv("SPACE_ID", "ann/room")
+    blocks = server._blocks(Loader(None, None, "cpu"), files.Files(tmp_path))
+    assert blocks.get_config_file()["space_id"] is None
