@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.arrays import Array
-from pipeline.geometry import across, along, direction, mix
+from pipeline.core.arrays import Array, Places
+from pipeline.core.geometry import across, along, direction, mix
 
 CELL = 2.1
 """Centimetres between the simulated threads."""
@@ -29,7 +29,7 @@ class Piece:
     front: bool
     rest: Array
     """`(R, C, 3)`."""
-    source: Array
+    source: Places
     """`(R, C, 2)` places in the garment's picture. The back repeats the front."""
     gap: Array | float
     """Centimetres kept from the skin."""
@@ -55,7 +55,7 @@ class Pin:
     """A control point on the front of the fabric, at a place in the garment's picture."""
 
     sheets: tuple[str, ...]
-    source: Array
+    source: Places
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,13 @@ def across_photo(shares: Array) -> Array:
 
 
 def ribbon(rails: Array, rows: Array, columns: Array) -> Array:
-    """A grid over two or three rails. `rows` are shares of their points; `columns` run from -1 to 1."""
-    lines = [along(rail, rows, np.linspace(0, 1, len(rail))) for rail in rails]
+    """A grid over two or three rails. `columns` run from -1 to 1 across.
+
+    `rows` are shares of the rails' points: `(R,)`, or `(R, C)` if each column has its own.
+    """
+    lines = [along(rail, rows.reshape(len(rows), -1), np.linspace(0, 1, len(rail))) for rail in rails]
     bow, u = (lines[1] - (lines[0] + lines[-1]) / 2) * (len(rails) == 3), columns[..., None]
-    return mix(lines[0][:, None], lines[-1][:, None], (u + 1) / 2) + bow[:, None] * (1 - u**2)
+    return mix(lines[0], lines[-1], (u + 1) / 2) + bow * (1 - u**2)
 
 
 def flat_widths(rails: Array) -> Array:

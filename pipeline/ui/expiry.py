@@ -8,7 +8,7 @@ from pipeline.errors import InputError
 from pipeline.ui.hair.haircuts import Haircut
 from pipeline.ui.session import Memo, Session
 from pipeline.ui.tryon import changing, dressing
-from pipeline.ui.tryon.outfits import Fitting, from_link
+from pipeline.ui.tryon.outfits import OutfitHistory, from_link
 
 DELETED = "A photo that you added earlier has been deleted, as each is within an hour."
 EXPIRED = f"{DELETED} Add it again to carry on."
@@ -33,7 +33,7 @@ def resume(session: Session, memo: Memo | None) -> None:
         visit.tab, visit.lost_photos = memo.tab, memo.has_files
         with suppress(InputError, ValidationError):
             if memo.outfit and memo.outfit != visit.link:
-                visit.fitting = Fitting(from_link(memo.outfit))
+                visit.fitting = OutfitHistory(from_link(memo.outfit))
             visit.fitting.selected = memo.selected
             if memo.haircut:
                 visit.hair.haircut = Haircut.model_validate_json(memo.haircut)

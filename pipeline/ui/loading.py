@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pipeline.ui.turns import GPU_WAITERS, Turns
 
 if TYPE_CHECKING:
-    from pipeline.perception.sight import Sight
+    from pipeline.perception.perceiver import Perceiver
     from pipeline.ui.listing import Listing
     from pipeline.ui.services import Services
 
@@ -31,13 +31,13 @@ class Loader:
 
     def __init__(self, examples: Path | None, gallery: Path | None, device: str) -> None:
         self._examples, self._gallery, self._device = examples, gallery, device
-        self._sight: Sight | None = None
+        self._perceiver: Perceiver | None = None
         self.listing: Future[Listing | None] = Future()
         self.services: Future[Services | None] = Future()
         if os.environ.get("SPACES_ZERO_GPU") == "true":
-            from pipeline.ui.zerogpu import BorrowingSight
+            from pipeline.ui.zerogpu import ZeroGpuPerceiver
 
-            self._sight, self._device = BorrowingSight(), "cpu"
+            self._perceiver, self._device = ZeroGpuPerceiver(), "cpu"
 
     def load(self) -> "Services":
         usual = sys.getswitchinterval()
@@ -60,8 +60,8 @@ class Loader:
         from pipeline.ui.services import Services
 
         room = FittingRoom(self._device)
-        room.sight = self._sight or room.sight
-        return Services(room, listing, self._gallery, Turns(aside=GPU_WAITERS if self._sight else 0))
+        room.perceiver = self._perceiver or room.perceiver
+        return Services(room, listing, self._gallery, Turns(aside=GPU_WAITERS if self._perceiver else 0))
 
     def close(self) -> None:
         """Let go of requests that would wait for ever, and stop any catalogues."""

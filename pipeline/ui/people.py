@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pipeline.arrays import Array, size_of
-from pipeline.geometry import Box, distance
+from pipeline.core.arrays import Array, size_of
+from pipeline.core.geometry import Box, distance
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.head import NEIGHBOUR
-from pipeline.perception.person import Person, in_photo
+from pipeline.person import Person, in_photo
 from pipeline.room import FittingRoom
 from pipeline.ui.hair.heads import Head, read_head
 from pipeline.ui.previews import THUMBNAIL, preview

@@ -14,8 +14,8 @@ from pipeline.ui.listing import Listing, entry_in, favourite
 from pipeline.ui.people import Subject
 from pipeline.ui.session import Keys, Memo, Session
 from pipeline.ui.tryon import changing
-from pipeline.ui.tryon.outfits import Fitting, Outfit
-from pipeline.ui.tryon.wardrobe import Piece, read_pieces
+from pipeline.ui.tryon.outfits import ChosenOutfit, OutfitHistory
+from pipeline.ui.tryon.wardrobe import ClosetGarment, read_pieces
 from pipeline.ui.turns import Turns
 from pipeline.ui.visits import Visit, Visits
 
@@ -29,7 +29,7 @@ class Services:
         self, room: FittingRoom, listing: Listing, gallery: Path | None = None, turns: Turns | None = None
     ) -> None:
         self.room, self.listing, self.visits = room, listing, Visits()
-        self.advisor = HairAdvisor(room.device.type, gallery=gallery, sight=room.sight)
+        self.advisor = HairAdvisor(room.device.type, gallery=gallery, perceiver=room.perceiver)
         self.turns = turns or Turns()
         """For the page and the API alike."""
         self.runs = Turns(1, RUNS_WAITING)
@@ -38,7 +38,7 @@ class Services:
         self.example_piece = lru_cache(GARMENTS_KEPT)(self._example_piece)
         self.first_person = favourite(listing.people, "people/woman-curvy")
         self.first_portrait = favourite(listing.portraits, "portraits/woman-long-hair")
-        self._demo = Fitting(Outfit(person=self.first_person))
+        self._demo = OutfitHistory(ChosenOutfit(person=self.first_person))
         self._demo = changing.demo(Session(self, self.new_visit(), Keys(visitor="0" * 32)))
 
     def new_visit(self, browser: str | None = None) -> Visit:
@@ -68,6 +68,6 @@ class Services:
         entry = entry_in([*self.listing.people, *self.listing.portraits], id)
         return Subject(id, entry.label, entry.thumbnail, read_photo(entry.read())[0])
 
-    def _example_piece(self, id: str) -> Piece:
+    def _example_piece(self, id: str) -> ClosetGarment:
         entry = entry_in(self.listing.garments, id)
         return read_pieces(self.room, entry.read(), entry.label, entry.category, id)[0]

@@ -15,7 +15,7 @@ from pipeline.points import Category
 from pipeline.ui.failures import report_failure
 from pipeline.ui.people import Subject
 from pipeline.ui.previews import TALLEST, data_url
-from pipeline.ui.tryon.wardrobe import Piece
+from pipeline.ui.tryon.wardrobe import ClosetGarment
 from pipeline.ui.uploads import Arrival
 from pipeline.ui.visits import Visit
 
@@ -96,9 +96,9 @@ class Session:
         own = self.visit.shelf.get(id)
         return own if isinstance(own, Subject) else self.services.example_subject(id)
 
-    def piece(self, id: str) -> Piece:
+    def piece(self, id: str) -> ClosetGarment:
         own = self.visit.shelf.get(id)
-        return own if isinstance(own, Piece) else self.services.example_piece(id)
+        return own if isinstance(own, ClosetGarment) else self.services.example_piece(id)
 
     def ask_about(self, arrival: Arrival, question: str) -> None:
         """Keep a file in the inbox until the visitor says, at the element `question`, what it shows."""

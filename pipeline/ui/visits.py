@@ -11,9 +11,9 @@ from itertools import takewhile
 from pipeline.errors import InputError
 from pipeline.outfit.workings import Workings
 from pipeline.ui.ages import Ages
-from pipeline.ui.catalogue.orders import Order, Part, Run
+from pipeline.ui.catalogue.orders import Order, OrderFile, Run
 from pipeline.ui.hair.haircuts import HairWork
-from pipeline.ui.tryon.outfits import Fitting, to_link
+from pipeline.ui.tryon.outfits import OutfitHistory, to_link
 from pipeline.ui.uploads import ID_PREFIX, Arrival, Item, Upload, new_id
 
 IDLE_SECONDS, VISIT_SECONDS = 30 * 60, 24 * 3600
@@ -29,7 +29,7 @@ FULL = "There is no room for another photo. Remove one under “Your uploads”,
 
 @dataclass
 class Visit:
-    fitting: Fitting
+    fitting: OutfitHistory
     hair: HairWork
     order: Order = field(default_factory=Order)
     tab: str = "clothes"
@@ -119,7 +119,7 @@ class Visit:
         self.fitting.drop_pictures()
         self.hair.drop_pictures()
 
-    def set_order(self, parts: list[Part]) -> None:
+    def set_order(self, parts: list[OrderFile]) -> None:
         for part in parts:
             if part.id not in self.order.parts:
                 self.ages.note(part.id, self.last_seen)

@@ -1,4 +1,4 @@
-"""Sight on a ZeroGPU Space, which lends a GPU to a forked worker for one call at a time.
+"""Perception on a ZeroGPU Space, which lends a GPU to a forked worker for one call at a time.
 
 MediaPipe's graphs do not survive the fork, so only the networks' passes go there: an array in, arrays out.
 """
@@ -10,10 +10,10 @@ import cv2
 import spaces
 import torch
 
-from pipeline.arrays import Array
-from pipeline.perception.backbone import PATCH
-from pipeline.perception.reader import Reading
-from pipeline.perception.sight import Sight
+from pipeline.core.arrays import Array
+from pipeline.networks.backbone import PATCH
+from pipeline.networks.reader import Reading
+from pipeline.perception.perceiver import Perceiver
 from pipeline.ui.turns import current_turns, gpu_allowance
 
 GPU_SECONDS = 10
@@ -22,7 +22,7 @@ LARGE_PATCHES = 450
 """The search for the person has fewer, and leaves the call for the labelling that follows."""
 
 # ZeroGPU takes over the tensors that are on `cuda` when Gradio launches, if this thread put them there.
-_lent = Sight(torch.device("cuda"))
+_lent = Perceiver(torch.device("cuda"))
 
 
 @spaces.GPU(duration=GPU_SECONDS)
@@ -32,7 +32,7 @@ def _on_gpu(reading: bool, picture: Array) -> Any:
     return [output.numpy() for output in _lent.read(picture)] if reading else _lent.parse(picture)
 
 
-class BorrowingSight(Sight):
+class ZeroGpuPerceiver(Perceiver):
     """On the CPU, but for one large pass of each photo that a visitor sends."""
 
     def __init__(self) -> None:

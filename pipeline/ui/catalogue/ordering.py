@@ -7,13 +7,13 @@ from pathlib import Path, PurePath
 
 from PIL import Image
 
-from pipeline.arrays import shrink_to
 from pipeline.catalogue.text import folded
+from pipeline.core.arrays import shrink_to
 from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped
 from pipeline.photos import encode_picture, read_photo
-from pipeline.ui.catalogue.orders import Kind, Order, Part, Run, check_readable
+from pipeline.ui.catalogue.orders import Kind, Order, OrderFile, Run, check_readable
 from pipeline.ui.previews import THUMBNAIL, preview
 from pipeline.ui.session import Session
 from pipeline.ui.uploads import GONE, Upload, new_id
@@ -112,7 +112,7 @@ def download_file(session: Session, kind: Kind) -> None:
     session.offer(parts[0].label, parts[0].data)
 
 
-def _with_part(parts: list[Part], new: Part) -> list[Part]:
+def _with_part(parts: list[OrderFile], new: OrderFile) -> list[OrderFile]:
     kind = new.kind
     if MOST_FILES[kind] == 1:
         parts = [part for part in parts if part.kind != kind]
@@ -137,7 +137,7 @@ def _check_photo(session: Session, upload: Upload, kind: Kind) -> None:
         session.services.room.garment(upload)
 
 
-def _part(upload: Upload, kind: Kind) -> Part:
+def _part(upload: Upload, kind: Kind) -> OrderFile:
     """It keeps its name, since the table refers to that. A look file can go in among the garments."""
     name, data = upload.name, upload.data
     if not _is_plain(name):
@@ -145,14 +145,14 @@ def _part(upload: Upload, kind: Kind) -> Part:
     if MOST_FILES[kind] == 1 or (kind == "garments" and name.lower().endswith(".json")):
         if len(data) > LARGEST_TEXT:
             raise InputError(f"it is over {LARGEST_TEXT // 10**6} MB. Use a shorter one, without pictures.")
-        return Part(new_id(), name, "", kind, data)
+        return OrderFile(new_id(), name, "", kind, data)
     pixels = read_photo(upload)[0]
     if kind == "people":
         name = name.lstrip(".") + ("" if PurePath(name).suffix.lower() in SUFFIXES else ".jpg")
         if max(pixels.shape) > LONGEST_SIDE:
             pixels = shrink_to(pixels, LONGEST_SIDE)
             data = encode_picture(Image.fromarray(pixels), ".png")
-    return Part(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
+    return OrderFile(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
 
 
 def _is_plain(name: str) -> bool:
@@ -166,7 +166,7 @@ def _in_folder(folder: str, name: str) -> str:
     return f"{folder}/{name}"
 
 
-def _is_same_file(first: Part, second: Part) -> bool:
+def _is_same_file(first: OrderFile, second: OrderFile) -> bool:
     """It may have been added once with its folder and once without, or have been numbered."""
     paths = (re.sub(r" \(\d+\)(?=\.\w+$)", "", f"/{folded(part.label)}") for part in (first, second))
     shorter, longer = sorted(paths, key=len)

@@ -28,7 +28,7 @@ FAILED = "The run failed. Try again, or use other files."
 
 
 @dataclass(frozen=True, eq=False)
-class Part(Item):
+class OrderFile(Item):
     """One file. Its label is its name, after any folders that a garment's is known to be in."""
 
     kind: Kind
@@ -62,7 +62,7 @@ class Run:
     finished: bool = False
     stopped: threading.Event = field(default_factory=threading.Event)
 
-    def make(self, room: FittingRoom, parts: Mapping[str, Part]) -> None:
+    def make(self, room: FittingRoom, parts: Mapping[str, OrderFile]) -> None:
         try:
             self._report(0, 0)
             with _laid_out(parts) as (table, rules, root), TemporaryDirectory() as out:
@@ -85,7 +85,7 @@ class Run:
 
 @dataclass
 class Order:
-    parts: dict[str, Part] = field(default_factory=dict)
+    parts: dict[str, OrderFile] = field(default_factory=dict)
     plan: list[Outcome] | None = None
     """The rule that each row gets, once that has been worked out."""
     problem: str | None = None
@@ -111,10 +111,10 @@ class Order:
         run = self.run
         return sum(part.size for part in list(self.parts.values())) + (len(run.zip) if run else 0)
 
-    def of_kind(self, kind: Kind) -> list[Part]:
+    def of_kind(self, kind: Kind) -> list[OrderFile]:
         return [part for part in self.parts.values() if part.kind == kind]
 
-    def set_parts(self, parts: list[Part]) -> None:
+    def set_parts(self, parts: list[OrderFile]) -> None:
         """A run keeps the files that it started with, and its pictures stay."""
         self.parts, self.plan, self.problem = {part.id: part for part in parts}, None, None
 
@@ -141,7 +141,7 @@ class Order:
             run.stopped.set()
 
 
-def check_readable(parts: list[Part], kind: Kind) -> None:
+def check_readable(parts: list[OrderFile], kind: Kind) -> None:
     """Refuse the table or the rules among these files, for a fault that is in that file."""
     with _laid_out({part.id: part for part in parts}) as (table, rules, root):
         if kind == "table":
@@ -154,7 +154,7 @@ def check_readable(parts: list[Part], kind: Kind) -> None:
 
 
 @contextmanager
-def _laid_out(parts: Mapping[str, Part]) -> Iterator[tuple[Path, Path | None, Path]]:
+def _laid_out(parts: Mapping[str, OrderFile]) -> Iterator[tuple[Path, Path | None, Path]]:
     """The table, the rules and their parent, which has a folder for each kind. On disk only meanwhile."""
     with TemporaryDirectory() as folder:
         paths = {}

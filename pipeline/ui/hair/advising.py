@@ -4,8 +4,8 @@ from dataclasses import astuple, dataclass
 
 from PIL import Image
 
+from pipeline.core.geometry import Box
 from pipeline.errors import InputError
-from pipeline.geometry import Box
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Style
 from pipeline.ui.hair.haircuts import MOST_SHOWN, Haircut, OwnCut

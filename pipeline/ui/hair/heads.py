@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.arrays import size_of
-from pipeline.geometry import Box
+from pipeline.core.arrays import size_of
+from pipeline.core.geometry import Box
 from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.portrait import Portrait
 from pipeline.photos import Photo

@@ -15,7 +15,7 @@ from pipeline.ui.hair.heads import Head
 from pipeline.ui.previews import THUMBNAIL, TILE, preview
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import dressing
-from pipeline.ui.tryon.outfits import Outfit
+from pipeline.ui.tryon.outfits import ChosenOutfit
 from pipeline.ui.turns import one_gpu_call
 from pipeline.ui.uploads import Item, Upload, new_id
 from pipeline.variations import labelled_grid
@@ -122,7 +122,7 @@ def download_picture(session: Session) -> None:
     session.offer_picture("hairstyle", advising.restyled(session, head(session, haircut).whole, haircut))
 
 
-def _outfit(session: Session, haircut: Haircut) -> Outfit | None:
+def _outfit(session: Session, haircut: Haircut) -> ChosenOutfit | None:
     outfit = session.visit.fitting.outfit
     return outfit if outfit.person == haircut.portrait and outfit.garments else None
 

@@ -7,8 +7,8 @@ from pipeline.points import Category
 from pipeline.ui.listing import Entry
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import dressing, looks
-from pipeline.ui.tryon.outfits import OWN, Fitting, Outfit
-from pipeline.ui.tryon.wardrobe import Piece, read_pieces
+from pipeline.ui.tryon.outfits import OWN, ChosenOutfit, OutfitHistory
+from pipeline.ui.tryon.wardrobe import ClosetGarment, read_pieces
 from pipeline.ui.turns import one_gpu_call
 from pipeline.ui.uploads import Upload
 
@@ -16,7 +16,7 @@ DEMO_GARMENTS = ("garments/top/breton-top", "garments/trousers/blue-jeans", "gar
 DEMO_STYLES = ("top:front-tuck", "outerwear:open")
 
 
-def demo(session: Session) -> Fitting:
+def demo(session: Session) -> OutfitHistory:
     """What the page opens on: a favourite outfit from the built-in examples, or the first of a host's."""
     fitting, listed = session.visit.fitting, [entry.id for entry in session.services.listing.garments]
     ids = [id for id in DEMO_GARMENTS if id in listed] or listed[:1]
@@ -26,11 +26,13 @@ def demo(session: Session) -> Fitting:
     return fitting
 
 
-def wardrobe(session: Session) -> list[Piece | Entry]:
+def wardrobe(session: Session) -> list[ClosetGarment | Entry]:
     """The visitor's garments and then the examples, of the category that they have narrowed it to."""
     fitting = session.visit.fitting
-    own = [item for item in reversed(session.visit.shelf.values()) if isinstance(item, Piece)]
-    found: list[tuple[Piece | Entry, Category | None]] = [(piece, piece.garment.category) for piece in own]
+    own = [item for item in reversed(session.visit.shelf.values()) if isinstance(item, ClosetGarment)]
+    found: list[tuple[ClosetGarment | Entry, Category | None]] = [
+        (piece, piece.garment.category) for piece in own
+    ]
     found += [(entry, entry.category) for entry in session.services.listing.garments]
     return [item for item, kind in found if fitting.only in ("", fitting.outfit.kinds.get(item.id, kind))]
 
@@ -135,11 +137,11 @@ def take_off_deleted(session: Session) -> None:
     (fitting.past, fitting.future), session.visit.chosen = steps, chosen
 
 
-def _wear(session: Session, outfit: Outfit) -> None:
+def _wear(session: Session, outfit: ChosenOutfit) -> None:
     dressing.wear(session, dressing.applicable(session, outfit))
 
 
-def _rivals(session: Session, outfit: Outfit, id: str) -> list[str]:
+def _rivals(session: Session, outfit: ChosenOutfit, id: str) -> list[str]:
     """Those of the outfit's garments that this one cannot be worn with."""
     category = dressing.garment(session, outfit, id).category
     clashing = {category, *(name for pair in CLASHES if category in pair for name in pair)}
@@ -148,7 +150,7 @@ def _rivals(session: Session, outfit: Outfit, id: str) -> list[str]:
     ]
 
 
-def _with(session: Session, outfit: Outfit, id: str) -> Outfit:
+def _with(session: Session, outfit: ChosenOutfit, id: str) -> ChosenOutfit:
     """In place of its rivals. Styles carry over to it; offsets do not."""
     rivals = _rivals(session, outfit, id)
     look = looks.with_moves(outfit.look, dressing.garment(session, outfit, id).category, {})
@@ -157,23 +159,25 @@ def _with(session: Session, outfit: Outfit, id: str) -> Outfit:
     )
 
 
-def _without(session: Session, outfit: Outfit, id: str) -> Outfit:
+def _without(session: Session, outfit: ChosenOutfit, id: str) -> ChosenOutfit:
     look = looks.plain(outfit.look, [dressing.garment(session, outfit, id).category])
     return outfit.with_garments(other for other in outfit.garments if other != id).with_look(look)
 
 
-def _without_demo(session: Session, outfit: Outfit) -> Outfit:
+def _without_demo(session: Session, outfit: ChosenOutfit) -> ChosenOutfit:
     for id in session.visit.fitting.demo & set(outfit.garments):
         outfit = _without(session, outfit, id)
     return outfit
 
 
-def _set_aside(fitting: Fitting, outfit: Outfit, key: str, categories: list[Category]) -> Outfit:
+def _set_aside(
+    fitting: OutfitHistory, outfit: ChosenOutfit, key: str, categories: list[Category]
+) -> ChosenOutfit:
     fitting.set_aside[key] = looks.only(outfit.look, categories)
     return outfit.with_look(looks.plain(outfit.look, categories))
 
 
-def _with_edits_back(fitting: Fitting, outfit: Outfit, *keys: str) -> Outfit:
+def _with_edits_back(fitting: OutfitHistory, outfit: ChosenOutfit, *keys: str) -> ChosenOutfit:
     for key in keys:
         if edits := fitting.set_aside.pop(key, None):
             outfit = outfit.with_look(looks.with_edits_of(outfit.look, edits))

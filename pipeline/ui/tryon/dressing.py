@@ -19,26 +19,26 @@ from pipeline.ui.previews import preview
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.controls import Controls, controls_of
-from pipeline.ui.tryon.outfits import Outfit, to_link
+from pipeline.ui.tryon.outfits import ChosenOutfit, to_link
 
 
-def wearer(session: Session, outfit: Outfit) -> Wearer:
+def wearer(session: Session, outfit: ChosenOutfit) -> Wearer:
     return session.subject(outfit.person).wearer(session.services.room)
 
 
-def garment(session: Session, outfit: Outfit, id: str) -> Garment:
+def garment(session: Session, outfit: ChosenOutfit, id: str) -> Garment:
     return session.piece(id).read_as(session.services.room, outfit.kinds.get(id))
 
 
-def garments(session: Session, outfit: Outfit) -> list[Garment]:
+def garments(session: Session, outfit: ChosenOutfit) -> list[Garment]:
     return [garment(session, outfit, id) for id in outfit.garments]
 
 
-def offered(session: Session, outfit: Outfit) -> looks.Offered:
+def offered(session: Session, outfit: ChosenOutfit) -> looks.Offered:
     return choices(wearer(session, outfit).framed, garments(session, outfit), outfit.look)
 
 
-def applicable(session: Session, outfit: Outfit) -> Outfit:
+def applicable(session: Session, outfit: ChosenOutfit) -> ChosenOutfit:
     """Without the styles and offsets that it has no garment for."""
     return outfit.with_look(looks.applicable(outfit.look, offered(session, outfit)))
 
@@ -59,7 +59,7 @@ def selected_point(session: Session) -> str:
     return session.visit.fitting.point if session.visit.fitting.point in names else usual
 
 
-def dress(session: Session, outfit: Outfit, full_size: bool = False) -> Result:
+def dress(session: Session, outfit: ChosenOutfit, full_size: bool = False) -> Result:
     who = wearer(session, outfit)
     person, workings = (who.whole, None) if full_size else (who.framed, session.visit.fitting.workings)
     return session.services.room.dress(
@@ -67,12 +67,12 @@ def dress(session: Session, outfit: Outfit, full_size: bool = False) -> Result:
     )
 
 
-def has_haircut(session: Session, outfit: Outfit) -> bool:
+def has_haircut(session: Session, outfit: ChosenOutfit) -> bool:
     haircut = session.visit.hair.haircut
     return haircut.portrait == outfit.person and bool(haircut.style)
 
 
-def with_haircut(session: Session, outfit: Outfit, image: Image.Image) -> Image.Image:
+def with_haircut(session: Session, outfit: ChosenOutfit, image: Image.Image) -> Image.Image:
     """A framed picture of this outfit, or of one much like it, with the new hair drawn over it."""
     hair = session.visit.hair
     if hair.with_clothes and has_haircut(session, outfit):
@@ -83,7 +83,7 @@ def with_haircut(session: Session, outfit: Outfit, image: Image.Image) -> Image.
     return image
 
 
-def dressed_head(session: Session, outfit: Outfit, photo: str = "whole") -> Head:
+def dressed_head(session: Session, outfit: ChosenOutfit, photo: str = "whole") -> Head:
     """The head in the "whole" or the "framed" picture of an outfit. The body is never read from that."""
     kept, id = session.visit.hair.dressed, to_link(outfit)
     if photo not in kept or kept[photo].id != id:
@@ -116,7 +116,7 @@ def before(session: Session) -> str:
     return preview(Image.fromarray(photo), session.height)
 
 
-def show(session: Session, outfit: Outfit, result: Result | None = None) -> str:
+def show(session: Session, outfit: ChosenOutfit, result: Result | None = None) -> str:
     """Draw an outfit, and find its controls. If it cannot be worn, nothing changes."""
     fitting, controls, warnings = session.visit.fitting, {}, []
     if outfit.garments:
@@ -131,20 +131,20 @@ def show(session: Session, outfit: Outfit, result: Result | None = None) -> str:
     return url
 
 
-def wear(session: Session, outfit: Outfit, result: Result | None = None) -> None:
+def wear(session: Session, outfit: ChosenOutfit, result: Result | None = None) -> None:
     """Show an outfit, as a step that can be undone."""
     show(session, outfit, result)
     session.visit.fitting.advance(outfit)
     session.visit.chosen = outfit.person
 
 
-def _image(session: Session, outfit: Outfit, full_size: bool) -> Image.Image:
+def _image(session: Session, outfit: ChosenOutfit, full_size: bool) -> Image.Image:
     if outfit.garments:
         return dress(session, outfit, full_size).image
     who = wearer(session, outfit)
     return Image.fromarray((who.whole if full_size else who.framed).photo)
 
 
-def _drawn_from(session: Session, outfit: Outfit) -> object:
+def _drawn_from(session: Session, outfit: ChosenOutfit) -> object:
     hair = session.visit.hair
     return outfit, hair.haircut if hair.with_clothes and has_haircut(session, outfit) else None

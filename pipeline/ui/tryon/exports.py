@@ -14,7 +14,7 @@ from pipeline.stages import keyed_stages
 from pipeline.ui.previews import TILE, data_url, no_taller, preview
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import dressing, looks
-from pipeline.ui.tryon.outfits import Outfit, Panel
+from pipeline.ui.tryon.outfits import ChosenOutfit, Panel
 from pipeline.ui.tryon.words import CATEGORY_WORDS, STAGE_WORDS
 from pipeline.ui.uploads import Item
 
@@ -116,7 +116,7 @@ def download_panel(session: Session) -> None:
             session.offer("animation.webp", _film(session, fitting.film, height))
 
 
-def _outfit(session: Session) -> Outfit:
+def _outfit(session: Session) -> ChosenOutfit:
     return session.visit.fitting.outfit
 
 
@@ -129,7 +129,7 @@ def _offer_grid(session: Session, stem: str, tiles: Labelled) -> None:
     session.offer(f"{stem}.jpg", encode_picture(grid, ".jpg"))
 
 
-def _in_style(session: Session, entry: str) -> Outfit:
+def _in_style(session: Session, entry: str) -> ChosenOutfit:
     """The outfit that choosing the style gives."""
     outfit = _outfit(session)
     for category in session.visit.fitting.controls:
@@ -138,7 +138,7 @@ def _in_style(session: Session, entry: str) -> Outfit:
     return outfit
 
 
-def _dressed(session: Session, outfit: Outfit) -> Result:
+def _dressed(session: Session, outfit: ChosenOutfit) -> Result:
     result = dressing.dress(session, outfit)
     return replace(result, image=dressing.with_haircut(session, _outfit(session), result.image))
 

@@ -20,7 +20,7 @@ OWN = "own"
 """The clothes in the person's photo."""
 
 
-class Outfit(Stored):
+class ChosenOutfit(Stored):
     person: str
     garments: tuple[str, ...] = Field(default=(), max_length=len(CATEGORIES))
     look: Look = Look(version=1)
@@ -31,10 +31,10 @@ class Outfit(Stored):
     def ids(self) -> set[str]:
         return {self.person, *self.garments}
 
-    def with_look(self, look: Look) -> "Outfit":
+    def with_look(self, look: Look) -> "ChosenOutfit":
         return self.model_copy(update={"look": look})
 
-    def with_garments(self, ids: Iterable[str]) -> "Outfit":
+    def with_garments(self, ids: Iterable[str]) -> "ChosenOutfit":
         return self.model_copy(update={"garments": tuple(ids)})
 
 
@@ -43,25 +43,25 @@ class Panel:
     """Pictures made from one outfit, which are on show until it changes."""
 
     name: str
-    outfit: Outfit
+    outfit: ChosenOutfit
     pictures: list[Item]
 
 
 @dataclass
-class Fitting:
+class OutfitHistory:
     """One visitor's outfit, with the steps before and after it, and what the Clothes tab shows of it."""
 
-    outfit: Outfit
+    outfit: ChosenOutfit
     controls: dict[Category, Controls] = field(default_factory=dict)
     demo: set[str] = field(default_factory=set)
     """The garments that the page opened with, until the visitor chooses or edits them."""
-    past: list[Outfit] = field(default_factory=list)
-    future: list[Outfit] = field(default_factory=list)
+    past: list[ChosenOutfit] = field(default_factory=list)
+    future: list[ChosenOutfit] = field(default_factory=list)
     set_aside: dict[str, Look] = field(default_factory=dict)
     """Edits of what had to come off, by a garment's or person's id; if deleted, by category or `OWN`."""
     no_room: list[str] = field(default_factory=list)
     """Garments that go back on when a photo has room for them."""
-    displaced: dict[str, Outfit] = field(default_factory=dict)
+    displaced: dict[str, ChosenOutfit] = field(default_factory=dict)
     """By a garment's id, the outfit before it went on."""
     opened_link: str = ""
     copied_link: str = ""
@@ -83,11 +83,11 @@ class Fitting:
     only: str = ""
     """The category that the wardrobe is narrowed to."""
 
-    def copy(self) -> "Fitting":
+    def copy(self) -> "OutfitHistory":
         """For a new visitor to start from."""
-        return Fitting(self.outfit, self.controls, set(self.demo), picture=self.picture)
+        return OutfitHistory(self.outfit, self.controls, set(self.demo), picture=self.picture)
 
-    def advance(self, outfit: Outfit) -> None:
+    def advance(self, outfit: ChosenOutfit) -> None:
         if outfit != self.outfit:
             self.past, self.future = [*self.past, self.outfit][-UNDO_STEPS:], []
             self.outfit = outfit
@@ -104,15 +104,15 @@ class Fitting:
         self.workings, self.picture, self.panel = Workings(), None, None
 
 
-def to_link(outfit: Outfit) -> str:
+def to_link(outfit: ChosenOutfit) -> str:
     kinds = {id: kind for id, kind in outfit.kinds.items() if id in outfit.garments}
     text = outfit.model_copy(update={"kinds": kinds}).model_dump_json(exclude_defaults=True)
     return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
-def from_link(link: str) -> Outfit:
+def from_link(link: str) -> ChosenOutfit:
     try:
         data = json.loads(base64.urlsafe_b64decode(link + "=="))
     except (ValueError, RecursionError):
         raise InputError("The link is damaged or cut short. Copy all of it again.") from None
-    return checked(Outfit, data, "The link")
+    return checked(ChosenOutfit, data, "The link")

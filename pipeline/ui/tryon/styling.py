@@ -9,7 +9,7 @@ from pipeline.points import CATEGORIES, Points
 from pipeline.result import Result
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import dressing, looks
-from pipeline.ui.tryon.outfits import Outfit, from_link
+from pipeline.ui.tryon.outfits import ChosenOutfit, from_link
 from pipeline.ui.tryon.sliders import added
 from pipeline.ui.tryon.words import CATEGORY_WORDS
 from pipeline.ui.uploads import Upload
@@ -115,7 +115,7 @@ def _move(session: Session, steps: Points) -> None:
     _edit(session, looks.with_moves(look, category, read_look(result.look).offsets.get(category, {})), result)
 
 
-def _step(session: Session, source: list[Outfit], left: list[Outfit]) -> None:
+def _step(session: Session, source: list[ChosenOutfit], left: list[ChosenOutfit]) -> None:
     if source:
         dressing.show(session, source[-1])
         left.append(session.visit.fitting.outfit)
@@ -123,7 +123,7 @@ def _step(session: Session, source: list[Outfit], left: list[Outfit]) -> None:
         session.visit.chosen = session.visit.fitting.outfit.person
 
 
-def _adopt(session: Session, outfit: Outfit) -> None:
+def _adopt(session: Session, outfit: ChosenOutfit) -> None:
     """Wear what fits of a look that was made elsewhere. Styles saved here stay on offer."""
     outfit = outfit.with_look(looks.beside_own_styles(outfit.look, _look(session).own_styles))
     look, left_out = _what_fits(session, outfit)
@@ -137,7 +137,7 @@ def _adopt(session: Session, outfit: Outfit) -> None:
         session.notices.append(f"Left out, as nothing in this outfit suits it: {', '.join(left_out)}.")
 
 
-def _what_fits(session: Session, outfit: Outfit) -> tuple[Look, list[str]]:
+def _what_fits(session: Session, outfit: ChosenOutfit) -> tuple[Look, list[str]]:
     """The look less what the outfit has no garment for, and that in the shopper's words."""
     look, styles, left_out = outfit.look, [], []
     person, garments = dressing.wearer(session, outfit).framed, dressing.garments(session, outfit)

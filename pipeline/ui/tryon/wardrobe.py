@@ -19,7 +19,7 @@ CUT_OUT_SIDE = 1400
 
 
 @dataclass(frozen=True, eq=False)
-class Piece(Item):
+class ClosetGarment(Item):
     garment: Garment
     photo: Upload
     corrected: dict[Category, Garment] = field(default_factory=dict)
@@ -46,11 +46,11 @@ class Piece(Item):
 
 def read_pieces(
     room: FittingRoom, photo: Upload, label: str, category: Category | None = None, id: str | None = None
-) -> list[Piece]:
+) -> list[ClosetGarment]:
     """Several if a model wears them."""
     garments = room.garments_in(photo, category)
     return [
-        Piece(
+        ClosetGarment(
             id or new_id(),
             label if id or len(garments) == 1 else f"{CATEGORY_WORDS[garment.category]} from {label}",
             preview(Image.fromarray(garment.cut_out(THUMBNAIL)), THUMBNAIL),
