@@ -7,7 +7,7 @@ from PIL import Image
 from pipeline.core.geometry import Box
 from pipeline.errors import InputError
 from pipeline.hair.portrait import Portrait
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 from pipeline.ui.hair.haircuts import MOST_SHOWN, Haircut, OwnCut
 from pipeline.ui.session import Session
 from pipeline.ui.uploads import GONE
@@ -21,7 +21,7 @@ FROM_PHOTO, KEPT = "From the photo that you added.", "Your own choice: it is not
 class Cut:
     """An entry in the page's list."""
 
-    style: Style
+    style: Hairstyle
     reason: str
 
     @property
@@ -71,5 +71,5 @@ def restyled(session: Session, portrait: Portrait, haircut: Haircut, box: Box | 
     return picture.crop(astuple(box)) if box else picture
 
 
-def _gallery(session: Session) -> dict[str, Style]:
+def _gallery(session: Session) -> dict[str, Hairstyle]:
     return {style.id: style for style in session.services.advisor.gallery.styles}

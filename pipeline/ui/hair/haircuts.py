@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from pipeline.hair import choices
-from pipeline.hair.style import Style
+from pipeline.hair.style import Hairstyle
 from pipeline.outfit.styles import Stored
 from pipeline.ui.hair.heads import Head
 from pipeline.ui.uploads import Item
@@ -46,7 +46,7 @@ class Haircut(Stored):
 class OwnCut(Item):
     """One lifted from a photo."""
 
-    style: Style
+    style: Hairstyle
 
 
 @dataclass(frozen=True, eq=False)
