@@ -102,7 +102,7 @@ class Visitor:
 
     def open(self, tab: str = "Clothes") -> None:
         self.tab = self[tab]["id"]
-        self.trigger(tab, "select")
+        self.trigger("tabs", "select", {"id": self.tab})
 
     def load(self) -> None:
         self._send(next(event for event in self._events if any("load" in pair for pair in event["targets"])))

@@ -13,7 +13,7 @@ from pipeline.errors import InputError, naming
 from pipeline.networks.tryon import load_networks
 from pipeline.networks.weights import model_versions
 from pipeline.outfit.fit import fit_outfit
-from pipeline.outfit.look import LookSource, Offsets, make_look
+from pipeline.outfit.look import Look, LookSource, Offsets, make_look
 from pipeline.outfit.outfit import Outfit
 from pipeline.outfit.picture import paint
 from pipeline.outfit.plan import Plan, plan_outfit
@@ -72,7 +72,10 @@ class FittingRoom:
         """
         chosen = make_look(look, styles, offsets)
         person = person if isinstance(person, Person) else self.person(person)
-        new = [garment if isinstance(garment, Garment) else self.garment(garment) for garment in garments]
+        new = [
+            one if isinstance(one, Garment) else self.garment(one, chosen.category_of(one))
+            for one in garments
+        ]
         plan = plan_outfit(person, new, chosen)
         passed = [garment.category for garment in new]
         own = [
@@ -94,12 +97,21 @@ class FittingRoom:
         """Each job is the arguments of `dress`, by name or in order. A photo in several is analysed once."""
         bind = signature(self.dress).bind
         calls = [(bind(**job) if isinstance(job, Mapping) else bind(*job)).arguments for job in jobs]
+        for call in calls:
+            look = make_look(call.get("look"), (), None)
+            call["garments"] = [self._if_corrected(garment, look) for garment in call["garments"]]
         with ThreadPoolExecutor(AT_ONCE) as pool:
             people = _each_once(pool, self.person, [call["person"] for call in calls])
             garments = _each_once(pool, self.garment, [photo for call in calls for photo in call["garments"]])
             for call in calls:
                 call |= {"person": next(people), "garments": list(islice(garments, len(call["garments"])))}
             return list(pool.map(lambda call: self.dress(**call), calls))
+
+    def _if_corrected(self, garment: Garment | Photo, look: Look) -> Garment | Photo:
+        """A photo whose category the look corrects is analysed now. The rest are left as they are."""
+        if not isinstance(garment, Garment) and (category := look.category_of(garment)):
+            return self.garment(garment, category)
+        return garment
 
     def render(
         self,

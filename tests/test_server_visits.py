@@ -11,6 +11,7 @@ import time
 import weakref
 from pathlib import Path
 
+import gradio as gr
 import pytest
 from in_process import BOB, app, captions, file, running, saved_look, uploads  # noqa: F401
 from PIL import Image
@@ -56,14 +57,14 @@ def test_a_visitors_photos_are_theirs_alone_and_deleting_frees_them(app, me):
 
     pages = app.blocks.state_holder.session_data.values()
     assert pages and not any(picture in str(each.config_values) for each in pages)
-    assert app.visit(BOB).order.parts == {}
+    assert app.visit(BOB).catalogue.files == {}
     assert (errors(bob), errors(alice)) == ([GONE] * 3, [])
-    kept = [weakref.ref(app.visit().shelf[person].photo), weakref.ref(app.visit().shelf[style].style)]
+    kept = [weakref.ref(app.visit().uploads[person].photo), weakref.ref(app.visit().uploads[style].style)]
     alice.press("Delete my photos now")
     gc.collect()
     assert [thing() is None for thing in kept] == [True] * 2
     assert errors(alice) == [GONE] * 3
-    assert app.visit().order.parts == {}
+    assert app.visit().catalogue.files == {}
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ def test_photos_go_within_an_hour_even_while_in_use(app, me, tab, name, gallery)
 def test_each_photo_expires_by_its_own_age_and_edits_stay(app, me, file):
     page = app.page()
     page.upload("person-file", me)
-    pixels = weakref.ref(app.visit().shelf[uploads(page, "people")[0]].photo)
+    pixels = weakref.ref(app.visit().uploads[uploads(page, "people")[0]].photo)
     app.stay_until(40)
     page.upload("garment-file", file("green-polo"))
     page.set("Hem", -30)
@@ -139,7 +140,7 @@ def test_a_picture_made_from_a_photo_goes_with_it(app, me):
     visit = app.visit()
     assert visit.hair.dressed
     app.stay_until(56)
-    assert (visit.size, visit.fitting.picture, visit.hair.picture, visit.hair.thumbnails) == (
+    assert (visit.size, visit.clothes.picture, visit.hair.picture, visit.hair.thumbnails) == (
         0,
         None,
         None,
@@ -156,8 +157,8 @@ def test_a_catalogue_keeps_its_table_and_its_newer_photos_and_its_run_goes_with_
     page.finish_catalogue()
     assert page.ids("run-pictures")
     app.stay_until(56)
-    assert [part.label for part in app.visit().order.parts.values()] == ["t.csv", "green-polo.jpg"]
-    assert app.visit().order.run is None
+    assert [part.label for part in app.visit().catalogue.files.values()] == ["t.csv", "green-polo.jpg"]
+    assert app.visit().catalogue.run is None
 
 
 def test_a_disk_that_fills_during_a_catalogue_is_named(app, monkeypatch):
@@ -216,7 +217,7 @@ def test_deleting_stops_a_catalogue_that_is_under_way(app):
     page.press("Use the example")
     page.press("Make the pictures")
     assert "Waiting for a turn" in page["run-title"]["value"]
-    run = app.visit().order.run
+    run = app.visit().catalogue.run
     page.press("Delete my photos now")
     gate.set()
     assert app.services.runs.run(lambda: (run.finished, run.zip)) == (True, b"")
@@ -243,14 +244,16 @@ def test_spare_uploads_go_before_visits_do_and_browsers_before_uploaders(app, mo
     def left(most_bytes):
         monkeypatch.setattr(visits, "MOST_BYTES", most_bytes)
         store.sweep()
-        return {key: len(visit.shelf) for key, visit in made.items() if store.find(key, new_visit()) is visit}
+        return {
+            key: len(visit.uploads) for key, visit in made.items() if store.find(key, new_visit()) is visit
+        }
 
     for key, visit in made.items():
         store.find(key, visit)
-        visit.fitting.outfit = visit.fitting.outfit.with_garments("01")
-        visit.shelve([Item(str(number), "", "x" * 1000) for number in range(16 * (key in "abc"))])
+        visit.clothes.outfit = visit.clothes.outfit.with_garments("01")
+        visit.add_uploads([Item(str(number), "", "x" * 1000) for number in range(16 * (key in "abc"))])
     monkeypatch.setattr(visits, "MOST_VISITS", 4)
-    assert left(40_000) == {"a": 2, "b": visits.SHELF_ITEMS, "c": visits.SHELF_ITEMS, "e": 0}
+    assert left(40_000) == {"a": 2, "b": visits.MOST_UPLOADS, "c": visits.MOST_UPLOADS, "e": 0}
     assert made["a"].lost_photos
     assert left(5_000).keys() - {"e"} == {"b", "c"}
 
@@ -274,8 +277,8 @@ def test_the_guard_lets_through_any_photo_that_can_be_read():
 
 
 def test_on_a_space_the_page_is_not_told_to_fetch_the_hubs_header(monkeypatch, tmp_path):
-    """It is not launched: there, Gradio would open a port of its own to other computers."""
-    monkeypatch.setenv("SYSTEM", "spaces")
-    monkeypatch.setenv("SPACE_ID", "ann/room")
+    """Not by setting SYSTEM, on which the `spaces` package opens a port to other computers."""
+    monkeypatch.setattr(gr.utils, "get_space", lambda: "ann/room")
+    assert gr.Blocks(analytics_enabled=False).space_id == "ann/room"
     blocks = server._blocks(Loader(None, None, "cpu"), files.Files(tmp_path))
     assert blocks.get_config_file()["space_id"] is None

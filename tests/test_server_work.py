@@ -37,7 +37,7 @@ def test_a_photo_and_a_top_give_that_person_in_that_top(app, file, dress):
 
 
 def test_a_full_shelf_refuses_an_upload_until_one_is_removed(app, file, monkeypatch):
-    monkeypatch.setattr(visits, "SHELF_ITEMS", 2)
+    monkeypatch.setattr(visits, "MOST_UPLOADS", 2)
     page = app.page()
     for name in ("green-polo", "coral-tank", "blue-jeans"):
         page.upload("garment-file", file(name))
@@ -97,7 +97,7 @@ def test_a_piece_lifted_off_a_model_stays_that_piece_when_corrected(app, file):
     id = page.ids("on-model")[1]
     page.pick("on-model", id)
     page.set("Kind of garment", "top")
-    piece = app.visit().shelf[id]
+    piece = app.visit().uploads[id]
     assert piece.corrected["top"].colour == pytest.approx(piece.garment.colour, abs=12)
 
 
@@ -105,7 +105,7 @@ def test_there_is_one_person_with_one_outfit_and_one_haircut(app, file):
     page = app.page()
     page.upload("person-file", file("woman-slim"))
     page.upload("garment-file", file("coral-tank"))
-    dressed, subject = page.picture, app.visit().shelf[uploads(page, "people")[0]]
+    dressed, subject = page.picture, app.visit().uploads[uploads(page, "people")[0]]
     body = subject.readings["body"]
     page.open("Hairstyles")
     own, own_colour = page.download("Download picture"), page["any-colour"]["value"]
@@ -176,7 +176,7 @@ def test_an_edit_that_goes_too_far_spares_the_earlier_ones_and_says_so(app):
     page.set("Tuck", "untuck")
     page.set("Point", "right_hem")
     page.set("Up or down", 20)
-    points = app.visit().fitting.controls["top"].points
+    points = app.visit().clothes.controls["top"].points
     assert not page["warnings"]["visible"]
     unit = app.services.example_subject("people/woman-curvy").readings["body"].framed.body.unit
     page.trigger(
@@ -184,7 +184,7 @@ def test_an_edit_that_goes_too_far_spares_the_earlier_ones_and_says_so(app):
         "edit",
         {"name": "left_hem", "to": (points["left_hem"] - (1.5 * unit, unit)).tolist()},
     )
-    after, offsets = app.visit().fitting.controls["top"].points, saved_look(page)["offsets"]["top"]
+    after, offsets = app.visit().clothes.controls["top"].points, saved_look(page)["offsets"]["top"]
     assert -1.5 < offsets["left_hem"][0] < 0 and offsets["right_hem"] == [0, 0.12]
     assert after["right_hem"] == pytest.approx(points["right_hem"], abs=0.5)
     assert "left hem" in page["warnings"]["value"]
@@ -199,19 +199,19 @@ def test_a_catalogue_keeps_good_files_and_its_run(app, file):
         ("people", file("man-slim")),
     ]:
         page.upload(f"{name}-file", each)
-    order, good = app.visit().order, dict(app.visit().order.parts)
+    catalogue, good = app.visit().catalogue, dict(app.visit().catalogue.files)
     for name, each, cause in [
         ("table", ("bad.csv", b"nothing"), "bad.csv"),
         ("rules", ("bad.toml", b"version = = 1"), "bad.toml"),
         ("people", file("blue-jeans"), "no person"),
     ]:
         page.upload(f"{name}-file", each)
-        assert cause in page.errors[0] and order.parts == good
+        assert cause in page.errors[0] and catalogue.files == good
     app.services.runs.join(lambda: gate.wait(60))
     page.press("Make the pictures")
     page.press("Stop")
     page.press("Stop")
-    assert order.run is None
+    assert catalogue.run is None
     page.press("Make the pictures")
     page.upload("garments-file", file("coral-tank"))
     gate.set()
@@ -225,7 +225,7 @@ def test_a_note_on_a_row_that_succeeds_is_shown(app, file):
     page.upload("table-file", ("t.csv", "sku,image\nÉté,green-polo.jpg".encode("cp1252")))
     page.upload("garments-file", file("green-polo"))
     page.upload("people-file", file("man-slim"))
-    note = app.visit().order.plan[0].message
+    note = app.visit().catalogue.plan[0].message
     assert note and page["run-rows"]["value"]["data"][0][3] == f"Ready: {note}"
     page.finish_catalogue()
     assert page["run-rows"]["value"]["data"][0][3] == f"Made on man-slim: {note}"

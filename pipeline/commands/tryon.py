@@ -45,20 +45,22 @@ def run(args: argparse.Namespace) -> None:
     _check_outputs(args, inputs)
     folder = _stages_folder(args.stages, inputs) if args.stages else None
 
-    from pipeline.outfit.look import make_look, write_look  # Torch's import is slow, so it comes after.
+    # Torch's import is slow, so it comes after the checks.
+    from pipeline.outfit.look import make_look, photo_key, write_look
     from pipeline.photos import save_picture
     from pipeline.room import FittingRoom
     from pipeline.stages import stages
 
-    make_look(args.look, args.style, None)  # What can be refused without the models is, before they load.
+    look = make_look(args.look, args.style, None)  # A bad one is refused before the models load.
     room = FittingRoom(args.device)
     person = room.person(args.person)
-    result = room.dress(
-        person,
-        [room.garment(path, categories.get(path)) for path in args.garments],
-        args.style,
-        look=args.look,
+    garments = {
+        path: room.garment(path, categories.get(path, look.category_of(path))) for path in args.garments
+    }
+    look = look.with_categories(
+        look.categories | {photo_key(path): garments[path].category for path in categories}
     )
+    result = room.dress(person, [garments[path] for path in args.garments], look=look.model_dump())
     save_picture(result.image, args.output)
     if args.save_look:
         write_look(result.look, args.save_look)

@@ -1,5 +1,6 @@
 """A look: the styles and offsets of a whole outfit, and the small file that stores them."""
 
+import hashlib
 import json
 import os
 import unicodedata
@@ -11,7 +12,7 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from pipeline.core.writing import write_whole
-from pipeline.errors import InputError
+from pipeline.errors import InputError, naming
 from pipeline.outfit.shortening import Shortened
 from pipeline.outfit.styles import (
     FURTHEST,
@@ -23,6 +24,7 @@ from pipeline.outfit.styles import (
     combine,
     read_stored,
 )
+from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, POINTS_OF, Category
 
 LookSource = str | os.PathLike[str] | Mapping[str, Any]
@@ -31,13 +33,23 @@ Name = Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", n
 
 
 class Look(Stored):
-    version: Literal[1]
+    version: Literal[1, 2]
+    """2 only if it has `categories`, so that any other look still opens in an older release."""
     styles: tuple[Name, ...] = Field(default=(), max_length=50)
     offsets: dict[Category, dict[str, Offset]] = Field(default_factory=dict)
     own_styles: dict[Name, Style] = Field(default_factory=dict)
     """Styles that the user made. They travel with the look."""
     models: dict[str, str] = Field(default_factory=dict)
     """The weights that made the picture. Other weights give a slightly different one."""
+    categories: dict[str, Category] = Field(default_factory=dict, exclude_if=lambda found: not found)
+    """For each garment whose category was corrected, by `photo_key`."""
+
+    def with_categories(self, categories: Mapping[str, Category]) -> "Look":
+        return self.model_copy(update={"version": 2 if categories else 1, "categories": dict(categories)})
+
+    def category_of(self, photo: Photo) -> Category | None:
+        """What the garment in this photo was corrected to, if it was."""
+        return self.categories.get(photo_key(photo)) if self.categories else None
 
     def style(self, entry: str) -> tuple[str | None, Style]:
         """The category, if it names one, and the style of an entry such as `top:front-tuck`."""
@@ -62,6 +74,12 @@ class Look(Stored):
             x, y = np.subtract(short.offset, styled.get(name, (0, 0))).clip(-FURTHEST, FURTHEST).tolist()
             own[name] = (x, y)
         return self.model_copy(update={"offsets": self.offsets | {category: own}})
+
+
+def photo_key(photo: Photo) -> str:
+    """A short hash of a garment's pixels, whatever its file is called."""
+    with naming(name_of(photo, "The garment's photo")):
+        return hashlib.sha256(np.ascontiguousarray(read_photo(photo)[0]).data).hexdigest()[:16]
 
 
 def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets | None) -> Look:

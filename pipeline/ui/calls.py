@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from pipeline.errors import InputError
+from pipeline.outfit.look import make_look
 from pipeline.outfit.styles import Stored, checked
 from pipeline.photos import save_picture
 from pipeline.points import CATEGORIES, Category
@@ -36,12 +37,12 @@ class TryOnCall(Stored):
         categories = self.categories or [None] * len(self.garments)
         if len(categories) != len(self.garments):
             raise InputError("Give one category for each garment, with None for any that should be found.")
-        room, garments = services.room, []
+        room, look, garments = services.room, make_look(self.look, (), None), []
         with one_gpu_call():
             person = room.person(self.person.path)
         for file, category in zip(self.garments, categories, strict=True):
             with one_gpu_call():
-                garments.append(room.garment(file.path, category))
+                garments.append(room.garment(file.path, category or look.category_of(file.path)))
         result = room.dress(person, garments, self.styles or (), self.offsets, self.look)
         path = files.new_result("fitting-room.png")
         save_picture(result.image, path)

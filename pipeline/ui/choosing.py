@@ -14,20 +14,20 @@ from pipeline.ui.uploads import Item, Upload
 def upload_person(session: Session, upload: Upload) -> None:
     with one_gpu_call():
         subject = read_for_clothes(session.services.room, session.services.advisor, upload)
-    _shelve(session, subject)
+    _add(session, subject)
     changing.choose_person(session, subject.id)
 
 
 def upload_portrait(session: Session, upload: Upload) -> None:
     with one_gpu_call():
         subject = read_for_hair(session.services.advisor, upload)
-    _shelve(session, subject)
+    _add(session, subject)
     restyling.choose_portrait(session, subject.id)
 
 
 def take_person(session: Session, index: str) -> None:
     """Another of the people in the photo."""
-    subject = session.subject(session.visit.fitting.outfit.person).taking(int(index))
+    subject = session.subject(session.visit.clothes.outfit.person).taking(int(index))
     subject.wearer(session.services.room)
     session.visit.exchange(subject)
     changing.choose_person(session, subject.id)
@@ -36,7 +36,7 @@ def take_person(session: Session, index: str) -> None:
 def take_face(session: Session, index: str) -> None:
     subject = session.subject(session.visit.hair.haircut.portrait).taking(int(index))
     subject.head(session.services.advisor)
-    if session.visit.fitting.outfit.person == subject.id:
+    if session.visit.clothes.outfit.person == subject.id:
         take_person(session, index)
         return
     session.visit.exchange(subject)
@@ -44,7 +44,7 @@ def take_face(session: Session, index: str) -> None:
 
 
 def open_clothes(session: Session) -> None:
-    _follow(session, session.visit.fitting.outfit.person, changing.choose_person, "clothes")
+    _follow(session, session.visit.clothes.outfit.person, changing.choose_person, "clothes")
 
 
 def open_hair(session: Session) -> None:
@@ -52,7 +52,7 @@ def open_hair(session: Session) -> None:
 
 
 def uploaded_people(session: Session) -> list[Subject]:
-    return [item for item in reversed(session.visit.shelf.values()) if isinstance(item, Subject)]
+    return [item for item in reversed(session.visit.uploads.values()) if isinstance(item, Subject)]
 
 
 def people_in(session: Session, id: str) -> tuple[list[Item], str]:
@@ -65,8 +65,8 @@ def people_in(session: Session, id: str) -> tuple[list[Item], str]:
     return faces, str(subject.taken)
 
 
-def _shelve(session: Session, subject: Subject) -> None:
-    session.visit.shelve([subject])
+def _add(session: Session, subject: Subject) -> None:
+    session.visit.add_uploads([subject])
     if subject.faces:
         session.notices.append(
             f"There are {len(subject.faces)} people in this photo, and number {subject.taken + 1} from the "

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from pipeline.errors import InputError
-from pipeline.ui.hair.haircuts import Haircut
+from pipeline.ui.hair.haircuts import ChosenHaircut
 from pipeline.ui.session import Memo, Session
 from pipeline.ui.tryon import changing, dressing
-from pipeline.ui.tryon.outfits import OutfitHistory, from_link
+from pipeline.ui.tryon.outfits import ClothesWork, from_link
 
 DELETED = "A photo that you added earlier has been deleted, as each is within an hour."
 EXPIRED = f"{DELETED} Add it again to carry on."
@@ -16,13 +16,13 @@ EXPIRED = f"{DELETED} Add it again to carry on."
 
 def memo_of(session: Session) -> dict[str, object]:
     visit, haircut = session.visit, session.visit.hair.haircut
-    is_private = {haircut.portrait, haircut.style} & visit.shelf.keys()
+    is_private = {haircut.portrait, haircut.style} & visit.uploads.keys()
     return Memo(
         tab=visit.tab,
         outfit=visit.link,
-        selected=visit.fitting.selected,
+        selected=visit.clothes.selected,
         haircut=None if is_private else haircut.model_dump_json(),
-        has_files=bool(visit.shelf or visit.order.parts),
+        has_files=bool(visit.uploads or visit.catalogue.files),
     ).model_dump()
 
 
@@ -33,11 +33,19 @@ def resume(session: Session, memo: Memo | None) -> None:
         visit.tab, visit.lost_photos = memo.tab, memo.has_files
         with suppress(InputError, ValidationError):
             if memo.outfit and memo.outfit != visit.link:
-                visit.fitting = OutfitHistory(from_link(memo.outfit))
-            visit.fitting.selected = memo.selected
+                visit.clothes = ClothesWork(from_link(memo.outfit))
+            visit.clothes.selected = memo.selected
             if memo.haircut:
-                visit.hair.haircut = Haircut.model_validate_json(memo.haircut)
+                visit.hair.haircut = ChosenHaircut.model_validate_json(memo.haircut)
     visit.started = True
+
+
+def report_losses(session: Session, is_meant_for_them: bool) -> None:
+    """Carry on without any photos that have expired, and say so. An action that needed one is refused."""
+    if recover(session):
+        if is_meant_for_them:
+            raise InputError(EXPIRED)
+        session.notices.append(DELETED)
 
 
 def recover(session: Session) -> bool:
@@ -49,14 +57,14 @@ def recover(session: Session) -> bool:
     if visit.has_lost(visit.chosen):
         visit.chosen = ""
     changing.take_off_deleted(session)
-    if visit.fitting.outfit.garments and not visit.fitting.controls:
-        dressing.show(session, visit.fitting.outfit)
+    if visit.clothes.outfit.garments and not visit.clothes.controls:
+        dressing.show(session, visit.clothes.outfit)
     lost, visit.lost_photos = visit.lost_photos, False
     return lost
 
 
 def remove_upload(session: Session, id: str | None) -> None:
-    if id in session.visit.shelf:
-        session.notices.append(f"“{session.visit.shelf[id].label}” has been deleted.")
-        session.visit.unshelve(id)
+    if id in session.visit.uploads:
+        session.notices.append(f"“{session.visit.uploads[id].label}” has been deleted.")
+        session.visit.remove_upload(id)
         recover(session)

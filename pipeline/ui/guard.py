@@ -6,7 +6,7 @@ from typing import IO
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pipeline.ui.failures import shortage
@@ -32,6 +32,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        if (scope["method"], scope["path"]) == ("HEAD", "/"):
+            # Gradio's launch waits 3 seconds for this: too short for a busy computer to build the page.
+            return await HTMLResponse()(scope, receive, send)
         with unnamed_file() as body:
             try:
                 await self._admit(Request(scope, receive), body)

@@ -15,7 +15,7 @@ from pipeline.ui.uploads import GONE, Item, Upload
 
 
 @dataclass(frozen=True, eq=False)
-class Entry(Item):
+class ListedExample(Item):
     path: Path
     category: Category | None
 
@@ -25,9 +25,9 @@ class Entry(Item):
 
 @dataclass(frozen=True)
 class Listing:
-    people: list[Entry]
-    garments: list[Entry]
-    portraits: list[Entry]
+    people: list[ListedExample]
+    garments: list[ListedExample]
+    portraits: list[ListedExample]
 
 
 def list_examples(examples: Examples) -> Listing:
@@ -36,18 +36,18 @@ def list_examples(examples: Examples) -> Listing:
     return Listing(people, sorted(garments, key=lambda entry: order.index(entry.category)), portraits)
 
 
-def entry_in(entries: list[Entry], id: str) -> Entry:
+def entry_in(entries: list[ListedExample], id: str) -> ListedExample:
     if entry := next((entry for entry in entries if entry.id == id), None):
         return entry
     raise InputError(GONE)
 
 
-def favourite(entries: list[Entry], id: str) -> str:
+def favourite(entries: list[ListedExample], id: str) -> str:
     """That example or, among a host's own, the first."""
     return id if any(entry.id == id for entry in entries) else entries[0].id
 
 
-def _entry(kind: str, example: Example) -> Entry:
+def _entry(kind: str, example: Example) -> ListedExample:
     with naming(str(example.path)):
         thumbnail = preview(Image.fromarray(read_photo(example.path)[0]), THUMBNAIL)
-    return Entry(f"{kind}/{example.name}", example.label, thumbnail, example.path, example.category)
+    return ListedExample(f"{kind}/{example.name}", example.label, thumbnail, example.path, example.category)

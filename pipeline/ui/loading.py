@@ -4,9 +4,8 @@ import gc
 import os
 import sys
 from concurrent.futures import Future
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pipeline.ui.turns import GPU_WAITERS, Turns
 
@@ -14,16 +13,6 @@ if TYPE_CHECKING:
     from pipeline.perception.perceiver import Perceiver
     from pipeline.ui.listing import Listing
     from pipeline.ui.services import Services
-
-
-class Deferred:
-    """Stands for a module of this package that needs torch, and imports it when it is first used."""
-
-    def __init__(self, module: str) -> None:
-        self._module = f"{__package__}.{module}"
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(import_module(self._module), name)
 
 
 class Loader:

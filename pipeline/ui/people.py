@@ -12,7 +12,7 @@ from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.head import NEIGHBOUR
 from pipeline.person import Person, in_photo
 from pipeline.room import FittingRoom
-from pipeline.ui.hair.heads import Head, read_head
+from pipeline.ui.hair.heads import FramedHead, read_head
 from pipeline.ui.previews import THUMBNAIL, preview
 from pipeline.ui.uploads import Item, Upload, bytes_in, new_id
 
@@ -61,12 +61,12 @@ class Subject(Item):
             self.keep("body", Wearer(person, framed(person)))
         return self.readings["body"]
 
-    def head(self, advisor: HairAdvisor) -> Head:
+    def head(self, advisor: HairAdvisor) -> FramedHead:
         if "head" not in self.readings:
             self.keep("head", read_head(advisor, self.photo, self.face))
         return self.readings["head"]
 
-    def keep(self, name: str, reading: Wearer | Head) -> None:
+    def keep(self, name: str, reading: Wearer | FramedHead) -> None:
         self.readings[name] = reading
         self.sizes.append(max(0, bytes_in(reading) - self.photo.nbytes))
 

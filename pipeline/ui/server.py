@@ -91,7 +91,6 @@ def _launch(blocks: gr.Blocks, files: Files, host: str, port: int | None, browse
         prevent_thread_lock=True,
         quiet=True,
         share=False,
-        _frontend=False,  # Or a busy computer that takes 3 seconds over the first page fails to start.
         ssr_mode=False,
         mcp_server=False,
         run_history=False,

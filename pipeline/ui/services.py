@@ -9,13 +9,13 @@ from pipeline.hair.advisor import HairAdvisor
 from pipeline.photos import read_photo
 from pipeline.room import FittingRoom
 from pipeline.ui import expiry
-from pipeline.ui.hair.haircuts import Haircut, HairWork
+from pipeline.ui.hair.haircuts import ChosenHaircut, HairWork
 from pipeline.ui.listing import Listing, entry_in, favourite
 from pipeline.ui.people import Subject
 from pipeline.ui.session import Keys, Memo, Session
 from pipeline.ui.tryon import changing
-from pipeline.ui.tryon.outfits import ChosenOutfit, OutfitHistory
-from pipeline.ui.tryon.wardrobe import ClosetGarment, read_pieces
+from pipeline.ui.tryon.outfits import ChosenOutfit, ClothesWork
+from pipeline.ui.tryon.wardrobe import WardrobeGarment, read_pieces
 from pipeline.ui.turns import Turns
 from pipeline.ui.visits import Visit, Visits
 
@@ -38,11 +38,13 @@ class Services:
         self.example_piece = lru_cache(GARMENTS_KEPT)(self._example_piece)
         self.first_person = favourite(listing.people, "people/woman-curvy")
         self.first_portrait = favourite(listing.portraits, "portraits/woman-long-hair")
-        self._demo = OutfitHistory(ChosenOutfit(person=self.first_person))
+        self._demo = ClothesWork(ChosenOutfit(person=self.first_person))
         self._demo = changing.demo(Session(self, self.new_visit(), Keys(visitor="0" * 32)))
 
     def new_visit(self, browser: str | None = None) -> Visit:
-        return Visit(self._demo.copy(), HairWork(Haircut(portrait=self.first_portrait)), browser=browser)
+        return Visit(
+            self._demo.copy(), HairWork(ChosenHaircut(portrait=self.first_portrait)), browser=browser
+        )
 
     def visit(self, keys: Keys) -> Visit:
         return self.visits.find(keys.visitor, self.new_visit(keys.browser))
@@ -68,6 +70,6 @@ class Services:
         entry = entry_in([*self.listing.people, *self.listing.portraits], id)
         return Subject(id, entry.label, entry.thumbnail, read_photo(entry.read())[0])
 
-    def _example_piece(self, id: str) -> ClosetGarment:
+    def _example_piece(self, id: str) -> WardrobeGarment:
         entry = entry_in(self.listing.garments, id)
         return read_pieces(self.room, entry.read(), entry.label, entry.category, id)[0]

@@ -1,7 +1,7 @@
 """One request from one visitor. Every action takes one as its first argument."""
 
 import mimetypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -15,9 +15,10 @@ from pipeline.points import Category
 from pipeline.ui.failures import report_failure
 from pipeline.ui.people import Subject
 from pipeline.ui.previews import TALLEST, data_url
-from pipeline.ui.tryon.wardrobe import ClosetGarment
+from pipeline.ui.tryon.wardrobe import WardrobeGarment
 from pipeline.ui.uploads import Arrival
 from pipeline.ui.visits import Visit
+from pipeline.variations import labelled_grid
 
 if TYPE_CHECKING:
     from pipeline.ui.services import Services
@@ -70,6 +71,8 @@ class Session:
     errors: list[str] = field(default_factory=list)
     effects: dict[str, object] = field(default_factory=dict)
     """For the browser: a file to `download`, text to `copy`, or the id of an element to `reveal`."""
+    progress: Callable[[float, str], object] = lambda share, words: None
+    """Tells the visitor how far slow work has got."""
 
     @property
     def height(self) -> int:
@@ -93,12 +96,12 @@ class Session:
             self.errors.append(str(error))
 
     def subject(self, id: str) -> Subject:
-        own = self.visit.shelf.get(id)
+        own = self.visit.uploads.get(id)
         return own if isinstance(own, Subject) else self.services.example_subject(id)
 
-    def piece(self, id: str) -> ClosetGarment:
-        own = self.visit.shelf.get(id)
-        return own if isinstance(own, ClosetGarment) else self.services.example_piece(id)
+    def piece(self, id: str) -> WardrobeGarment:
+        own = self.visit.uploads.get(id)
+        return own if isinstance(own, WardrobeGarment) else self.services.example_piece(id)
 
     def ask_about(self, arrival: Arrival, question: str) -> None:
         """Keep a file in the inbox until the visitor says, at the element `question`, what it shows."""
@@ -110,6 +113,9 @@ class Session:
         """Answer with a file to download. It travels in the answer, and so has no address."""
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         self.effects["download"] = {"name": name, "url": data_url(data, kind)}
+
+    def offer_grid(self, stem: str, tiles: Sequence[tuple[str, Image.Image]], columns: int = 5) -> None:
+        self.offer(f"{stem}.jpg", encode_picture(labelled_grid(tiles, min(columns, len(tiles))), ".jpg"))
 
     def offer_picture(self, stem: str, image: Image.Image) -> None:
         suffix = ".png" if image.width * image.height <= LARGEST_PNG else ".jpg"

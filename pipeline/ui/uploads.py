@@ -50,11 +50,10 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Arrival:
-    """A file that the page has sent, and that no action has yet taken."""
+class Arrival(Upload):
+    """A file as the page has sent it. It waits in the visit's inbox until an action takes it."""
 
     id: str
-    upload: Upload
     folder: str = ""
     """Known only if a whole one was chosen."""
 

@@ -11,17 +11,17 @@ from itertools import takewhile
 from pipeline.errors import InputError
 from pipeline.outfit.workings import Workings
 from pipeline.ui.ages import Ages
-from pipeline.ui.catalogue.orders import Order, OrderFile, Run
+from pipeline.ui.catalogue.work import CatalogueFile, CatalogueWork, Run
 from pipeline.ui.hair.haircuts import HairWork
-from pipeline.ui.tryon.outfits import OutfitHistory, to_link
-from pipeline.ui.uploads import ID_PREFIX, Arrival, Item, Upload, new_id
+from pipeline.ui.tryon.outfits import ClothesWork, to_link
+from pipeline.ui.uploads import ID_PREFIX, Arrival, Item, new_id
 
 IDLE_SECONDS, VISIT_SECONDS = 30 * 60, 24 * 3600
 """How long an idle visit keeps its photos, and the rest."""
 MOST_VISITS, MOST_BYTES = 500, 700_000_000
 WARM_VISITS, RECENT_VISITS = 2, 32
 """Only the latest keep their workings, of some 30 MB each, and the pictures that are on show."""
-SHELF_ITEMS, SHELF_BYTES = 16, 450_000_000
+MOST_UPLOADS, UPLOAD_BYTES = 16, 450_000_000
 INBOX_FILES, INBOX_BYTES = 64, 150_000_000
 PAGES_KEPT = 4
 FULL = "There is no room for another photo. Remove one under “Your uploads”, at the foot of the page."
@@ -29,9 +29,9 @@ FULL = "There is no room for another photo. Remove one under “Your uploads”,
 
 @dataclass
 class Visit:
-    fitting: OutfitHistory
+    clothes: ClothesWork
     hair: HairWork
-    order: Order = field(default_factory=Order)
+    catalogue: CatalogueWork = field(default_factory=CatalogueWork)
     tab: str = "clothes"
     chosen: str = ""
     """The person for both tabs. Until there is one, each tab shows its own example."""
@@ -40,7 +40,7 @@ class Visit:
     inbox: dict[str, Arrival] = field(default_factory=dict)
     undecided: list[str] = field(default_factory=list)
     """Those in the inbox that were pasted or dropped, until the visitor says what they show."""
-    shelf: dict[str, Item] = field(default_factory=dict)
+    uploads: dict[str, Item] = field(default_factory=dict)
     """The uploads to the first two tabs, oldest first."""
     pages: dict[str, dict[object, int]] = field(default_factory=dict)
     """By Gradio's session, a hash of each thing that the page shows, so that only changes are sent."""
@@ -55,25 +55,25 @@ class Visit:
 
     @property
     def size(self) -> int:
-        items = [*self.shelf.values(), *self.hair.dressed.values()]
-        return self.order.size + self._inbox_size + sum(item.size for item in items)
+        items = [*self.uploads.values(), *self.hair.dressed.values()]
+        return self.catalogue.size + self._inbox_size + sum(item.size for item in items)
 
     @property
     def photos(self) -> set[str]:
-        return {*self.inbox, *self.shelf, *self.order.photos}
+        return {*self.inbox, *self.uploads, *self.catalogue.photos}
 
     @property
     def link(self) -> str | None:
         """None if the outfit rests on an upload."""
-        outfit = self.fitting.outfit
+        outfit = self.clothes.outfit
         return None if any(id.startswith(ID_PREFIX) for id in outfit.ids) else to_link(outfit)
 
     @property
     def _inbox_size(self) -> int:
-        return sum(len(arrival.upload.data) for arrival in list(self.inbox.values()))
+        return sum(len(arrival.data) for arrival in list(self.inbox.values()))
 
     def has_lost(self, id: str) -> bool:
-        return id.startswith(ID_PREFIX) and id not in self.shelf
+        return id.startswith(ID_PREFIX) and id not in self.uploads
 
     def shown_on(self, page: str) -> dict[object, int]:
         shown = self.pages.pop(page, {})
@@ -85,7 +85,7 @@ class Visit:
             if len(self.inbox) >= INBOX_FILES or self._inbox_size + len(data) > INBOX_BYTES:
                 raise InputError(f"{name}: that is too much at once. Add it after the others.")
             id = new_id()
-            self.inbox[id] = Arrival(id, Upload(name, data), folder)
+            self.inbox[id] = Arrival(name, data, id, folder)
             self.ages.note(id, self.last_seen)
             return id
 
@@ -94,47 +94,47 @@ class Visit:
         self.undecided = [id for id in self.undecided if id in self.inbox]
         return taken
 
-    def shelve(self, items: Sequence[Item]) -> None:
+    def add_uploads(self, items: Sequence[Item]) -> None:
         """All of them or, if there is no room, none. Nothing is deleted to make room."""
-        every = [*self.shelf.values(), *items]
-        if self.shelf and (len(every) > SHELF_ITEMS or sum(item.size for item in every) > SHELF_BYTES):
+        every = [*self.uploads.values(), *items]
+        if self.uploads and (len(every) > MOST_UPLOADS or sum(item.size for item in every) > UPLOAD_BYTES):
             raise InputError(FULL)
         for item in items:
-            self.shelf[item.id] = item
+            self.uploads[item.id] = item
             self.ages.note(item.id, self.last_seen)
 
     def exchange(self, item: Item) -> None:
-        """Another reading of a photo on the shelf. It keeps its age."""
-        self.shelf[item.id] = item
+        """Another reading of an upload. It keeps its age."""
+        self.uploads[item.id] = item
         self.unsuited.clear()
         self.drop_pictures()
 
-    def unshelve(self, id: str) -> None:
-        del self.shelf[id]
-        self.fitting.drop_steps_with(id)
+    def remove_upload(self, id: str) -> None:
+        del self.uploads[id]
+        self.clothes.drop_steps_with(id)
         self.drop_pictures()
 
     def drop_pictures(self) -> None:
-        """All that was made from the photos on the shelf, and can be made again."""
-        self.fitting.drop_pictures()
+        """All that was made from the uploads, and can be made again."""
+        self.clothes.drop_pictures()
         self.hair.drop_pictures()
 
-    def set_order(self, parts: list[OrderFile]) -> None:
-        for part in parts:
-            if part.id not in self.order.parts:
-                self.ages.note(part.id, self.last_seen)
-        self.order.set_parts(parts)
+    def set_catalogue_files(self, files: list[CatalogueFile]) -> None:
+        for file in files:
+            if file.id not in self.catalogue.files:
+                self.ages.note(file.id, self.last_seen)
+        self.catalogue.set_files(files)
 
     def set_run(self, run: Run) -> None:
-        self.ages.note(run.id, self.last_seen, [id for id in self.order.photos if id in run.part_ids])
-        self.order.run = run
+        self.ages.note(run.id, self.last_seen, [id for id in self.catalogue.photos if id in run.file_ids])
+        self.catalogue.run = run
 
     def tidy(self) -> None:
         """Keep only the uploads that are on show."""
         with self.unless_busy() as is_free:
             if is_free:
-                needed = self.fitting.outfit.ids | {self.hair.haircut.portrait, self.hair.haircut.style}
-                self._delete(self.shelf.keys() - needed)
+                needed = self.clothes.outfit.ids | {self.hair.haircut.portrait, self.hair.haircut.style}
+                self._delete(self.uploads.keys() - needed)
                 self.drop_pictures()
 
     def expire_photos(self, now: float) -> None:
@@ -157,9 +157,9 @@ class Visit:
     def _delete(self, ids: set[str]) -> None:
         self.lost_photos |= bool(ids)
         self.take(ids)
-        for id in ids & self.shelf.keys():
-            self.unshelve(id)
-        self.order.remove(ids)
+        for id in ids & self.uploads.keys():
+            self.remove_upload(id)
+        self.catalogue.remove(ids)
 
 
 class Visits:
@@ -181,7 +181,7 @@ class Visits:
     def forget(self, key: str) -> None:
         with self._lock:
             if visit := self._visits.pop(key, None):
-                visit.order.drop_run()
+                visit.catalogue.drop_run()
 
     def forget_browser(self, browser: str) -> None:
         """The visits of all its pages, including those that it has closed or reloaded."""
@@ -203,7 +203,7 @@ class Visits:
             for visit in visits.values():
                 visit.expire_photos(now)
             for visit in list(visits.values())[:-WARM_VISITS]:
-                visit.fitting.workings = Workings()
+                visit.clothes.workings = Workings()
             for visit in list(visits.values())[:-RECENT_VISITS]:
                 with visit.unless_busy() as is_free:
                     if is_free:

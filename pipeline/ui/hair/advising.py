@@ -8,7 +8,7 @@ from pipeline.core.geometry import Box
 from pipeline.errors import InputError
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Hairstyle
-from pipeline.ui.hair.haircuts import MOST_SHOWN, Haircut, OwnCut
+from pipeline.ui.hair.haircuts import MOST_SHOWN, ChosenHaircut, OwnCut
 from pipeline.ui.session import Session
 from pipeline.ui.uploads import GONE
 
@@ -18,7 +18,7 @@ FROM_PHOTO, KEPT = "From the photo that you added.", "Your own choice: it is not
 
 
 @dataclass(frozen=True)
-class Cut:
+class ListedCut:
     """An entry in the page's list."""
 
     style: Hairstyle
@@ -29,19 +29,19 @@ class Cut:
         return self.style.name[:1].upper() + self.style.name[1:]
 
 
-def own_portrait(session: Session, haircut: Haircut) -> Portrait:
+def own_portrait(session: Session, haircut: ChosenHaircut) -> Portrait:
     """As they are in their photo, whatever they are trying on."""
     return session.subject(haircut.portrait).head(session.services.advisor).whole
 
 
-def suggest(session: Session, haircut: Haircut) -> tuple[list[Cut], str | None]:
+def suggest(session: Session, haircut: ChosenHaircut) -> tuple[list[ListedCut], str | None]:
     """The advice, or why there is none."""
     portrait = own_portrait(session, haircut)
     try:
         matches = session.services.advisor.choose(portrait, **haircut.wishes)
     except InputError as error:
         return [], str(error)
-    return [Cut(match.style, match.reason) for match in matches], None
+    return [ListedCut(match.style, match.reason) for match in matches], None
 
 
 def longer_list(session: Session) -> int | None:
@@ -52,17 +52,19 @@ def longer_list(session: Session) -> int | None:
     return more if len(suggest(session, haircut.model_copy(update={"top": more}))[0]) > now else None
 
 
-def cuts(session: Session) -> list[Cut]:
+def cuts(session: Session) -> list[ListedCut]:
     """The visitor's own, the suggestions, then any others that are starred or being worn."""
     haircut, styles = session.visit.hair.haircut, _gallery(session)
-    own = [item for item in reversed(session.visit.shelf.values()) if isinstance(item, OwnCut)]
-    found = [*(Cut(item.style, FROM_PHOTO) for item in own), *suggest(session, haircut)[0]]
+    own = [item for item in reversed(session.visit.uploads.values()) if isinstance(item, OwnCut)]
+    found = [*(ListedCut(item.style, FROM_PHOTO) for item in own), *suggest(session, haircut)[0]]
     listed, others = {cut.style.id for cut in found}, dict.fromkeys([*haircut.starred, haircut.style])
-    return found + [Cut(styles[id], KEPT) for id in others if id in styles and id not in listed]
+    return found + [ListedCut(styles[id], KEPT) for id in others if id in styles and id not in listed]
 
 
-def restyled(session: Session, portrait: Portrait, haircut: Haircut, box: Box | None = None) -> Image.Image:
-    own = session.visit.shelf.get(haircut.style)
+def restyled(
+    session: Session, portrait: Portrait, haircut: ChosenHaircut, box: Box | None = None
+) -> Image.Image:
+    own = session.visit.uploads.get(haircut.style)
     style = own.style if isinstance(own, OwnCut) else _gallery(session).get(haircut.style)
     if style is None:
         raise InputError(GONE)

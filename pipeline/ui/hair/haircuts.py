@@ -8,7 +8,7 @@ from pydantic import Field
 from pipeline.hair import choices
 from pipeline.hair.style import Hairstyle
 from pipeline.outfit.styles import Stored
-from pipeline.ui.hair.heads import Head
+from pipeline.ui.hair.heads import FramedHead
 from pipeline.ui.uploads import Item
 
 MOST_STARRED, MOST_SHOWN = 7, 48
@@ -19,7 +19,7 @@ WISHES = {*choices.FILTERS, "weights", "top"}
 """The fields that the advice depends on."""
 
 
-class Haircut(Stored):
+class ChosenHaircut(Stored):
     portrait: str
     length: choices.Length | None = None
     volume: choices.Volume | None = None
@@ -53,14 +53,14 @@ class OwnCut(Item):
 class DressedHead(Item):
     """Read from a picture of the outfit, with the person's own hair. Its id says which outfit."""
 
-    head: Head
+    head: FramedHead
 
 
 @dataclass
 class HairWork:
     """One visitor's haircut, and the pictures that have been drawn of it."""
 
-    haircut: Haircut
+    haircut: ChosenHaircut
     with_clothes: bool = True
     """Whether the Clothes tab shows it too."""
     view: str = "result"

@@ -17,7 +17,7 @@ SHORTEST_FRAME = 520
 
 
 @dataclass(frozen=True, eq=False)
-class Head:
+class FramedHead:
     whole: Portrait
     near: Portrait
     """With its photo cut down, and no larger than the page needs."""
@@ -29,7 +29,7 @@ class Head:
     """The six measurements' ends, in pixels of the frame."""
 
 
-def read_head(advisor: HairAdvisor, photo: Photo, face: Box | None = None) -> Head:
+def read_head(advisor: HairAdvisor, photo: Photo, face: Box | None = None) -> FramedHead:
     whole = advisor.portrait(photo, face)
     frame = _frame(whole)
     cut = Box.of_points(np.array([_corners(frame), _corners(whole.box)]))
@@ -40,7 +40,7 @@ def read_head(advisor: HairAdvisor, photo: Photo, face: Box | None = None) -> He
         name: (cut.to_cut(np.array(ends), size) + 0.5 - frame.corner).tolist()
         for name, ends in whole.face.segments.items()
     }
-    return Head(whole, replace(whole, photo=cut.cut(whole.photo, size), box=box), frame, bust, segments)
+    return FramedHead(whole, replace(whole, photo=cut.cut(whole.photo, size), box=box), frame, bust, segments)
 
 
 def _frame(portrait: Portrait) -> Box:

@@ -8,17 +8,15 @@ from PIL import Image
 
 from pipeline.errors import InputError
 from pipeline.outfit.styles import checked
-from pipeline.photos import encode_picture
 from pipeline.ui.hair import advising
-from pipeline.ui.hair.haircuts import MOST_STARRED, WISHES, Haircut, OwnCut
-from pipeline.ui.hair.heads import Head
+from pipeline.ui.hair.haircuts import MOST_STARRED, WISHES, ChosenHaircut, OwnCut
+from pipeline.ui.hair.heads import FramedHead
 from pipeline.ui.previews import THUMBNAIL, TILE, preview
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import dressing
 from pipeline.ui.tryon.outfits import ChosenOutfit
 from pipeline.ui.turns import one_gpu_call
 from pipeline.ui.uploads import Item, Upload, new_id
-from pipeline.variations import labelled_grid
 
 COLUMNS = 4
 
@@ -27,9 +25,9 @@ def choose_portrait(session: Session, id: str) -> None:
     """Wishes, colour and a style from a photo come along. Nudges were for the last face."""
     haircut = session.visit.hair.haircut
     if id != haircut.portrait:
-        style = haircut.style if haircut.style in session.visit.shelf else ""
+        style = haircut.style if haircut.style in session.visit.uploads else ""
         kept = haircut.model_dump(exclude={"portrait", "style", "across", "down", "scale"})
-        haircut = Haircut(portrait=id, style=style, **kept)
+        haircut = ChosenHaircut(portrait=id, style=style, **kept)
     _show(session, haircut)
     session.visit.chosen = id
 
@@ -38,7 +36,7 @@ def upload_style(session: Session, upload: Upload) -> None:
     id, name = new_id(), upload.label or "Your photo"
     with one_gpu_call():
         style = replace(session.services.advisor.style_from(upload), id=id, name=name)
-    session.visit.shelve([OwnCut(id, name, "", style)])
+    session.visit.add_uploads([OwnCut(id, name, "", style)])
     change(session, style=id)
 
 
@@ -53,6 +51,18 @@ def change(session: Session, **changes: Any) -> None:
     session.visit.hair.with_clothes = True
 
 
+def list_more(session: Session) -> None:
+    change(session, top=advising.longer_list(session))
+
+
+def set_view(session: Session, view: str) -> None:
+    session.visit.hair.view = view
+
+
+def show_with_clothes(session: Session, is_shown: bool) -> None:
+    session.visit.hair.with_clothes = is_shown
+
+
 def star(session: Session) -> None:
     """Star or unstar the cut being worn."""
     haircut, listed = session.visit.hair.haircut, {cut.style.id for cut in advising.cuts(session)}
@@ -64,7 +74,7 @@ def star(session: Session) -> None:
     session.visit.hair.haircut = _changed(session, starred=starred)
 
 
-def head(session: Session, haircut: Haircut) -> Head:
+def head(session: Session, haircut: ChosenHaircut) -> FramedHead:
     """In their outfit, if they are the person in the Clothes tab."""
     if outfit := _outfit(session, haircut):
         return dressing.dressed_head(session, outfit)
@@ -84,11 +94,11 @@ def before(session: Session) -> str:
     return preview(Image.fromarray(shown.near.photo[shown.frame.slices]), session.height)
 
 
-def thumbnails(session: Session, cuts: list[advising.Cut]) -> list[str]:
+def thumbnails(session: Session, cuts: list[advising.ListedCut]) -> list[str]:
     hair, drawn = session.visit.hair, dict[object, str]()
     shown, outfit = head(session, hair.haircut), repr(_outfit(session, hair.haircut))
     for cut in cuts:
-        plain = Haircut(portrait=hair.haircut.portrait, style=cut.style.id, colour=hair.haircut.colour)
+        plain = ChosenHaircut(portrait=hair.haircut.portrait, style=cut.style.id, colour=hair.haircut.colour)
         drawn[plain, outfit] = hair.thumbnails.get((plain, outfit)) or preview(
             advising.restyled(session, shown.near, plain, shown.bust), THUMBNAIL
         )
@@ -102,9 +112,12 @@ def show_lineup(session: Session) -> None:
     ]
 
 
+def close_lineup(session: Session) -> None:
+    session.visit.hair.lineup = []
+
+
 def download_lineup(session: Session) -> None:
-    tiles = [(label, image) for _, label, image in _lined_up(session)]
-    session.offer("hairstyles.jpg", encode_picture(labelled_grid(tiles, min(COLUMNS, len(tiles))), ".jpg"))
+    session.offer_grid("hairstyles", [(label, image) for _, label, image in _lined_up(session)], COLUMNS)
 
 
 def download_comparison(session: Session) -> None:
@@ -114,7 +127,7 @@ def download_comparison(session: Session) -> None:
         ("Before", Image.fromarray(shown.near.photo[shown.frame.slices])),
         ("After", advising.restyled(session, shown.near, haircut, shown.frame)),
     ]
-    session.offer("before-and-after.jpg", encode_picture(labelled_grid(tiles, 2), ".jpg"))
+    session.offer_grid("before-and-after", tiles)
 
 
 def download_picture(session: Session) -> None:
@@ -122,19 +135,19 @@ def download_picture(session: Session) -> None:
     session.offer_picture("hairstyle", advising.restyled(session, head(session, haircut).whole, haircut))
 
 
-def _outfit(session: Session, haircut: Haircut) -> ChosenOutfit | None:
-    outfit = session.visit.fitting.outfit
+def _outfit(session: Session, haircut: ChosenHaircut) -> ChosenOutfit | None:
+    outfit = session.visit.clothes.outfit
     return outfit if outfit.person == haircut.portrait and outfit.garments else None
 
 
-def _changed(session: Session, **changes: Any) -> Haircut:
-    return checked(Haircut, session.visit.hair.haircut.model_dump() | changes, "The choice")
+def _changed(session: Session, **changes: Any) -> ChosenHaircut:
+    return checked(ChosenHaircut, session.visit.hair.haircut.model_dump() | changes, "The choice")
 
 
-def _show(session: Session, haircut: Haircut) -> str:
+def _show(session: Session, haircut: ChosenHaircut) -> str:
     """If it cannot be drawn, nothing changes."""
     if not haircut.style:
-        unfiltered = Haircut(portrait=haircut.portrait)
+        unfiltered = ChosenHaircut(portrait=haircut.portrait)
         suggested = advising.suggest(session, haircut)[0] or advising.suggest(session, unfiltered)[0]
         haircut = haircut.model_copy(update={"style": suggested[0].style.id})
     hair, shown = session.visit.hair, head(session, haircut)

@@ -1,23 +1,21 @@
 """The Catalogue tab."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from pipeline.ui.loading import Deferred
 from pipeline.ui.page import parts
+from pipeline.ui.page.deferred import preparing, wording
 from pipeline.ui.page.events import Events, Section, Updates
 
 if TYPE_CHECKING:
-    from pipeline.ui.catalogue import ordering, wording
-    from pipeline.ui.catalogue.orders import Kind
+    from pipeline.ui.catalogue.work import Kind
     from pipeline.ui.session import Session
-    from pipeline.ui.uploads import Arrival
-else:
-    ordering, wording = Deferred("catalogue.ordering"), Deferred("catalogue.wording")
 
-STEPS: "dict[Kind, tuple[str, str, str]]" = {
+STEPS: dict[Kind, tuple[str, str, str]] = {
     "table": (
         "Add a table",
         ".csv,.tsv,.txt,.xlsx",
@@ -55,16 +53,17 @@ class CatalogueTab(Section):
                 self._removing()
             with parts.card(elem_id="results"):
                 self._run()
+        self.progress_on = self.title
 
     def _pasted(self) -> None:
         with parts.card(visible=False, elem_id="dropped") as self.question:
             parts.text("<h2>What do these photos show?</h2>")
             with parts.row():
-                self.on_answer(parts.button("People"), partial(_add, "people"))
-                self.on_answer(parts.button("Garments"), partial(_add, "garments"))
-        self.on_upload(parts.upload(self.events, "catalogue-catcher", takes="multiple"), partial(_add, None))
+                self.on_answer(parts.button("People"), partial(preparing.add_file, kind="people"))
+                self.on_answer(parts.button("Garments"), partial(preparing.add_file, kind="garments"))
+        self.on_upload(parts.upload(self.events, "catalogue-catcher", takes="multiple"), preparing.add_file)
 
-    def _step(self, step: int, kind: "Kind") -> None:
+    def _step(self, step: int, kind: Kind) -> None:
         label, accept, advice = STEPS[kind]
         with parts.card(step, kind.capitalize()):
             has_photos = kind in ("garments", "people")
@@ -72,7 +71,7 @@ class CatalogueTab(Section):
                 self.photos[kind] = parts.gallery(kind.capitalize(), f"{kind}-added", "files", visible=False)
             else:
                 self.texts[kind] = parts.button("", "file", visible=False)
-                self.on(self.texts[kind].click, partial(_download, kind))
+                self.on(self.texts[kind].click, partial(preparing.download_file, kind=kind))
             parts.hint(advice)
             with parts.row():
                 sources = [parts.upload(self.events, f"{kind}-file", label, accept, "multiple" * has_photos)]
@@ -81,21 +80,19 @@ class CatalogueTab(Section):
                         parts.upload(self.events, "folder-file", "Add a folder", "", "webkitdirectory")
                     )
         for source in sources:
-            self.on_upload(source, partial(_add, kind))
+            self.on_upload(source, partial(preparing.add_file, kind=kind))
 
     def _removing(self) -> None:
         with parts.card(visible=False) as self.removing, parts.row():
             self.files = parts.menu("File to remove")
             remove = parts.button("Remove file", "fitted")
-        self.on(remove.click, lambda session, id: ordering.remove_file(session, id), self.files)
+        self.on(remove.click, preparing.remove_file, self.files)
 
     def _run(self) -> None:
         with parts.row():
             self.title = parts.text(elem_id="run-title")
-            self.example, self.clear = (
-                parts.button("Use the example", "fitted"),
-                parts.button("Clear", "fitted"),
-            )
+            self.example = parts.button("Use the example", "fitted")
+            self.clear = parts.button("Clear", "fitted")
             self.stop = parts.button("Stop", "fitted", interactive=False)
             self.start = parts.button("Make the pictures", "primary", interactive=False)
             self.zip = parts.button("Download zip", "primary", visible=False)
@@ -116,21 +113,21 @@ class CatalogueTab(Section):
             visible=False,
         )
         self.timer = gr.Timer(POLL_SECONDS, active=False)
-        self.on(self.example.click, lambda session: ordering.use_example(session))
-        self.on(self.clear.click, lambda session: setattr(session.visit.order, "asked_to_clear", True))
-        self.on(no.click, lambda session: setattr(session.visit.order, "asked_to_clear", False))
-        self.on(yes.click, lambda session: ordering.clear(session))
-        self.on(self.stop.click, lambda session: ordering.stop_run(session))
-        self.on(self.start.click, lambda session: ordering.start_run(session))
-        self.on(self.zip.click, lambda session: ordering.download_zip(session))
+        self.on(self.example.click, preparing.use_example)
+        self.on(self.clear.click, partial(preparing.ask_to_clear, is_asked=True))
+        self.on(no.click, partial(preparing.ask_to_clear, is_asked=False))
+        self.on(yes.click, preparing.clear)
+        self.on(self.stop.click, preparing.stop_run)
+        self.on(self.start.click, preparing.start_run)
+        self.on(self.zip.click, preparing.download_zip)
         self.on(self.timer.tick, lambda session: None)
 
-    def show(self, session: "Session") -> Updates:
-        ordering.plan(session)
-        order = session.visit.order
-        run, is_running = order.run, order.is_running
+    def show(self, session: Session) -> Updates:
+        preparing.plan(session)
+        catalogue = session.visit.catalogue
+        run, is_running = catalogue.run, catalogue.is_running
         lines = run.lines if run and not is_running else []
-        (title, advice), rows = wording.summary(order, is_running), wording.rows(order, lines)
+        (title, advice), rows = wording.summary(catalogue, is_running), wording.rows(catalogue, lines)
         done, total = (run and run.progress) or (0, 0)
         pictures = [
             parts.tile(line.picture.id, wording.caption(line.outcome), line.picture.thumbnail)
@@ -139,21 +136,24 @@ class CatalogueTab(Section):
         ]
         return {
             self.question: {"visible": bool(session.visit.undecided)},
-            self.removing: {"visible": bool(order.parts)},
-            self.files: {"choices": [(part.label, id) for id, part in order.parts.items()], "value": None},
+            self.removing: {"visible": bool(catalogue.files)},
+            self.files: {
+                "choices": [(part.label, id) for id, part in catalogue.files.items()],
+                "value": None,
+            },
             self.title: {"value": f"<h2>{title}</h2>"},
             self.advice: {"value": advice},
-            self.example: {"visible": not order.parts and not run},
-            self.clear: {"visible": bool(order.parts or run)},
-            self.confirm: {"visible": order.asked_to_clear},
+            self.example: {"visible": not catalogue.files and not run},
+            self.clear: {"visible": bool(catalogue.files or run)},
+            self.confirm: {"visible": catalogue.asked_to_clear},
             self.stop: {"interactive": is_running},
-            self.start: {"interactive": order.is_ready and not is_running},
+            self.start: {"interactive": catalogue.is_ready and not is_running},
             self.zip: {"visible": bool(lines)},
             self.progress: {
                 "value": f'<progress value="{done}" max="{total or 1}"></progress>',
                 "visible": is_running,
             },
-            self.problem: parts.sentences([order.problem, run.problem if run else None]),
+            self.problem: parts.sentences([catalogue.problem, run.problem if run else None]),
             self.pictures: {"value": pictures, "visible": bool(pictures)},
             self.table: {"value": {"headers": COLUMNS, "data": rows}, "visible": bool(rows)},
             self.timer: {"active": is_running},
@@ -162,22 +162,10 @@ class CatalogueTab(Section):
         }
 
 
-def _photo_tiles(session: "Session", kind: "Kind") -> dict[str, Any]:
-    return parts.tiles(part for part in session.visit.order.of_kind(kind) if part.is_photo)
+def _photo_tiles(session: Session, kind: Kind) -> dict[str, Any]:
+    return parts.tiles(part for part in session.visit.catalogue.of_kind(kind) if part.is_photo)
 
 
-def _text_file(session: "Session", kind: "Kind") -> dict[str, Any]:
-    names = [part.label for part in session.visit.order.of_kind(kind)]
+def _text_file(session: Session, kind: Kind) -> dict[str, Any]:
+    names = [part.label for part in session.visit.catalogue.of_kind(kind)]
     return {"value": "".join(names), "visible": bool(names)}
-
-
-def _add(kind: "Kind | None", session: "Session", file: "Arrival") -> None:
-    """Files are told apart by their endings, and photos by where they land or by asking."""
-    if kind := ordering.kind_by_ending(file.upload) or kind:
-        ordering.add_file(session, file.upload, kind, file.folder)
-    else:
-        session.ask_about(file, "dropped")
-
-
-def _download(kind: "Kind", session: "Session") -> None:
-    ordering.download_file(session, kind)

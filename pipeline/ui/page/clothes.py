@@ -1,23 +1,19 @@
 """The Clothes tab."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from pipeline.ui.loading import Deferred
 from pipeline.ui.page import parts
-from pipeline.ui.page.events import Event, Events, Section, Updates
+from pipeline.ui.page.deferred import changing, choosing, dressing, exports, restyling, styling
+from pipeline.ui.page.events import Events, Section, Updates
 from pipeline.ui.page.garment import GarmentControls
 from pipeline.ui.tryon.words import CATEGORY_WORDS, point_words
 
 if TYPE_CHECKING:
-    from pipeline.ui import choosing
     from pipeline.ui.session import Session
-    from pipeline.ui.tryon import changing, dressing, exports, styling
-else:
-    choosing = Deferred("choosing")
-    changing, dressing = Deferred("tryon.changing"), Deferred("tryon.dressing")
-    exports, styling = Deferred("tryon.exports"), Deferred("tryon.styling")
 
 VIEWS = [("Outfit", "result"), ("Drag to adjust", "points"), ("Compare", "compare")]
 PANEL_TITLES = {
@@ -43,6 +39,7 @@ class ClothesTab(Section):
                     self._variations()
                 self._keeping()
         self._panel()
+        self.progress_on = self.picture
 
     def _picture(self) -> None:
         self.picture = parts.picture("outfit-picture", "The person wearing the outfit")
@@ -50,17 +47,10 @@ class ClothesTab(Section):
             self.view = parts.chips("View", VIEWS, "segments", elem_id="outfit-view")
             self.undo = parts.button("Undo", "icon", elem_id="undo", interactive=False)
             self.redo = parts.button("Redo", "icon", elem_id="redo", interactive=False)
-        self.on_change(self.view, lambda session, view: setattr(session.visit.fitting, "view", view))
-        self.on(self.undo.click, lambda session: styling.undo(session))
-        self.on(self.redo.click, lambda session: styling.redo(session))
-        self.events.add(
-            Event(
-                self,
-                self.picture.edit,
-                lambda session, name, to: styling.drag_point(session, name, to),
-                details=lambda data: [data["name"], data["to"]],
-            )
-        )
+        self.on_change(self.view, styling.set_view)
+        self.on(self.undo.click, styling.undo)
+        self.on(self.redo.click, styling.redo)
+        self.on(self.picture.edit, styling.drag_point, details=lambda point: [point.name, point.to])
 
     def _pasted(self) -> None:
         with parts.card(visible=False, elem_id="pasted") as self.question:
@@ -68,8 +58,8 @@ class ClothesTab(Section):
             person, clothes = parts.button("The person trying on"), parts.button("Clothes to try on")
         catcher = parts.upload(self.events, "clothes-catcher", takes="multiple")
         self.on_upload(catcher, lambda session, file: session.ask_about(file, "pasted"))
-        self.on_answer(person, lambda session, file: choosing.upload_person(session, file.upload))
-        self.on_answer(clothes, lambda session, file: changing.upload_garment(session, file.upload))
+        self.on_answer(person, choosing.upload_person)
+        self.on_answer(clothes, changing.upload_garment)
 
     def _person(self) -> None:
         with parts.card(1, "Who is trying on?"):
@@ -82,10 +72,10 @@ class ClothesTab(Section):
                 True, label="With the new haircut", visible=False, interactive=True
             )
             parts.hint("Best: one person facing the camera, head to knees or more, arms a little out.")
-        self.on_pick(self.people, lambda session, id: changing.choose_person(session, id))
-        self.on_pick(self.others, lambda session, index: choosing.take_person(session, index))
-        self.on_upload(photo, lambda session, file: choosing.upload_person(session, file.upload))
-        self.on_change(self.with_haircut, lambda session, on: setattr(session.visit.hair, "with_clothes", on))
+        self.on_pick(self.people, changing.choose_person)
+        self.on_pick(self.others, choosing.take_person)
+        self.on_upload(photo, choosing.upload_person)
+        self.on_change(self.with_haircut, restyling.show_with_clothes)
 
     def _wardrobe(self) -> None:
         with parts.card(2, "Pick the clothes"):
@@ -95,16 +85,16 @@ class ClothesTab(Section):
             self.ask_which = parts.text("<h3>Which of the model's clothes?</h3>", visible=False)
             self.on_model = parts.gallery("The model's clothes", "on-model", "named", visible=False)
             parts.hint("A shop photo or screenshot, on a model or not, or a garment laid flat.")
-        self.on_change(self.only, lambda session, kind: setattr(session.visit.fitting, "only", kind))
-        self.on_pick(self.wardrobe, lambda session, id: changing.toggle(session, id))
-        self.on_pick(self.on_model, lambda session, id: changing.put_on(session, id))
-        self.on_upload(photos, lambda session, file: changing.upload_garment(session, file.upload))
+        self.on_change(self.only, changing.show_only)
+        self.on_pick(self.wardrobe, changing.toggle)
+        self.on_pick(self.on_model, changing.put_on)
+        self.on_upload(photos, changing.upload_garment)
 
     def _variations(self) -> None:
         with parts.row():
             self.every_style, self.animate = parts.button("Every style"), parts.button("Animate")
-        self.on(self.every_style.click, lambda session: exports.show_every_style(session), reveal="panel")
-        self.on(self.animate.click, lambda session: exports.show_film(session), reveal="panel")
+        self.on(self.every_style.click, exports.show_every_style, reveal="panel", is_slow=True)
+        self.on(self.animate.click, exports.show_film, reveal="panel", is_slow=True)
 
     def _keeping(self) -> None:
         with parts.card():
@@ -120,41 +110,39 @@ class ClothesTab(Section):
             with parts.row():
                 self.comparison = parts.button("Save before and after", "small")
                 self.stages = parts.button("How it is made", "small")
-        self.on(download.click, lambda session: exports.download_picture(session))
-        self.on(self.save_look.click, lambda session: exports.download_look(session))
-        self.on_upload(look, lambda session, file: styling.upload_look(session, file.upload))
-        self.on(copy_link.click, lambda session: exports.copy_link(session))
-        self.on(self.comparison.click, lambda session: exports.download_comparison(session))
-        self.on(self.stages.click, lambda session: exports.show_stages(session), reveal="panel")
+        self.on(download.click, exports.download_picture)
+        self.on(self.save_look.click, exports.download_look)
+        self.on_upload(look, styling.upload_look)
+        self.on(copy_link.click, exports.copy_link)
+        self.on(self.comparison.click, exports.download_comparison)
+        self.on(self.stages.click, exports.show_stages, reveal="panel")
 
     def _panel(self) -> None:
         with parts.card(visible=False, elem_id="panel") as self.panel:
-            with parts.row():
-                self.title = parts.text()
-                download, close = parts.button("Download", "fitted"), parts.button("Close", "fitted")
+            self.title, download, close = parts.panel_heading()
             with parts.row(visible=False) as self.film_menus:
                 self.start, self.end = parts.menu("From"), parts.menu("To")
             self.styles = parts.gallery("Every style", "styles", "large")
             self.pictures = parts.gallery("Pictures", "pictures", "larger")
-        self.on(download.click, lambda session: exports.download_panel(session))
-        self.on(close.click, lambda session: setattr(session.visit.fitting, "panel", None), reveal="tabs")
-        self.on_pick(self.styles, lambda session, entry: styling.wear_style(session, entry), reveal="tabs")
-        self.on_change(self.start, lambda s, entry: exports.show_film(s, entry, s.visit.fitting.film[1]))
-        self.on_change(self.end, lambda s, entry: exports.show_film(s, s.visit.fitting.film[0], entry))
+        self.on(download.click, exports.download_panel, is_slow=True)
+        self.on(close.click, exports.close_panel, reveal="tabs")
+        self.on_pick(self.styles, styling.wear_style, reveal="tabs")
+        self.on_change(self.start, exports.start_film_at)
+        self.on_change(self.end, exports.end_film_at)
 
-    def show(self, session: "Session") -> Updates:
+    def show(self, session: Session) -> Updates:
         choosing.open_clothes(session)
         picture = self._picture_value(session)
-        visit, fitting, outfit = session.visit, session.visit.fitting, session.visit.fitting.outfit
+        visit, clothes, outfit = session.visit, session.visit.clothes, session.visit.clothes.outfit
         people = [*choosing.uploaded_people(session), *session.services.listing.people]
         others, taken = choosing.people_in(session, outfit.person)
         link = exports.shared_link(session)
         needs_outfit = (self.every_style, self.animate, self.save_look, self.comparison, self.stages)
         return {
             self.picture: {"value": picture},
-            self.view: {"value": fitting.view},
-            self.undo: {"interactive": bool(fitting.past)},
-            self.redo: {"interactive": bool(fitting.future)},
+            self.view: {"value": clothes.view},
+            self.undo: {"interactive": bool(clothes.past)},
+            self.redo: {"interactive": bool(clothes.future)},
             self.question: {"visible": bool(visit.undecided)},
             self.people: parts.tiles(people, [outfit.person]),
             self.others: parts.tiles(others, [taken]),
@@ -162,35 +150,35 @@ class ClothesTab(Section):
                 "value": visit.hair.with_clothes,
                 "visible": dressing.has_haircut(session, outfit),
             },
-            self.only: {"value": fitting.only},
+            self.only: {"value": clothes.only},
             self.wardrobe: parts.tiles(changing.wardrobe(session), outfit.garments),
-            self.ask_which: {"visible": bool(fitting.on_model)},
-            self.on_model: parts.tiles(map(session.piece, fitting.on_model)),
-            self.warnings: parts.sentences(fitting.warnings),
+            self.ask_which: {"visible": bool(clothes.on_model)},
+            self.on_model: parts.tiles(map(session.piece, clothes.on_model)),
+            self.warnings: parts.sentences(clothes.warnings),
             self.link: {"value": link, "visible": bool(link)},
             **{button: {"interactive": bool(outfit.garments)} for button in needs_outfit},
             **self.garment.show(session),
             **self._show_panel(session),
         }
 
-    def _picture_value(self, session: "Session") -> dict[str, Any]:
-        fitting = session.visit.fitting
-        value: dict[str, Any] = {"after": dressing.picture(session), "view": fitting.view}
-        value["size"] = dressing.wearer(session, fitting.outfit).framed.photo.shape[1::-1]
-        if fitting.view == "compare":
+    def _picture_value(self, session: Session) -> dict[str, Any]:
+        clothes = session.visit.clothes
+        value: dict[str, Any] = {"after": dressing.picture(session), "view": clothes.view}
+        value["size"] = dressing.wearer(session, clothes.outfit).framed.photo.shape[1::-1]
+        if clothes.view == "compare":
             value["before"] = dressing.before(session)
-        if fitting.view == "points" and fitting.controls:
+        if clothes.view == "points" and clothes.controls:
             controls = dressing.selected(session)
-            moved = controls.moves(fitting.outfit.look)
-            value["subject"] = [fitting.outfit.person, controls.category, controls.piece]
-            value["chosen"], value["edit"] = dressing.selected_point(session), fitting.drags
+            moved = controls.moves(clothes.outfit.look)
+            value["subject"] = [clothes.outfit.person, controls.category, controls.piece]
+            value["chosen"], value["edit"] = dressing.selected_point(session), clothes.drags
             value["points"] = [
                 {"name": name, "label": point_words(name), "at": at.tolist(), "moved": name in moved}
                 for name, at in controls.points.items()
             ]
         return value
 
-    def _show_panel(self, session: "Session") -> Updates:
+    def _show_panel(self, session: Session) -> Updates:
         panel = exports.panel(session)
         name, pictures = (panel.name, panel.pictures) if panel else ("", [])
         updates: Updates = {
@@ -202,6 +190,6 @@ class ClothesTab(Section):
         }
         if name == "film":
             choices = [("As it is now", ""), *((b, a) for a, b in exports.style_labels(session).items())]
-            for menu, entry in zip((self.start, self.end), session.visit.fitting.film, strict=True):
+            for menu, entry in zip((self.start, self.end), session.visit.clothes.film, strict=True):
                 updates[menu] = {"choices": choices, "value": entry}
         return updates

@@ -5,12 +5,14 @@ Only what differs from the page goes back. Values travel as they are, without Gr
 postprocessing, which would write pictures to files that have addresses.
 """
 
+from __future__ import annotations
+
 import html
 import json
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,21 +20,19 @@ import gradio as gr
 from gradio.blocks import Block
 
 from pipeline.errors import InputError
-from pipeline.ui.loading import Deferred, Loader
+from pipeline.ui.loading import Loader
+from pipeline.ui.page.deferred import expiry, sessions
 
 if TYPE_CHECKING:
-    from pipeline.ui import expiry
-    from pipeline.ui import session as sessions
     from pipeline.ui.services import Services
     from pipeline.ui.session import Session
     from pipeline.ui.uploads import Arrival
-else:
-    expiry, sessions = Deferred("expiry"), Deferred("session")
 
 Updates = dict[Any, dict[str, Any]]
 """For each component, its properties."""
 Action = Callable[..., object]
 NOTICE_SECONDS, ERROR_SECONDS = 10, 20
+PROGRESS = gr.Progress()
 
 
 class ForgetfulBlocks(gr.Blocks):
@@ -50,11 +50,14 @@ class ForgetfulBlocks(gr.Blocks):
 class Section(ABC):
     """A tab, or the foot of the page. The components that `show` sets must be among its attributes."""
 
-    def __init__(self, events: "Events") -> None:
+    progress_on: gr.HTML | None = None
+    """Where the progress of slow work shows."""
+
+    def __init__(self, events: Events) -> None:
         self.events = events
 
     @abstractmethod
-    def show(self, session: "Session") -> Updates:
+    def show(self, session: Session) -> Updates:
         """What the visitor should see."""
 
     @property
@@ -63,32 +66,30 @@ class Section(ABC):
         for value in vars(self).values():
             parts = value.outputs if isinstance(value, Section) else [value]
             found += value.values() if isinstance(value, dict) else parts
-        return [part for part in found if isinstance(part, Block)]
+        return list(dict.fromkeys(part for part in found if isinstance(part, Block)))
 
-    def on(self, trigger: Any, action: Action, *inputs: Any, reveal: str = "") -> None:
-        """Call `action(session, *values of inputs)`, and then scroll to the element with the id `reveal`."""
-        self.events.add(Event(self, trigger, action, inputs, reveal=reveal))
+    def on(self, trigger: Any, action: Action, *inputs: Any, **options: Any) -> None:
+        """Call `action(session, *values of inputs)`. `options` are fields of `Event`."""
+        self.events.add(Event(self, trigger, action, inputs, **options))
 
     def on_change(self, control: Any, action: Action) -> None:
         """Call `action(session, value)` when the visitor gives a control a new value."""
         trigger = control.release if hasattr(control, "release") else control.input
-        self.events.add(Event(self, trigger, action, [control], only_if_changed=True))
+        self.on(trigger, action, control, only_if_changed=True)
 
     def on_pick(self, gallery: gr.Gallery, action: Action, reveal: str = "") -> None:
         """Call `action(session, id)` for a tile of `parts.tiles`."""
-
-        def picked(data: Any) -> list[Any]:
-            return [data["value"]["image"]["orig_name"]]
-
-        self.events.add(Event(self, gallery.select, action, details=picked, reveal=reveal))
+        self.on(
+            gallery.select, action, details=lambda tile: [tile.value["image"]["orig_name"]], reveal=reveal
+        )
 
     def on_upload(self, upload: gr.HTML, action: Action) -> None:
         """Call `action(session, arrival)` for each file from `parts.upload`."""
-        self.events.add(Event(self, upload.upload, action, files=_sent_files))
+        self.on(upload.upload, action, files=_sent_files, is_slow=True)
 
     def on_answer(self, button: gr.Button, action: Action) -> None:
         """Call `action(session, arrival)` for each file that `Session.ask_about` asked about."""
-        self.events.add(Event(self, button.click, action, files=lambda session, _: session.visit.undecided))
+        self.on(button.click, action, files=lambda session, _: session.visit.undecided, is_slow=True)
 
 
 @dataclass(frozen=True)
@@ -100,12 +101,14 @@ class Event:
     details: Callable[[Any], list[Any]] | None = None
     """Picks the action's arguments out of the event's data."""
     reveal: str = ""
+    """The id of an element to scroll to afterwards."""
+    is_slow: bool = False
+    """Whether to show what the action reports to `Session.progress`."""
     only_if_changed: bool = False
-    files: Callable[["Session", Any], list[str]] | None = None
+    files: Callable[[Session, Any], list[str]] | None = None
     """Gives the ids of files in the inbox. The action is then run for each, in a turn of its own."""
     deletes_visit: bool = False
-    already_shown: Updates = field(default_factory=dict)
-    """What the browser changes by itself when this happens."""
+    switches_tab: bool = False
 
 
 class Events:
@@ -120,7 +123,7 @@ class Events:
         )
 
     @property
-    def services(self) -> "Services":
+    def services(self) -> Services:
         if (services := self._loader.services.result()) is None:
             raise gr.Error("The app could not start.", print_exception=False)
         return services
@@ -142,7 +145,8 @@ class Events:
                 js=f"(_, ...values) => [fittingRoom.begin(), ...values.slice(0, {1 + len(event.inputs)})]",
                 preprocess=False,
                 postprocess=False,
-                show_progress="hidden",
+                show_progress="full" if event.is_slow else "hidden",
+                show_progress_on=event.section.progress_on,
                 trigger_mode="always_last" if is_slider else "multiple",
                 concurrency_limit=None,
                 concurrency_id="page",
@@ -152,7 +156,10 @@ class Events:
             )
 
     def _handler(self, event: Event) -> Callable[..., Updates]:
-        def handle(data: gr.EventData, request: gr.Request, keys: Any, memo: Any, *values: Any) -> Updates:
+        def handle(
+            data: gr.EventData, request: gr.Request, progress: gr.Progress = PROGRESS, *sent: Any
+        ) -> Updates:
+            keys, memo, *values = sent
             try:
                 keys, memo = sessions.read_keys(keys), sessions.read_memo(memo)
             except InputError as error:
@@ -161,35 +168,37 @@ class Events:
                 self.services.forget(keys)
                 memo = memo and memo.blank()
             with self.services.session(keys, memo) as session:
+                session.progress = progress
                 shown = session.visit.shown_on(request.session_hash or "")
-                updates = self._serve(event, session, shown, data._data, values)
+                updates = self._serve(event, session, shown, data, values)
             _say(session)
             return updates
 
         return handle
 
     def _serve(
-        self, event: Event, session: "Session", shown: dict[object, int], data: Any, values: Sequence[Any]
+        self, event: Event, session: Session, shown: dict[object, int], data: Any, values: Sequence[Any]
     ) -> Updates:
         sent = {control: {"value": value} for control, value in zip(event.inputs, values, strict=True)}
-        is_repeat = not _changes(shown, sent | event.already_shown) and event.only_if_changed
+        is_repeat = not _changes(shown, sent) and event.only_if_changed
+        if event.switches_tab:
+            _changes(shown, {data.target: {"selected": data.id}})  # The browser has done that by itself.
         view: Updates = {}
 
-        def act(session: "Session") -> None:
-            if expiry.recover(session):
-                if not event.files and event.section is not self._frame:  # It was meant for what has gone.
-                    raise InputError(expiry.EXPIRED)
-                session.notices.append(expiry.DELETED)
+        def act(session: Session) -> None:
+            expiry.report_losses(session, not event.files and event.section is not self._frame)
             if not is_repeat and not event.files:
                 event.action(session, *(event.details(data) if event.details else values))
 
-        def show(session: "Session") -> None:
+        def show(session: Session) -> None:
             for section in self._on_show(event, session):
                 view.update(section.show(session))
 
         if event.files:
             session.run(act)
-            for arrival in session.visit.take(event.files(session, data)):
+            arrivals = session.visit.take(event.files(session, data))
+            for done, arrival in enumerate(arrivals):
+                session.progress(done / len(arrivals), f"Reading {arrival.label}")
                 session.run(partial(_take, event.action, arrival))
         session.run(act, show)
         view[self._memo] = {"value": expiry.memo_of(session)}
@@ -199,19 +208,19 @@ class Events:
             }
         return _changes(shown, view)
 
-    def _on_show(self, event: Event, session: "Session") -> list[Section]:
+    def _on_show(self, event: Event, session: Session) -> list[Section]:
         """After deleting, the other tabs too must let go of their pictures."""
         tab = event.section if event.section in self.tabs.values() else self.tabs[session.visit.tab]
         tabs = self.tabs.values() if event.deletes_visit else [tab]
         return [self._frame, *tabs]
 
 
-def _sent_files(session: "Session", data: Any) -> list[str]:
-    session.errors += map(str, data["errors"])
-    return data["ids"]
+def _sent_files(session: Session, data: Any) -> list[str]:
+    session.errors += map(str, data.errors)
+    return data.ids
 
 
-def _take(action: Action, arrival: "Arrival", session: "Session") -> None:
+def _take(action: Action, arrival: Arrival, session: Session) -> None:
     action(session, arrival)
 
 
@@ -227,7 +236,7 @@ def _changes(shown: dict[object, int], view: Updates) -> Updates:
     return changes
 
 
-def _say(session: "Session") -> None:
+def _say(session: Session) -> None:
     for notice in dict.fromkeys(session.notices):
         gr.Info(html.escape(notice), NOTICE_SECONDS, title="Note")
     for error in dict.fromkeys(session.errors):

@@ -1,22 +1,21 @@
 """The controls for one garment: a menu for each group of styles (Z), and sliders for offsets."""
 
+from __future__ import annotations
+
 import base64
 from functools import partial
 from typing import TYPE_CHECKING
 
 import gradio as gr
 
-from pipeline.ui.loading import Deferred
 from pipeline.ui.page import parts
+from pipeline.ui.page.deferred import changing, dressing, styling
 from pipeline.ui.page.events import Events, Section, Updates
 from pipeline.ui.tryon.words import CATEGORY_WORDS, GROUP_WORDS, SLIDER_WORDS, point_words
 
 if TYPE_CHECKING:
     from pipeline.ui.session import Session
-    from pipeline.ui.tryon import changing, dressing, styling
     from pipeline.ui.tryon.controls import Controls
-else:
-    changing, dressing, styling = (Deferred(f"tryon.{name}") for name in ("changing", "dressing", "styling"))
 
 POINT_LIMITS = (-0.6, 0.6)
 """Shoulder widths."""
@@ -51,8 +50,8 @@ class GarmentControls(Section):
             )
             self.take_off = parts.button("Take off")
 
-        tab.on(self.reset.click, lambda session: styling.reset(session))
-        tab.on_pick(self.worn, lambda session, category: styling.select(session, category))
+        tab.on(self.reset.click, styling.reset)
+        tab.on_pick(self.worn, styling.select)
         for group, menu in self.menus.items():
             tab.on_change(menu, partial(_choose_style, group))
         for key, slider in self.sliders.items():
@@ -62,16 +61,16 @@ class GarmentControls(Section):
         for axis, slider in self.axes.items():
             tab.on_change(slider, partial(_offset_point, axis))
         for trigger in (save.click, name.submit):
-            tab.on(trigger, lambda session, label: styling.save_style(session, label), name)
-        tab.on_change(self.kind, lambda session, category: changing.correct_category(session, category))
-        tab.on(self.take_off.click, lambda session: changing.take_off(session))
+            tab.on(trigger, styling.save_style, name)
+        tab.on_change(self.kind, changing.correct_category)
+        tab.on(self.take_off.click, changing.take_off)
 
-    def show(self, session: "Session") -> Updates:
-        fitting, look = session.visit.fitting, session.visit.fitting.outfit.look
-        controls = dressing.selected(session) if fitting.controls else None
+    def show(self, session: Session) -> Updates:
+        clothes, look = session.visit.clothes, session.visit.clothes.outfit.look
+        controls = dressing.selected(session) if clothes.controls else None
         worn = [
             parts.tile(category, _words(each), _thumbnail(session, each), each is controls)
-            for category, each in fitting.controls.items()
+            for category, each in clothes.controls.items()
         ]
         piece = controls if controls and controls.piece else None
         return {
@@ -84,8 +83,8 @@ class GarmentControls(Section):
             **(self._show_settings(session, controls) if controls else {}),
         }
 
-    def _show_settings(self, session: "Session", controls: "Controls") -> Updates:
-        look, point = session.visit.fitting.outfit.look, dressing.selected_point(session)
+    def _show_settings(self, session: Session, controls: Controls) -> Updates:
+        look, point = session.visit.clothes.outfit.look, dressing.selected_point(session)
         menus, moves = controls.menus(look), controls.moves(look)
         updates: Updates = {}
         for group, menu in self.menus.items():
@@ -105,28 +104,28 @@ class GarmentControls(Section):
         return updates
 
 
-def _words(controls: "Controls") -> str:
+def _words(controls: Controls) -> str:
     words = CATEGORY_WORDS[controls.category]
     return words if controls.piece else f"Own {words.lower()}"
 
 
-def _thumbnail(session: "Session", controls: "Controls") -> str:
+def _thumbnail(session: Session, controls: Controls) -> str:
     return session.piece(controls.piece).thumbnail if controls.piece else HANGER
 
 
-def _choose_style(group: str, session: "Session", name: str) -> None:
+def _choose_style(group: str, session: Session, name: str) -> None:
     styling.choose_style(session, group, name)
 
 
-def _slide(name: str, session: "Session", percent: float) -> None:
+def _slide(name: str, session: Session, percent: float) -> None:
     if slider := dressing.selected(session).sliders.get(name):
         styling.slide(session, name, parts.from_percent(percent, slider.limits))
 
 
-def _offset_point(axis: int, session: "Session", percent: float) -> None:
+def _offset_point(axis: int, session: Session, percent: float) -> None:
     styling.offset_point(session, axis, parts.from_percent(percent, POINT_LIMITS))
 
 
-def _show_points(session: "Session", name: str = "") -> None:
-    fitting = session.visit.fitting
-    fitting.view, fitting.point = "points", name or fitting.point
+def _show_points(session: Session, name: str = "") -> None:
+    clothes = session.visit.clothes
+    clothes.view, clothes.point = "points", name or clothes.point

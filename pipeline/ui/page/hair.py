@@ -1,21 +1,19 @@
 """The Hairstyles tab."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
 from pipeline.hair import choices
-from pipeline.ui.loading import Deferred
 from pipeline.ui.page import parts
+from pipeline.ui.page.deferred import advising, choosing, restyling
 from pipeline.ui.page.events import Events, Section, Updates
 
 if TYPE_CHECKING:
-    from pipeline.ui import choosing
-    from pipeline.ui.hair import advising, restyling
     from pipeline.ui.session import Session
-else:
-    choosing, advising, restyling = map(Deferred, ("choosing", "hair.advising", "hair.restyling"))
 
 VIEWS = [("Hairstyle", "result"), ("Face shape", "face"), ("Before and after", "compare")]
 FILTERS: dict[str, tuple[str, str, dict[str, str]]] = {
@@ -59,7 +57,8 @@ class HairTab(Section):
                 self._cuts()
                 self._finish()
         self._lineup()
-        self.on_change(self.view, lambda session, view: setattr(session.visit.hair, "view", view))
+        self.on_change(self.view, restyling.set_view)
+        self.progress_on = self.picture
 
     def _person(self) -> None:
         with parts.card(1, "Whose hair?"):
@@ -70,10 +69,10 @@ class HairTab(Section):
             self.others = parts.gallery("Whose face?", "other-faces", "named", visible=False)
             parts.hint("Best: facing the camera in even light, with no hat. A full-length photo works too.")
             self.shape = parts.text(elem_id="face-shape", elem_classes="well")
-        self.on_pick(self.people, lambda session, id: restyling.choose_portrait(session, id))
-        self.on_pick(self.others, lambda session, index: choosing.take_face(session, index))
+        self.on_pick(self.people, restyling.choose_portrait)
+        self.on_pick(self.others, choosing.take_face)
         for source in (photo, parts.upload(self.events, "hair-catcher")):
-            self.on_upload(source, lambda session, file: choosing.upload_portrait(session, file.upload))
+            self.on_upload(source, choosing.upload_portrait)
 
     def _wishes(self) -> None:
         with parts.card(2, "What would you like?"):
@@ -101,7 +100,7 @@ class HairTab(Section):
         for index, slider in self.weights.items():
             self.on_change(slider, partial(_weigh, index))
         cleared = {**dict.fromkeys(choices.FILTERS), "weights": [1] * len(choices.RATIOS)}
-        self.on(clear.click, lambda session: restyling.change(session, **cleared))
+        self.on(clear.click, partial(restyling.change, **cleared))
 
     def _cuts(self) -> None:
         with parts.card(3, "Cuts for this face"):
@@ -109,17 +108,15 @@ class HairTab(Section):
             self.cuts = parts.gallery("Hairstyles", "cuts", "listed")
             self.no_cuts = parts.hint(visible=False)
             with parts.row():
-                self.more, side_by_side = (
-                    parts.button("More cuts", "small"),
-                    parts.button("Side by side", "small"),
-                )
+                self.more = parts.button("More cuts", "small")
+                side_by_side = parts.button("Side by side", "small")
                 photo = parts.upload(self.events, "style-file", "From a photo")
             self.source = parts.hint()
-        self.on(self.star.click, lambda session: restyling.star(session))
+        self.on(self.star.click, restyling.star)
         self.on_pick(self.cuts, partial(_choose, "style"))
-        self.on(self.more.click, lambda session: restyling.change(session, top=advising.longer_list(session)))
-        self.on(side_by_side.click, lambda session: restyling.show_lineup(session), reveal="lineup-panel")
-        self.on_upload(photo, lambda session, file: restyling.upload_style(session, file.upload))
+        self.on(self.more.click, restyling.list_more)
+        self.on(side_by_side.click, restyling.show_lineup, reveal="lineup-panel")
+        self.on_upload(photo, restyling.upload_style)
 
     def _finish(self) -> None:
         with parts.card(4, "Nudge it into place"):
@@ -132,21 +129,21 @@ class HairTab(Section):
         for name, slider in self.nudges.items():
             self.on_change(slider, partial(_nudge, name))
         at_rest = {name: rest for name, (*_, rest) in NUDGES.items()}
-        self.on(reset.click, lambda session: restyling.change(session, **at_rest))
-        self.on(download.click, lambda session: restyling.download_picture(session))
-        self.on(comparison.click, lambda session: restyling.download_comparison(session))
+        self.on(reset.click, partial(restyling.change, **at_rest))
+        self.on(download.click, restyling.download_picture)
+        self.on(comparison.click, restyling.download_comparison)
 
     def _lineup(self) -> None:
         with parts.card(visible=False, elem_id="lineup-panel") as self.panel:
-            with parts.row():
-                parts.text("<h2>Side by side <small>Star cuts to compare just those.</small></h2>")
-                download, close = parts.button("Download", "fitted"), parts.button("Close", "fitted")
+            _, download, close = parts.panel_heading(
+                "Side by side <small>Star cuts to compare just those.</small>"
+            )
             self.lineup = parts.gallery("Side by side", "lineup", "large")
-        self.on(download.click, lambda session: restyling.download_lineup(session))
-        self.on(close.click, lambda session: session.visit.hair.lineup.clear(), reveal="tabs")
+        self.on(download.click, restyling.download_lineup)
+        self.on(close.click, restyling.close_lineup, reveal="tabs")
         self.on_pick(self.lineup, partial(_choose, "style"), reveal="tabs")
 
-    def show(self, session: "Session") -> Updates:
+    def show(self, session: Session) -> Updates:
         choosing.open_hair(session)
         picture, hair = self._picture_value(session), session.visit.hair
         haircut, face = hair.haircut, advising.own_portrait(session, hair.haircut).face
@@ -179,7 +176,7 @@ class HairTab(Section):
             **self._show_cuts(session),
         }
 
-    def _picture_value(self, session: "Session") -> dict[str, Any]:
+    def _picture_value(self, session: Session) -> dict[str, Any]:
         hair = session.visit.hair
         value: dict[str, Any] = {"after": restyling.picture(session), "view": hair.view}
         head = restyling.head(session, hair.haircut)
@@ -190,7 +187,7 @@ class HairTab(Section):
             value |= {"after": restyling.before(session), "segments": head.segments}
         return value
 
-    def _show_cuts(self, session: "Session") -> Updates:
+    def _show_cuts(self, session: Session) -> Updates:
         haircut, cuts = session.visit.hair.haircut, advising.cuts(session)
         tiles = []
         for cut, thumbnail in zip(cuts, restyling.thumbnails(session, cuts), strict=True):
@@ -222,7 +219,7 @@ def _filter_menu(name: str) -> gr.Dropdown:
     )
 
 
-def _choose(name: str, session: "Session", value: str) -> None:
+def _choose(name: str, session: Session, value: str) -> None:
     restyling.change(session, **{name: _as_hex(value) if name == "colour" and value else value or None})
 
 
@@ -234,12 +231,12 @@ def _as_hex(colour: str) -> str:
     return "#" + bytes(round(float(channel)) for channel in channels).hex()
 
 
-def _weigh(index: int, session: "Session", weight: float) -> None:
+def _weigh(index: int, session: Session, weight: float) -> None:
     weights = list(session.visit.hair.haircut.weights)
     weights[index] = weight
     restyling.change(session, weights=weights)
 
 
-def _nudge(name: str, session: "Session", percent: float) -> None:
+def _nudge(name: str, session: Session, percent: float) -> None:
     *_, limits, rest = NUDGES[name]
     restyling.change(session, **{name: rest + parts.from_percent(percent, limits)})

@@ -1,23 +1,22 @@
 """The whole page: its heading, the three tabs, and the visitor's uploads at its foot."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import TYPE_CHECKING
 
 import gradio as gr
 
-from pipeline.ui.loading import Deferred, Loader
+from pipeline.ui.loading import Loader
 from pipeline.ui.page import parts
 from pipeline.ui.page.catalogue import CatalogueTab
 from pipeline.ui.page.clothes import ClothesTab
-from pipeline.ui.page.events import Event, Events, Section, Updates
+from pipeline.ui.page.deferred import expiry, styling
+from pipeline.ui.page.events import Events, Section, Updates
 from pipeline.ui.page.hair import HairTab
 
 if TYPE_CHECKING:
-    from pipeline.ui import expiry
     from pipeline.ui.session import Session
-    from pipeline.ui.tryon import styling
-else:
-    expiry, styling = Deferred("expiry"), Deferred("tryon.styling")
 
 HEADING = "<h1>Fitting Room</h1><p>Try on a whole outfit, wear it your way, and find a haircut to match.</p>"
 PRIVACY = (
@@ -37,11 +36,11 @@ class Page(Section):
         super().__init__(events)
         parts.text(HEADING, elem_id="heading")
         with gr.Tabs(elem_id="tabs") as self.tabs:
-            with gr.Tab("Clothes", id="clothes") as clothes_tab:
+            with gr.Tab("Clothes", id="clothes"):
                 clothes = events.tabs["clothes"] = ClothesTab(events)
-            with gr.Tab("Hairstyles", id="hair") as hair_tab:
+            with gr.Tab("Hairstyles", id="hair"):
                 hair = events.tabs["hair"] = HairTab(events)
-            with gr.Tab("Catalogue", id="catalogue") as catalogue_tab:
+            with gr.Tab("Catalogue", id="catalogue"):
                 events.tabs["catalogue"] = CatalogueTab(events)
         with parts.row(elem_id="foot"):
             parts.hint(PRIVACY)
@@ -49,14 +48,13 @@ class Page(Section):
             self.remove = parts.button("Remove upload", "fitted", visible=False)
             delete = parts.button("Delete my photos now", "fitted")
 
-        for tab in (clothes_tab, hair_tab, catalogue_tab):
-            shown: Updates = {self.tabs: {"selected": tab.id}}
-            events.add(Event(self, tab.select, partial(_open_tab, str(tab.id)), already_shown=shown))
-        self.on(clothes.to_hair.click, partial(_cross, "hair"), reveal="tabs")
-        self.on(hair.to_clothes.click, partial(_cross, "clothes"), reveal="tabs")
-        self.on(self.remove.click, lambda session, id: expiry.remove_upload(session, id), self.uploads)
+        # A tab's own `select` also fires when the page opens, which would undo a reload's return to its tab.
+        self.on(self.tabs.select, self._open_tab, details=lambda tab: [tab.id], switches_tab=True)
+        self.on(clothes.to_hair.click, partial(self._cross_to, name="hair"), reveal="tabs")
+        self.on(hair.to_clothes.click, partial(self._cross_to, name="clothes"), reveal="tabs")
+        self.on(self.remove.click, expiry.remove_upload, self.uploads)
         self.on(blocks.load, _open_page)
-        events.add(Event(self, delete.click, _say_deleted, deletes_visit=True))
+        self.on(delete.click, _say_deleted, deletes_visit=True)
         events.connect(self)
         blocks.load(
             partial(_examples, loader, clothes),
@@ -67,8 +65,8 @@ class Page(Section):
             api_visibility="private",
         )
 
-    def show(self, session: "Session") -> Updates:
-        uploads = [(item.label, id) for id, item in reversed(session.visit.shelf.items())]
+    def show(self, session: Session) -> Updates:
+        uploads = [(item.label, id) for id, item in reversed(session.visit.uploads.items())]
         return {
             self.tabs: {"selected": session.visit.tab},
             self.uploads: {
@@ -79,6 +77,18 @@ class Page(Section):
             self.remove: {"visible": bool(uploads)},
         }
 
+    def _open_tab(self, session: Session, name: str) -> None:
+        if name in self.events.tabs:
+            session.visit.tab = name
+            session.visit.take(session.visit.undecided)
+
+    def _cross_to(self, session: Session, name: str) -> None:
+        """Go to the other tab with the person on show, even if that is the example."""
+        visit = session.visit
+        visit.chosen = visit.clothes.outfit.person if name == "hair" else visit.hair.haircut.portrait
+        visit.unsuited.clear()
+        self._open_tab(session, name)
+
 
 def _examples(loader: Loader, tab: ClothesTab) -> Updates:
     """For a page that opens before the models have loaded."""
@@ -88,23 +98,10 @@ def _examples(loader: Loader, tab: ClothesTab) -> Updates:
     return {tab.people: parts.tiles(listing.people), tab.wardrobe: parts.tiles(listing.garments)}
 
 
-def _open_page(session: "Session") -> None:
+def _open_page(session: Session) -> None:
     if session.keys.link:
         styling.open_link(session, session.keys.link)
 
 
-def _open_tab(name: str, session: "Session") -> None:
-    session.visit.tab = name
-    session.visit.take(session.visit.undecided)
-
-
-def _cross(name: str, session: "Session") -> None:
-    """Go to the other tab with the person on show, even if that is the example."""
-    visit = session.visit
-    visit.chosen = visit.fitting.outfit.person if name == "hair" else visit.hair.haircut.portrait
-    visit.unsuited.clear()
-    _open_tab(name, session)
-
-
-def _say_deleted(session: "Session") -> None:
+def _say_deleted(session: Session) -> None:
     session.notices.append(DELETED if session.keys.browser else NO_BROWSER_KEY)

@@ -1,5 +1,7 @@
 """Pieces that the tabs share. Only `picture` and `upload` are not Gradio's own."""
 
+from __future__ import annotations
+
 import html
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -11,7 +13,8 @@ import gradio as gr
 
 from pipeline.errors import InputError
 from pipeline.ui.guard import LARGEST_FILE
-from pipeline.ui.page.events import Events, sessions
+from pipeline.ui.page.deferred import sessions
+from pipeline.ui.page.events import Events
 
 if TYPE_CHECKING:
     from pipeline.ui.uploads import Item
@@ -59,6 +62,11 @@ def button(label: str, look: str = "", **options: Any) -> gr.Button:
     return gr.Button(label, variant=variant, size="md", min_width=0, elem_classes=look or None, **options)
 
 
+def panel_heading(title: str = "") -> tuple[gr.HTML, gr.Button, gr.Button]:
+    with row():
+        return text(f"<h2>{title}</h2>"), button("Download", "fitted"), button("Close", "fitted")
+
+
 def menu(label: str, choices: Sequence[tuple[str, str]] = (), **options: Any) -> gr.Dropdown:
     return gr.Dropdown(
         list(choices), label=label, filterable=False, interactive=True, min_width=90, **options
@@ -92,7 +100,7 @@ def tile(id: str, label: str, picture: str, is_chosen: bool = False) -> dict[str
     return {"image": {"url": picture, "orig_name": id}, "caption": TICK * is_chosen + label}
 
 
-def tiles(items: Iterable["Item"], chosen: Collection[str] = ()) -> dict[str, Any]:
+def tiles(items: Iterable[Item], chosen: Collection[str] = ()) -> dict[str, Any]:
     """For a `gallery`, which is hidden when empty."""
     value = [tile(item.id, item.label, item.thumbnail, item.id in chosen) for item in items]
     return {"value": value, "visible": bool(value)}

@@ -13,7 +13,7 @@ from pipeline.points import CATEGORIES
 from pipeline.result import Result
 from pipeline.ui.hair import advising
 from pipeline.ui.hair.haircuts import DressedHead
-from pipeline.ui.hair.heads import Head, read_head
+from pipeline.ui.hair.heads import FramedHead, read_head
 from pipeline.ui.people import Wearer
 from pipeline.ui.previews import preview
 from pipeline.ui.session import Session
@@ -45,23 +45,23 @@ def applicable(session: Session, outfit: ChosenOutfit) -> ChosenOutfit:
 
 def selected(session: Session) -> Controls:
     """The garment that the menus and sliders act on: by default, the outermost."""
-    fitting = session.visit.fitting
-    if not fitting.controls:
+    clothes = session.visit.clothes
+    if not clothes.controls:
         raise InputError("Nothing is being tried on. Pick something from the wardrobe first.")
-    if fitting.selected not in fitting.controls:
-        fitting.selected = max(fitting.controls, key=CATEGORIES.index)
-    return fitting.controls[fitting.selected]
+    if clothes.selected not in clothes.controls:
+        clothes.selected = max(clothes.controls, key=CATEGORIES.index)
+    return clothes.controls[clothes.selected]
 
 
 def selected_point(session: Session) -> str:
     names = list(selected(session).points)
     usual = next((name for name in names if "hem" in name or "leg" in name), names[0])
-    return session.visit.fitting.point if session.visit.fitting.point in names else usual
+    return session.visit.clothes.point if session.visit.clothes.point in names else usual
 
 
 def dress(session: Session, outfit: ChosenOutfit, full_size: bool = False) -> Result:
     who = wearer(session, outfit)
-    person, workings = (who.whole, None) if full_size else (who.framed, session.visit.fitting.workings)
+    person, workings = (who.whole, None) if full_size else (who.framed, session.visit.clothes.workings)
     return session.services.room.dress(
         person, garments(session, outfit), look=outfit.look.model_dump(), workings=workings
     )
@@ -83,7 +83,7 @@ def with_haircut(session: Session, outfit: ChosenOutfit, image: Image.Image) -> 
     return image
 
 
-def dressed_head(session: Session, outfit: ChosenOutfit, photo: str = "whole") -> Head:
+def dressed_head(session: Session, outfit: ChosenOutfit, photo: str = "whole") -> FramedHead:
     """The head in the "whole" or the "framed" picture of an outfit. The body is never read from that."""
     kept, id = session.visit.hair.dressed, to_link(outfit)
     if photo not in kept or kept[photo].id != id:
@@ -97,7 +97,7 @@ def dressed_head(session: Session, outfit: ChosenOutfit, photo: str = "whole") -
 
 
 def whole_picture(session: Session) -> Image.Image:
-    outfit, hair = session.visit.fitting.outfit, session.visit.hair
+    outfit, hair = session.visit.clothes.outfit, session.visit.hair
     if hair.with_clothes and has_haircut(session, outfit):
         return advising.restyled(session, dressed_head(session, outfit).whole, hair.haircut)
     return _image(session, outfit, full_size=True)
@@ -105,36 +105,36 @@ def whole_picture(session: Session) -> Image.Image:
 
 def picture(session: Session) -> str:
     """Of the visitor's outfit, drawn again only if something has changed."""
-    fitting = session.visit.fitting
-    if fitting.picture and fitting.picture[0] == _drawn_from(session, fitting.outfit):
-        return fitting.picture[1]
-    return show(session, fitting.outfit)
+    clothes = session.visit.clothes
+    if clothes.picture and clothes.picture[0] == _drawn_from(session, clothes.outfit):
+        return clothes.picture[1]
+    return show(session, clothes.outfit)
 
 
 def before(session: Session) -> str:
-    photo = wearer(session, session.visit.fitting.outfit).framed.photo
+    photo = wearer(session, session.visit.clothes.outfit).framed.photo
     return preview(Image.fromarray(photo), session.height)
 
 
 def show(session: Session, outfit: ChosenOutfit, result: Result | None = None) -> str:
     """Draw an outfit, and find its controls. If it cannot be worn, nothing changes."""
-    fitting, controls, warnings = session.visit.fitting, {}, []
+    clothes, controls, warnings = session.visit.clothes, {}, []
     if outfit.garments:
         result = result or dress(session, outfit)
         pieces = {garment(session, outfit, id).category: id for id in outfit.garments}
         controls, warnings = controls_of(result, offered(session, outfit), pieces), result.warnings
     image = result.image if result else _image(session, outfit, full_size=False)
     url = preview(with_haircut(session, outfit, image), session.height)
-    session.notices += [warning for warning in warnings if warning not in fitting.warnings]
-    fitting.controls, fitting.warnings = controls, warnings
-    fitting.picture = _drawn_from(session, outfit), url
+    session.notices += [warning for warning in warnings if warning not in clothes.warnings]
+    clothes.controls, clothes.warnings = controls, warnings
+    clothes.picture = _drawn_from(session, outfit), url
     return url
 
 
 def wear(session: Session, outfit: ChosenOutfit, result: Result | None = None) -> None:
     """Show an outfit, as a step that can be undone."""
     show(session, outfit, result)
-    session.visit.fitting.advance(outfit)
+    session.visit.clothes.advance(outfit)
     session.visit.chosen = outfit.person
 
 

@@ -7,14 +7,14 @@ from PIL import Image
 
 from pipeline import variations
 from pipeline.errors import InputError
-from pipeline.outfit.look import encode_look
+from pipeline.outfit.look import encode_look, read_look
 from pipeline.photos import encode_picture
 from pipeline.result import Result
 from pipeline.stages import keyed_stages
 from pipeline.ui.previews import TILE, data_url, no_taller, preview
 from pipeline.ui.session import Session
 from pipeline.ui.tryon import dressing, looks
-from pipeline.ui.tryon.outfits import ChosenOutfit, Panel
+from pipeline.ui.tryon.outfits import ChosenOutfit, PicturePanel
 from pipeline.ui.tryon.words import CATEGORY_WORDS, STAGE_WORDS
 from pipeline.ui.uploads import Item
 
@@ -24,8 +24,7 @@ NO_LINK = (
 )
 FILM = 720
 """Its height in the page."""
-COLUMNS = 5
-FRAME_MS, PAUSE_MS = 70, 700
+FRAMES, FRAME_MS, PAUSE_MS = 12, 70, 700
 Labelled = list[tuple[str, Image.Image]]
 
 
@@ -36,23 +35,26 @@ def download_picture(session: Session) -> None:
 def download_comparison(session: Session) -> None:
     outfit = _outfit(session)
     before = Image.fromarray(dressing.wearer(session, outfit).framed.photo)
-    _offer_grid(session, "before-and-after", [("Before", before), ("After", _dressed(session, outfit).image)])
+    session.offer_grid("before-and-after", [("Before", before), ("After", _dressed(session, outfit).image)])
 
 
 def download_look(session: Session) -> None:
-    session.offer("look.json", encode_look(dressing.dress(session, _outfit(session)).look))
+    outfit = _outfit(session)
+    corrected = {session.piece(id).key: outfit.kinds[id] for id in outfit.garments if id in outfit.kinds}
+    look = read_look(dressing.dress(session, outfit).look).with_categories(corrected)
+    session.offer("look.json", encode_look(look.model_dump(mode="json")))
 
 
 def copy_link(session: Session) -> None:
     if session.visit.link is None:
         raise InputError(NO_LINK)
-    session.visit.fitting.copied_link = session.visit.link
+    session.visit.clothes.copied_link = session.visit.link
     session.effects["copy"] = shared_link(session)
 
 
 def shared_link(session: Session) -> str:
     """The address that was last copied, for as long as it opens the outfit on show."""
-    link = session.visit.fitting.copied_link
+    link = session.visit.clothes.copied_link
     return f"{session.keys.address}?look={link}" if link == session.visit.link else ""
 
 
@@ -60,7 +62,7 @@ def style_labels(session: Session) -> dict[str, str]:
     """For each style that applies, by its name with its garment's, as in `top:untuck`."""
     found = [
         (controls.category, name, style.label)
-        for controls in session.visit.fitting.controls.values()
+        for controls in session.visit.clothes.controls.values()
         for name, style in controls.in_order()
     ]
     labels = [label for *_, label in found]
@@ -82,8 +84,16 @@ def show_film(session: Session, start: str | None = None, end: str | None = None
     if start is None or end is None:
         start, end = _usual_ends(session)
     film = data_url(_film(session, (start, end), FILM), "image/webp")
-    session.visit.fitting.film = start, end
+    session.visit.clothes.film = start, end
     _show(session, "film", [Item("film", "The outfit moving between two styles", film)])
+
+
+def start_film_at(session: Session, entry: str) -> None:
+    show_film(session, entry, session.visit.clothes.film[1])
+
+
+def end_film_at(session: Session, entry: str) -> None:
+    show_film(session, session.visit.clothes.film[0], entry)
 
 
 def show_stages(session: Session) -> None:
@@ -92,47 +102,46 @@ def show_stages(session: Session) -> None:
     )
 
 
-def panel(session: Session) -> Panel | None:
+def panel(session: Session) -> PicturePanel | None:
     """The stages follow the outfit. The other panels close when it changes."""
-    fitting = session.visit.fitting
-    if fitting.panel and fitting.panel.outfit != fitting.outfit:
-        name, fitting.panel = fitting.panel.name, None
-        if name == "stages" and fitting.outfit.garments:
+    clothes = session.visit.clothes
+    if clothes.panel and clothes.panel.outfit != clothes.outfit:
+        name, clothes.panel = clothes.panel.name, None
+        if name == "stages" and clothes.outfit.garments:
             show_stages(session)
-    return fitting.panel
+    return clothes.panel
+
+
+def close_panel(session: Session) -> None:
+    session.visit.clothes.panel = None
 
 
 def download_panel(session: Session) -> None:
-    fitting = session.visit.fitting
-    match fitting.panel and fitting.panel.name:
+    clothes = session.visit.clothes
+    match clothes.panel and clothes.panel.name:
         case "styles":
-            _offer_grid(session, "every-style", [tile[1:] for tile in _in_every_style(session)])
+            session.offer_grid("every-style", [tile[1:] for tile in _in_every_style(session)])
         case "stages":
-            _offer_grid(
-                session, "stages", [(label.partition(":")[0], stage) for label, stage in _stages(session)]
+            session.offer_grid(
+                "stages", [(label.partition(":")[0], stage) for label, stage in _stages(session)]
             )
         case "film":
-            height = len(dressing.wearer(session, fitting.outfit).framed.photo)
-            session.offer("animation.webp", _film(session, fitting.film, height))
+            height = len(dressing.wearer(session, clothes.outfit).framed.photo)
+            session.offer("animation.webp", _film(session, clothes.film, height))
 
 
 def _outfit(session: Session) -> ChosenOutfit:
-    return session.visit.fitting.outfit
+    return session.visit.clothes.outfit
 
 
 def _show(session: Session, name: str, pictures: list[Item]) -> None:
-    session.visit.fitting.panel = Panel(name, _outfit(session), pictures)
-
-
-def _offer_grid(session: Session, stem: str, tiles: Labelled) -> None:
-    grid = variations.labelled_grid(tiles, min(COLUMNS, len(tiles)))
-    session.offer(f"{stem}.jpg", encode_picture(grid, ".jpg"))
+    session.visit.clothes.panel = PicturePanel(name, _outfit(session), pictures)
 
 
 def _in_style(session: Session, entry: str) -> ChosenOutfit:
     """The outfit that choosing the style gives."""
     outfit = _outfit(session)
-    for category in session.visit.fitting.controls:
+    for category in session.visit.clothes.controls:
         if entry.startswith(f"{category}:"):
             return outfit.with_look(looks.with_style(outfit.look, category, entry.partition(":")[2]))
     return outfit
@@ -146,7 +155,8 @@ def _dressed(session: Session, outfit: ChosenOutfit) -> Result:
 def _in_every_style(session: Session) -> Iterator[tuple[str, str, Image.Image]]:
     if not (labels := style_labels(session)):
         raise InputError(NO_STYLES)
-    for entry, label in labels.items():
+    for done, (entry, label) in enumerate(labels.items()):
+        session.progress(done / len(labels), label)
         result = _dressed(session, _in_style(session, entry))
         yield entry, label, variations.close_up(result, result.person.figure.box.size[1])
 
@@ -157,7 +167,7 @@ def _stages(session: Session) -> Labelled:
 
 
 def _usual_ends(session: Session) -> tuple[str, str]:
-    for controls in [dressing.selected(session), *session.visit.fitting.controls.values()]:
+    for controls in [dressing.selected(session), *session.visit.clothes.controls.values()]:
         for options, _ in controls.menus(_outfit(session).look).values():
             entries = [f"{controls.category}:{name}" for _, name in options]
             return entries[0] if len(entries) > 1 else "", entries[-1]
@@ -167,10 +177,10 @@ def _usual_ends(session: Session) -> tuple[str, str]:
 def _film(session: Session, entries: tuple[str, str], height: int) -> bytes:
     """There and back, for ever."""
     start, end = (dressing.dress(session, _in_style(session, entry)) for entry in entries)
-    frames = [
-        no_taller(dressing.with_haircut(session, _outfit(session), step.image), height)
-        for step in variations.between(session.services.room, start, end)
-    ]
+    frames = []
+    for step in variations.between(session.services.room, start, end, FRAMES):
+        frames.append(no_taller(dressing.with_haircut(session, _outfit(session), step.image), height))
+        session.progress(len(frames) / FRAMES, "Drawing the frames")
     durations = [PAUSE_MS, *[FRAME_MS] * (len(frames) - 2)] * 2
     later = [*frames[1:], *frames[-2:0:-1]]
     return encode_picture(

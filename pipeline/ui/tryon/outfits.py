@@ -39,7 +39,7 @@ class ChosenOutfit(Stored):
 
 
 @dataclass(frozen=True)
-class Panel:
+class PicturePanel:
     """Pictures made from one outfit, which are on show until it changes."""
 
     name: str
@@ -48,7 +48,7 @@ class Panel:
 
 
 @dataclass
-class OutfitHistory:
+class ClothesWork:
     """One visitor's outfit, with the steps before and after it, and what the Clothes tab shows of it."""
 
     outfit: ChosenOutfit
@@ -72,7 +72,7 @@ class OutfitHistory:
     picture: tuple[object, str] | None = None
     """What it was drawn from, and the picture."""
     warnings: list[str] = field(default_factory=list)
-    panel: Panel | None = None
+    panel: PicturePanel | None = None
     film: tuple[str, str] = ("", "")
     """The styles that the animation runs between, each with its category. Empty is the outfit as it is."""
     on_model: list[str] = field(default_factory=list)
@@ -83,9 +83,9 @@ class OutfitHistory:
     only: str = ""
     """The category that the wardrobe is narrowed to."""
 
-    def copy(self) -> "OutfitHistory":
+    def copy(self) -> "ClothesWork":
         """For a new visitor to start from."""
-        return OutfitHistory(self.outfit, self.controls, set(self.demo), picture=self.picture)
+        return ClothesWork(self.outfit, self.controls, set(self.demo), picture=self.picture)
 
     def advance(self, outfit: ChosenOutfit) -> None:
         if outfit != self.outfit:

@@ -8,7 +8,7 @@ from pipeline.outfit.plan import plan_outfit
 from pipeline.points import CATEGORIES, Points
 from pipeline.result import Result
 from pipeline.ui.session import Session
-from pipeline.ui.tryon import dressing, looks
+from pipeline.ui.tryon import changing, dressing, looks
 from pipeline.ui.tryon.outfits import ChosenOutfit, from_link
 from pipeline.ui.tryon.sliders import added
 from pipeline.ui.tryon.words import CATEGORY_WORDS
@@ -32,8 +32,12 @@ def wear_style(session: Session, entry: str) -> None:
 
 
 def select(session: Session, category: str) -> None:
-    fitting = session.visit.fitting
-    fitting.selected = next((each for each in fitting.controls if each == category), fitting.selected)
+    clothes = session.visit.clothes
+    clothes.selected = next((each for each in clothes.controls if each == category), clothes.selected)
+
+
+def set_view(session: Session, view: str) -> None:
+    session.visit.clothes.view = view
 
 
 def save_style(session: Session, label: str) -> None:
@@ -53,13 +57,13 @@ def slide(session: Session, name: str, value: float) -> None:
 
 def drag_point(session: Session, name: str, to: tuple[float, float] | None) -> None:
     """`to` is in pixels of the framed photo. With none, the point is only chosen."""
-    fitting = session.visit.fitting
-    fitting.point, fitting.drags = name, fitting.drags + 1
+    clothes = session.visit.clothes
+    clothes.point, clothes.drags = name, clothes.drags + 1
     if name != dressing.selected_point(session):
         raise InputError(f"This garment has no point {name!r}.")
     if to is None:
         return
-    unit = dressing.wearer(session, fitting.outfit).framed.body.unit
+    unit = dressing.wearer(session, clothes.outfit).framed.body.unit
     _move(session, {name: (np.array(to, float) - dressing.selected(session).points[name]) / unit})
 
 
@@ -71,68 +75,73 @@ def offset_point(session: Session, axis: int, value: float) -> None:
 
 
 def reset(session: Session) -> None:
-    dressing.wear(session, session.visit.fitting.outfit.with_look(looks.plain(_look(session), CATEGORIES)))
+    dressing.wear(session, session.visit.clothes.outfit.with_look(looks.plain(_look(session), CATEGORIES)))
 
 
 def undo(session: Session) -> None:
-    _step(session, session.visit.fitting.past, session.visit.fitting.future)
+    _step(session, session.visit.clothes.past, session.visit.clothes.future)
 
 
 def redo(session: Session) -> None:
-    _step(session, session.visit.fitting.future, session.visit.fitting.past)
+    _step(session, session.visit.clothes.future, session.visit.clothes.past)
 
 
 def upload_look(session: Session, upload: Upload) -> None:
     with upload.as_file() as path:
         look = make_look(path, (), None)
-    _adopt(session, session.visit.fitting.outfit.with_look(look))
+    outfit = session.visit.clothes.outfit
+    for id in outfit.garments if look.categories else ():
+        if id in outfit.garments and (category := look.categories.get(session.piece(id).key)):
+            outfit = changing.corrected(session, outfit, id, category)
+    _adopt(session, outfit.with_look(look))
     if look.models and look.models != session.services.room.models:
         session.notices.append("This look was made with another version, so the picture may differ a little.")
 
 
 def open_link(session: Session, link: str) -> None:
     """Once only, so that a reload keeps what was done since."""
-    if link != session.visit.fitting.opened_link:
+    if link != session.visit.clothes.opened_link:
         _adopt(session, from_link(link))
-        session.visit.fitting.opened_link, session.visit.tab = link, "clothes"
+        session.visit.clothes.opened_link, session.visit.tab = link, "clothes"
 
 
 def _look(session: Session) -> Look:
-    return session.visit.fitting.outfit.look
+    return session.visit.clothes.outfit.look
 
 
 def _edit(session: Session, look: Look, result: Result | None = None) -> None:
-    fitting = session.visit.fitting
-    dressing.wear(session, fitting.outfit.with_look(look), result)
-    fitting.demo.discard(dressing.selected(session).piece or "")
+    clothes = session.visit.clothes
+    dressing.wear(session, clothes.outfit.with_look(look), result)
+    clothes.demo.discard(dressing.selected(session).piece or "")
 
 
 def _move(session: Session, steps: Points) -> None:
     """The look keeps the moves that were made, so that the sliders say what the points show."""
     look, category = _look(session), dressing.selected(session).category
     look = looks.with_moves(look, category, added(look.offsets.get(category, {}), steps))
-    result = dressing.dress(session, session.visit.fitting.outfit.with_look(look))
+    result = dressing.dress(session, session.visit.clothes.outfit.with_look(look))
     _edit(session, looks.with_moves(look, category, read_look(result.look).offsets.get(category, {})), result)
 
 
 def _step(session: Session, source: list[ChosenOutfit], left: list[ChosenOutfit]) -> None:
     if source:
         dressing.show(session, source[-1])
-        left.append(session.visit.fitting.outfit)
-        session.visit.fitting.outfit = source.pop()
-        session.visit.chosen = session.visit.fitting.outfit.person
+        left.append(session.visit.clothes.outfit)
+        session.visit.clothes.outfit = source.pop()
+        session.visit.chosen = session.visit.clothes.outfit.person
 
 
 def _adopt(session: Session, outfit: ChosenOutfit) -> None:
     """Wear what fits of a look that was made elsewhere. Styles saved here stay on offer."""
-    outfit = outfit.with_look(looks.beside_own_styles(outfit.look, _look(session).own_styles))
+    look = outfit.look.with_categories({})  # In the page, `outfit.kinds` holds them.
+    outfit = outfit.with_look(looks.beside_own_styles(look, _look(session).own_styles))
     look, left_out = _what_fits(session, outfit)
     outfit, result = outfit.with_look(look), None
     if outfit.garments:
         result = dressing.dress(session, outfit)
         outfit = outfit.with_look(looks.addressed(read_look(result.look), result.plan.styles))
     dressing.wear(session, outfit, result)
-    session.visit.fitting.demo.clear()
+    session.visit.clothes.demo.clear()
     if left_out:
         session.notices.append(f"Left out, as nothing in this outfit suits it: {', '.join(left_out)}.")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from PIL import Image
 
 from pipeline.errors import InputError
+from pipeline.outfit.look import photo_key
 from pipeline.perception.garment import Garment
 from pipeline.points import Category
 from pipeline.room import FittingRoom
@@ -19,14 +20,21 @@ CUT_OUT_SIDE = 1400
 
 
 @dataclass(frozen=True, eq=False)
-class ClosetGarment(Item):
+class WardrobeGarment(Item):
     garment: Garment
     photo: Upload
+    is_one_of_several: bool = False
     corrected: dict[Category, Garment] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
         return super().size * (1 + len(self.corrected))
+
+    @property
+    def key(self) -> str:
+        """What a look knows it by."""
+        key = photo_key(self.photo)
+        return f"{key}:{self.garment.category}" if self.is_one_of_several else key
 
     def read_as(self, room: FittingRoom, category: Category | None) -> Garment:
         if category is None or category == self.garment.category:
@@ -46,16 +54,17 @@ class ClosetGarment(Item):
 
 def read_pieces(
     room: FittingRoom, photo: Upload, label: str, category: Category | None = None, id: str | None = None
-) -> list[ClosetGarment]:
+) -> list[WardrobeGarment]:
     """Several if a model wears them."""
     garments = room.garments_in(photo, category)
     return [
-        ClosetGarment(
+        WardrobeGarment(
             id or new_id(),
             label if id or len(garments) == 1 else f"{CATEGORY_WORDS[garment.category]} from {label}",
             preview(Image.fromarray(garment.cut_out(THUMBNAIL)), THUMBNAIL),
             garment,
             photo,
+            len(garments) > 1,
         )
         for garment in garments
     ]

@@ -28,7 +28,7 @@ FAILED = "The run failed. Try again, or use other files."
 
 
 @dataclass(frozen=True, eq=False)
-class OrderFile(Item):
+class CatalogueFile(Item):
     """One file. Its label is its name, after any folders that a garment's is known to be in."""
 
     kind: Kind
@@ -51,7 +51,7 @@ class Line:
 class Run:
     """Filled in by one thread as another reads it. `finished` is set last."""
 
-    part_ids: frozenset[str]
+    file_ids: frozenset[str]
     """The files that it is made from."""
     id: str = field(default_factory=new_id)
     progress: tuple[int, int] | None = None
@@ -62,10 +62,10 @@ class Run:
     finished: bool = False
     stopped: threading.Event = field(default_factory=threading.Event)
 
-    def make(self, room: FittingRoom, parts: Mapping[str, OrderFile]) -> None:
+    def make(self, room: FittingRoom, files: Mapping[str, CatalogueFile]) -> None:
         try:
             self._report(0, 0)
-            with _laid_out(parts) as (table, rules, root), TemporaryDirectory() as out:
+            with _laid_out(files) as (table, rules, root), TemporaryDirectory() as out:
                 limits: dict[str, Any] = {"root": root / "garments", "most": MOST_PICTURES, "suffix": ".jpg"}
                 outcomes = run_catalogue(
                     table, root / "people", Path(out), rules, room=room, progress=self._report, **limits
@@ -84,8 +84,8 @@ class Run:
 
 
 @dataclass
-class Order:
-    parts: dict[str, OrderFile] = field(default_factory=dict)
+class CatalogueWork:
+    files: dict[str, CatalogueFile] = field(default_factory=dict)
     plan: list[Outcome] | None = None
     """The rule that each row gets, once that has been worked out."""
     problem: str | None = None
@@ -95,7 +95,7 @@ class Order:
     @property
     def photos(self) -> set[str]:
         """The ids of all that shows a photo, which a run's pictures do."""
-        ids = {part.id for part in self.parts.values() if part.is_photo}
+        ids = {file.id for file in self.files.values() if file.is_photo}
         return ids | {self.run.id} if self.run else ids
 
     @property
@@ -109,25 +109,25 @@ class Order:
     @property
     def size(self) -> int:
         run = self.run
-        return sum(part.size for part in list(self.parts.values())) + (len(run.zip) if run else 0)
+        return sum(file.size for file in list(self.files.values())) + (len(run.zip) if run else 0)
 
-    def of_kind(self, kind: Kind) -> list[OrderFile]:
-        return [part for part in self.parts.values() if part.kind == kind]
+    def of_kind(self, kind: Kind) -> list[CatalogueFile]:
+        return [file for file in self.files.values() if file.kind == kind]
 
-    def set_parts(self, parts: list[OrderFile]) -> None:
+    def set_files(self, files: list[CatalogueFile]) -> None:
         """A run keeps the files that it started with, and its pictures stay."""
-        self.parts, self.plan, self.problem = {part.id: part for part in parts}, None, None
+        self.files, self.plan, self.problem = {file.id: file for file in files}, None, None
 
     def remove(self, ids: Collection[str]) -> None:
         if self.run and self.run.id in ids:
             self.drop_run()
-        if any(id in self.parts for id in ids):
-            self.set_parts([part for part in self.parts.values() if part.id not in ids])
+        if any(id in self.files for id in ids):
+            self.set_files([file for file in self.files.values() if file.id not in ids])
 
     def work_out_plan(self, room: FittingRoom) -> None:
         self.plan, self.problem = [], None
         try:
-            with _laid_out(self.parts) as (table, rules, root):
+            with _laid_out(self.files) as (table, rules, root):
                 _check_size(table, max(1, len(self.of_kind("people"))))
                 self.plan = dry_run(table, rules, root=root / "garments", room=room)
         except InputError as error:
@@ -141,9 +141,9 @@ class Order:
             run.stopped.set()
 
 
-def check_readable(parts: list[OrderFile], kind: Kind) -> None:
+def check_readable(files: list[CatalogueFile], kind: Kind) -> None:
     """Refuse the table or the rules among these files, for a fault that is in that file."""
-    with _laid_out({part.id: part for part in parts}) as (table, rules, root):
+    with _laid_out({file.id: file for file in files}) as (table, rules, root):
         if kind == "table":
             _check_size(table, 1)
         elif rules and table.is_file():
@@ -154,15 +154,15 @@ def check_readable(parts: list[OrderFile], kind: Kind) -> None:
 
 
 @contextmanager
-def _laid_out(parts: Mapping[str, OrderFile]) -> Iterator[tuple[Path, Path | None, Path]]:
+def _laid_out(files: Mapping[str, CatalogueFile]) -> Iterator[tuple[Path, Path | None, Path]]:
     """The table, the rules and their parent, which has a folder for each kind. On disk only meanwhile."""
     with TemporaryDirectory() as folder:
         paths = {}
-        for part in parts.values():
-            apart = part.id if part.kind == "garments" else ""  # Two of those may have one name.
-            path = paths[part.kind] = Path(folder, part.kind, apart, part.label)
+        for file in files.values():
+            apart = file.id if file.kind == "garments" else ""  # Two of those may have one name.
+            path = paths[file.kind] = Path(folder, file.kind, apart, file.label)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(part.data)
+            path.write_bytes(file.data)
         yield paths.get("table", Path(folder, "table")), paths.get("rules"), Path(folder)
 
 

@@ -13,10 +13,10 @@ from pipeline.errors import InputError, naming
 from pipeline.examples import SUFFIXES, find_examples
 from pipeline.folders import shipped
 from pipeline.photos import encode_picture, read_photo
-from pipeline.ui.catalogue.orders import Kind, Order, OrderFile, Run, check_readable
+from pipeline.ui.catalogue.work import CatalogueFile, CatalogueWork, Kind, Run, check_readable
 from pipeline.ui.previews import THUMBNAIL, preview
 from pipeline.ui.session import Session
-from pipeline.ui.uploads import GONE, Upload, new_id
+from pipeline.ui.uploads import GONE, Arrival, Upload, new_id
 
 MOST_FILES: dict[Kind, int] = {"table": 1, "garments": 48, "people": 6, "rules": 1}
 MOST_BYTES, LARGEST_TEXT = 120_000_000, 1_000_000
@@ -34,32 +34,39 @@ KIND_BY_ENDING: dict[str, Kind] = {
 EXAMPLE_PEOPLE = ("woman-slim", "man-athletic")
 
 
-def add_file(session: Session, upload: Upload, kind: Kind, folder: str = "") -> None:
-    """A table or rule file takes the place of the last, if it is sound."""
-    order = session.visit.order
+def add_file(session: Session, upload: Arrival, kind: Kind | None = None) -> None:
+    """Files are told apart by their endings, and photos by where they land or by asking.
+
+    A table or rule file takes the place of the last, if it is sound.
+    """
+    kind = KIND_BY_ENDING.get(PurePath(upload.name).suffix.lower(), kind)
+    if kind is None:
+        session.ask_about(upload, "dropped")
+        return
+    catalogue = session.visit.catalogue
     with naming(upload.name[:LONGEST_NAME]):
-        new = _part(upload, kind)
-        if kind == "garments" and folder:
-            new = replace(new, label=_in_folder(folder, new.label))
-        parts = _with_part(list(order.parts.values()), new)
+        new = _catalogue_file(upload, kind)
+        if kind == "garments" and upload.folder:
+            new = replace(new, label=_in_folder(upload.folder, new.label))
+        files = _with_file(list(catalogue.files.values()), new)
     if new.is_photo:
         _check_photo(session, upload, kind)
-    elif kind == "table" or (kind == "rules" and order.of_kind("rules")):
-        check_readable(parts, kind)  # The first rules may come before the photos that they name.
-    session.visit.set_order(parts)
-
-
-def kind_by_ending(upload: Upload) -> Kind | None:
-    return KIND_BY_ENDING.get(PurePath(upload.name).suffix.lower())
+    elif kind == "table" or (kind == "rules" and catalogue.of_kind("rules")):
+        check_readable(files, kind)  # The first rules may come before the photos that they name.
+    session.visit.set_catalogue_files(files)
 
 
 def remove_file(session: Session, id: str | None) -> None:
-    session.visit.order.remove([id or ""])
+    session.visit.catalogue.remove([id or ""])
+
+
+def ask_to_clear(session: Session, is_asked: bool) -> None:
+    session.visit.catalogue.asked_to_clear = is_asked
 
 
 def clear(session: Session) -> None:
-    session.visit.order.drop_run()
-    session.visit.order = Order()
+    session.visit.catalogue.drop_run()
+    session.visit.catalogue = CatalogueWork()
 
 
 def use_example(session: Session) -> None:
@@ -72,34 +79,38 @@ def use_example(session: Session) -> None:
         "people": [example.path for example in examples.people if example.name in EXAMPLE_PEOPLE],
         "rules": [rules],
     }
-    session.visit.set_order(
-        [_part(Upload(path.name, path.read_bytes()), kind) for kind in paths for path in paths[kind]]
+    session.visit.set_catalogue_files(
+        [
+            _catalogue_file(Upload(path.name, path.read_bytes()), kind)
+            for kind in paths
+            for path in paths[kind]
+        ]
     )
 
 
 def plan(session: Session) -> None:
-    order = session.visit.order
-    if order.plan is None and order.of_kind("table"):
-        order.work_out_plan(session.services.room)
+    catalogue = session.visit.catalogue
+    if catalogue.plan is None and catalogue.of_kind("table"):
+        catalogue.work_out_plan(session.services.room)
 
 
 def start_run(session: Session) -> None:
-    order, room = session.visit.order, session.services.room
-    if not order.of_kind("table") or not order.of_kind("people"):
+    catalogue, room = session.visit.catalogue, session.services.room
+    if not catalogue.of_kind("table") or not catalogue.of_kind("people"):
         raise InputError("Add a table and a photo of at least one person first.")
-    if not order.is_running:
-        parts, run = order.parts, Run(frozenset(order.parts))
-        session.services.runs.join(lambda: run.make(room, parts))
+    if not catalogue.is_running:
+        files, run = catalogue.files, Run(frozenset(catalogue.files))
+        session.services.runs.join(lambda: run.make(room, files))
         session.visit.set_run(run)
 
 
 def stop_run(session: Session) -> None:
-    if session.visit.order.is_running:
-        session.visit.order.drop_run()
+    if session.visit.catalogue.is_running:
+        session.visit.catalogue.drop_run()
 
 
 def download_zip(session: Session) -> None:
-    run = session.visit.order.run
+    run = session.visit.catalogue.run
     if run is None or not run.zip:
         raise InputError("There is nothing to download yet. Make the pictures first.")
     session.offer("catalogue.zip", run.zip)
@@ -107,26 +118,26 @@ def download_zip(session: Session) -> None:
 
 def download_file(session: Session, kind: Kind) -> None:
     """The table or the rules, to edit."""
-    if not (parts := session.visit.order.of_kind(kind)):
+    if not (files := session.visit.catalogue.of_kind(kind)):
         raise InputError(GONE)
-    session.offer(parts[0].label, parts[0].data)
+    session.offer(files[0].label, files[0].data)
 
 
-def _with_part(parts: list[OrderFile], new: OrderFile) -> list[OrderFile]:
+def _with_file(files: list[CatalogueFile], new: CatalogueFile) -> list[CatalogueFile]:
     kind = new.kind
     if MOST_FILES[kind] == 1:
-        parts = [part for part in parts if part.kind != kind]
-    twins = [part for part in parts if _is_same_file(part, new)]
-    parts = [part for part in parts if part not in twins]
-    new = replace(new, label=max((part.label for part in [new, *twins]), key=len))
+        files = [file for file in files if file.kind != kind]
+    twins = [file for file in files if _is_same_file(file, new)]
+    files = [file for file in files if file not in twins]
+    new = replace(new, label=max((file.label for file in [new, *twins]), key=len))
     if kind == "people":
-        new = replace(new, label=_unused(new.label, [part.label for part in parts if part.kind == kind]))
-    parts.append(new)
-    if sum(part.kind == kind for part in parts) > MOST_FILES[kind]:
+        new = replace(new, label=_unused(new.label, [file.label for file in files if file.kind == kind]))
+    files.append(new)
+    if sum(file.kind == kind for file in files) > MOST_FILES[kind]:
         raise InputError(f"this page takes up to {MOST_FILES[kind]} photos of {kind}. Remove one first.")
-    if sum(len(part.data) for part in parts) > MOST_BYTES:
+    if sum(len(file.data) for file in files) > MOST_BYTES:
         raise InputError(f"the files would be over {MOST_BYTES // 10**6} MB in all. Use smaller copies.")
-    return parts
+    return files
 
 
 def _check_photo(session: Session, upload: Upload, kind: Kind) -> None:
@@ -137,7 +148,7 @@ def _check_photo(session: Session, upload: Upload, kind: Kind) -> None:
         session.services.room.garment(upload)
 
 
-def _part(upload: Upload, kind: Kind) -> OrderFile:
+def _catalogue_file(upload: Upload, kind: Kind) -> CatalogueFile:
     """It keeps its name, since the table refers to that. A look file can go in among the garments."""
     name, data = upload.name, upload.data
     if not _is_plain(name):
@@ -145,14 +156,14 @@ def _part(upload: Upload, kind: Kind) -> OrderFile:
     if MOST_FILES[kind] == 1 or (kind == "garments" and name.lower().endswith(".json")):
         if len(data) > LARGEST_TEXT:
             raise InputError(f"it is over {LARGEST_TEXT // 10**6} MB. Use a shorter one, without pictures.")
-        return OrderFile(new_id(), name, "", kind, data)
+        return CatalogueFile(new_id(), name, "", kind, data)
     pixels = read_photo(upload)[0]
     if kind == "people":
         name = name.lstrip(".") + ("" if PurePath(name).suffix.lower() in SUFFIXES else ".jpg")
         if max(pixels.shape) > LONGEST_SIDE:
             pixels = shrink_to(pixels, LONGEST_SIDE)
             data = encode_picture(Image.fromarray(pixels), ".png")
-    return OrderFile(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
+    return CatalogueFile(new_id(), name, preview(Image.fromarray(pixels), THUMBNAIL), kind, data)
 
 
 def _is_plain(name: str) -> bool:
@@ -166,9 +177,9 @@ def _in_folder(folder: str, name: str) -> str:
     return f"{folder}/{name}"
 
 
-def _is_same_file(first: OrderFile, second: OrderFile) -> bool:
+def _is_same_file(first: CatalogueFile, second: CatalogueFile) -> bool:
     """It may have been added once with its folder and once without, or have been numbered."""
-    paths = (re.sub(r" \(\d+\)(?=\.\w+$)", "", f"/{folded(part.label)}") for part in (first, second))
+    paths = (re.sub(r" \(\d+\)(?=\.\w+$)", "", f"/{folded(file.label)}") for file in (first, second))
     shorter, longer = sorted(paths, key=len)
     return first.kind == second.kind and first.data == second.data and longer.endswith(shorter)
 
