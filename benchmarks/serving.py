@@ -48,6 +48,11 @@ class Server:
         return Client(self.address, verbose=False, analytics_enabled=False, download_files=downloads)
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 @contextmanager
 def running_app(
     scratch: Path,
@@ -56,10 +61,7 @@ def running_app(
     settings: Mapping[str, str] | None = None,
 ) -> Iterator[Server]:
     """From the moment that it says it is open, which is before its models are loaded."""
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    command = [sys.executable, *map(str, program), "--no-browser", "--port", str(port), *options]
+    command = [sys.executable, *map(str, program), "--no-browser", "--port", str(free_port()), *options]
     foreign = ("GRADIO_", "SPACE", "MALLOC_", "FITTING_ROOM_EXAMPLES", "FITTING_ROOM_GALLERY")
     ours = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     environment = {**ours, "TMPDIR": str(scratch), **(settings or {})}

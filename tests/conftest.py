@@ -8,6 +8,7 @@ from PIL import Image
 from pipeline import FittingRoom
 from pipeline.examples import find_examples
 
+pytest_plugins = ["serving"]
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -22,13 +22,20 @@ PHONE = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory, room):
     """`room` has fetched the backbone, so the server has no reason to reach any other host."""
-    scratch = tmp_path_factory.mktemp("server")
-    with running_app(scratch, "--device", "cpu", program=[STANDINS / "offline.py", APP]) as running:
+    scratch, program = (
+        tmp_path_factory.mktemp("server"),
+        [STANDINS / "offline.py", STANDINS / "shortages.py", APP],
+    )
+    with running_app(scratch, "--device", "cpu", program=program) as running:
         yield running
     assert not (scratch / "outbound.txt").read_text()
+
+
+def pictures_on_disk(server):
+    return {path for path in server.scratch.rglob("*") if path.suffix in (".jpg", ".png")}
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +61,9 @@ def visit(server, browser):
         page = contexts[-1].new_page()
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.on("pageerror", faults.append)
-        page.route(re.compile(f"^(?!{re.escape(server.address)})http"), keep_to_server)
+        page.route(re.compile(f"^(?!{re.escape(server.address)}|{re.escape(address)})http"), keep_to_server)
         page.goto(address)
-        settle(page)
+        settle(page.frames[-1])
         return page
 
     yield open_page

@@ -1,18 +1,18 @@
 """The try-on page in Chromium, used as a shopper would."""
 
-# ruff: noqa: F811
-
 import base64
 import io
 import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from serving import (  # noqa: F401
+from serving import (
     PHONE,
-    browser,
     choose,
     control,
     decoded,
@@ -20,15 +20,14 @@ from serving import (  # noqa: F401
     fits_width,
     named,
     picture,
+    pictures_on_disk,
     press,
     said,
-    server,
     settle,
     slide,
     slider,
     tiles,
     upload,
-    visit,
     worn,
 )
 
@@ -160,6 +159,7 @@ def test_phone_drags_by_touch_scrolls_and_keeps_the_picture_in_view(visit):
 
 
 def test_uploads_download_and_the_same_picture_in_python(page, room, photos, server):
+    from_the_api = pictures_on_disk(server)
     upload(page, "person", photos["man-slim"])
     upload(page, "garment", photos["sunset-t-shirt"])
     choose(page, "Tuck", "Half tuck")
@@ -170,7 +170,7 @@ def test_uploads_download_and_the_same_picture_in_python(page, room, photos, ser
     assert image.info["Description"] == EDITED
     again = room.dress(photos["man-slim"], [photos["sunset-t-shirt"]], look=look)
     assert np.array_equal(image, again.image)
-    assert not [path for path in server.scratch.rglob("*") if path.suffix in (".jpg", ".png")]
+    assert pictures_on_disk(server) <= from_the_api
 
     edited = picture(page)
     press(page, "Reset")
@@ -255,7 +255,8 @@ def test_a_saved_style_goes_on_another_garment_and_stays_private(page, visit):
 
 
 def test_every_style_animation_and_stages(page):
-    press(page, "Every style")
+    page.get_by_role("button", name="Every style").click()
+    expect(page.locator("#outfit-picture .progress-level")).to_contain_text("%")
     expect(tiles(page, "styles")).to_have_count(8)
     assert Image.open(io.BytesIO(downloaded(page, "Download"))).width > 2000
     press(page, "Side tuck")
@@ -287,28 +288,42 @@ def test_paste_and_camera(page, photos):
     said(page, "Camera photo: no person was found")
 
 
+HOST = """<meta name="viewport" content="width=device-width"><body style="margin: 50px 0 0">
+<iframe src="ADDRESS" scrolling="no" allow="camera" style="width: 100%; height: 90vh; border: 0"></iframe>
+<script>
+  // The host's half of iframe-resizer, whose other half Gradio loads.
+  const frame = document.querySelector("iframe");
+  const greeting = "[iFrameSizer]app:8:false:false:32:true:true:null:taggedElement:null:null:0:false:parent";
+  const asking = setInterval(() => frame.contentWindow.postMessage(greeting, "*"), 200);
+  onmessage = ({ data }) => {
+    const [name, height, , kind] = String(data).split(":");
+    if (name === "[iFrameSizer]app") clearInterval(asking);
+    if (kind === "size") frame.style.height = height + "px";
+  };
+</script>"""
+
+
+@pytest.fixture
+def host(server, tmp_path):
+    """A page of another origin that frames the app, as a Space's does."""
+    (tmp_path / "index.html").write_text(HOST.replace("ADDRESS", server.address))
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield f"http://localhost:{host.server_port}/"
+        host.shutdown()
+
+
 @pytest.mark.parametrize("device", [PHONE, {"viewport": {"width": 1366, "height": 700}}])
-def test_in_a_frame_that_grows_the_picture_and_the_camera_stay_on_screen(visit, server, device):
-    page = visit(device=device)
-    page.route(
-        f"{server.address}host",
-        lambda route: route.fulfill(
-            content_type="text/html",
-            body='<meta name="viewport" content="width=device-width"><body style="margin: 50px 0 0">'
-            '<iframe src="/" scrolling="no" allow="camera"'
-            ' style="width: 100%; height: 90vh; border: 0"></iframe>',
-        ),
-    )
-    page.goto(f"{server.address}host")
-    page.evaluate(
-        "setInterval((frame = document.querySelector('iframe')) => frame.style.height ="
-        " frame.contentDocument.querySelector('#foot')?.getBoundingClientRect().bottom + 20 + 'px', 100)"
-    )
-    frame = page.frames[1]
-    settle(frame)
+def test_in_a_frame_that_grows_the_picture_the_camera_and_messages_stay_on_screen(visit, host, device):
+    page = visit(host, device)
+    frame = page.frames[-1]
+    page.wait_for_function("frame.offsetHeight > innerHeight")
     expect(frame.locator("#outfit-picture")).to_be_in_viewport(ratio=0.99)
     slider(frame, "Looseness").evaluate("input => input.scrollIntoView({block: 'end'})")
     expect(frame.locator("#outfit-picture")).to_be_in_viewport(ratio=0.99)
     expect(slider(frame, "Looseness")).to_be_in_viewport()
     frame.get_by_role("button", name="Camera").press("Enter")
     expect(frame.locator("video")).to_be_in_viewport(ratio=0.99)
+    press(frame, "Cancel")
+    press(frame, "Delete my photos now")
+    expect(frame.locator(".toast-body")).to_be_in_viewport(ratio=0.99)

@@ -1,23 +1,14 @@
 """In Chromium: deleting photos, and what a visitor is told when the server lacks memory or disk space."""
 
-# ruff: noqa: F811
-
 from contextlib import contextmanager
 
 import httpx
 import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
-from serving import STANDINS, browser, picture, press, said, settle, upload, visit  # noqa: F401
+from serving import picture, press, said, settle, upload
 
-from benchmarks.serving import APP, Visitor, running_app
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, room):
-    scratch, program = tmp_path_factory.mktemp("server"), [STANDINS / "shortages.py", APP]
-    with running_app(scratch, "--device", "cpu", program=program) as running:
-        yield running
+from benchmarks.serving import Visitor
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The hairstyle and catalogue tabs in Chromium, and the ways between the tabs."""
 
-# ruff: noqa: F811
-
 import io
 import shutil
 import zipfile
@@ -10,18 +8,17 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from serving import (  # noqa: F401
+from serving import (
     PHONE,
-    browser,
     choose,
     control,
     downloaded,
     fits_width,
     named,
     picture,
+    pictures_on_disk,
     press,
     said,
-    server,
     settle,
     slide,
     slider,
@@ -29,7 +26,6 @@ from serving import (  # noqa: F401
     tick,
     tiles,
     upload,
-    visit,
     worn,
 )
 
@@ -168,7 +164,7 @@ def test_reload_and_back_bring_back_the_work_on_the_same_tab(visit, photos, serv
 
 
 def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
-    page = visit()
+    page, from_the_api = visit(), pictures_on_disk(server)
     switch(page, "Catalogue")
     press(page, "Use the example")
     expect(rows(page)).to_contain_text(["Ready"] * 6)
@@ -189,10 +185,12 @@ def test_a_catalogue_is_planned_run_and_zipped(visit, photos, server):
     upload(page, "people", photos["man-slim"])
     press(page, "Make the pictures")
     expect(page.locator("#run-title")).to_have_text("1 picture made, 1 failed")
+    page.reload()
+    expect(page.locator("#run-title")).to_have_text("1 picture made, 1 failed")
     expect(page.locator("#run-pictures img")).to_have_count(1)
     names = zipfile.ZipFile(io.BytesIO(downloaded(page, "Download zip"))).namelist()
     assert names == ["i-Été-i_man-slim.jpg", "i-Été-i_man-slim.json", "index.html", "outcomes.csv"]
-    assert not list(server.scratch.rglob("*.jpg"))
+    assert pictures_on_disk(server) <= from_the_api
     press(page, "Delete my photos now")
     expect(page.locator("#run-pictures img, #people-added img, #garments-added img")).to_have_count(0)
 

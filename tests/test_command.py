@@ -89,6 +89,15 @@ def test_weights_come_from_a_hub_repository(monkeypatch, room):
     assert set(asked) == {"someone/fitting-room"}
 
 
+def test_a_look_keeps_a_corrected_category(photos, room, person, tmp_path):
+    dress, look, out = photos["poppy-dress"], tmp_path / "look.json", tmp_path / "out.png"
+    expected = room.dress(person("woman-slim"), [room.garment(dress, "top")]).image
+    for options in (["--category", f"{dress}=top", "--save-look", look], ["--look", look]):
+        assert command("tryon", photos["woman-slim"], dress, "-o", out, *options).returncode == 0
+        assert Image.open(out).tobytes() == expected.tobytes()
+        out.unlink()
+
+
 def test_a_host_brings_their_own_examples(photos, tmp_path):
     with pytest.raises(InputError, match="no examples"):
         find_examples(tmp_path)

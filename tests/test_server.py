@@ -1,7 +1,5 @@
 """The API, and what the server does with strangers' photos. Every request goes to the test's own server."""
 
-# ruff: noqa: F811
-
 import json
 import os
 import re
@@ -18,7 +16,6 @@ import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
-from serving import server  # noqa: F401
 
 from benchmarks.serving import APP, PATIENCE_SECONDS, Visitor, running_app
 from pipeline import HairAdvisor

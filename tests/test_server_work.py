@@ -13,6 +13,7 @@ from PIL import Image
 
 from benchmarks.serving import contents
 from pipeline.examples import find_examples
+from pipeline.outfit.look import read_look
 from pipeline.ui import visits
 
 TABLE = "t.csv", b"sku,image\nA,green-polo.jpg"
@@ -36,7 +37,7 @@ def test_a_photo_and_a_top_give_that_person_in_that_top(app, file, dress):
     assert np.array_equal(pixels_of(page.download("Download picture")), dress("man-slim", "green-polo").image)
 
 
-def test_a_full_shelf_refuses_an_upload_until_one_is_removed(app, file, monkeypatch):
+def test_an_upload_past_the_limit_is_refused_until_one_is_removed(app, file, monkeypatch):
     monkeypatch.setattr(visits, "MOST_UPLOADS", 2)
     page = app.page()
     for name in ("green-polo", "coral-tank", "blue-jeans"):
@@ -89,6 +90,29 @@ def test_correcting_a_category_leaves_one_garment_and_brings_back_what_it_displa
     other["keys"]["value"]["link"] = app.visit().link
     other.load()
     assert other.picture == page.picture
+
+
+def test_a_corrected_category_is_kept_in_the_look(app, file, room, photos):
+    def in_the_dress(key):
+        page = app.page(key)
+        page.upload("person-file", file("woman-slim"))
+        page.upload("garment-file", file("poppy-dress"))
+        return page
+
+    page, other = in_the_dress("c" * 40), in_the_dress("d" * 40)
+    assert saved_look(page).keys() == {"version", "styles", "offsets", "own_styles", "models"}
+    page.set("Kind of garment", "top")
+    page.set("Hem", -20)
+    look = saved_look(page)
+    assert (look["version"], list(look["categories"].values())) == (2, ["top"])
+    other.upload("look-file", ("look.json", json.dumps(look).encode()))
+    assert (other.picture, saved_look(other)) == (page.picture, look)
+
+    job = {"person": photos["woman-slim"], "garments": [photos["poppy-dress"]], "look": look}
+    for result in (room.dress(**job), *room.dress_many([job])):
+        assert np.array_equal(pixels_of(page.download("Download picture")), result.image)
+        assert result.look["categories"] == look["categories"]
+    assert read_look(look).category_of(photos["green-polo"]) is None
 
 
 def test_a_piece_lifted_off_a_model_stays_that_piece_when_corrected(app, file):

@@ -59,7 +59,7 @@ def people_in(session: Session, id: str) -> tuple[list[Item], str]:
     """Everyone in a photo of several, and the id of the one who was taken."""
     subject = session.subject(id)
     faces = [
-        Item(str(index), f"Person {index + 1} from the left", subject.face_picture(index))
+        Item(str(index), f"Person {index + 1}\nfrom the left", subject.face_picture(index))
         for index in range(len(subject.faces))
     ]
     return faces, str(subject.taken)

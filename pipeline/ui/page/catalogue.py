@@ -92,9 +92,9 @@ class CatalogueTab(Section):
         with parts.row():
             self.title = parts.text(elem_id="run-title")
             self.example = parts.button("Use the example", "fitted")
-            self.clear = parts.button("Clear", "fitted")
-            self.stop = parts.button("Stop", "fitted", interactive=False)
-            self.start = parts.button("Make the pictures", "primary", interactive=False)
+            self.clear = parts.button("Clear", "fitted", visible=False)
+            self.stop = parts.button("Stop", "fitted", visible=False)
+            self.start = parts.button("Make the pictures", "primary", visible=False)
             self.zip = parts.button("Download zip", "primary", visible=False)
         with parts.row(visible=False) as self.confirm:
             parts.text("<b>Remove all the files and pictures here?</b>")
@@ -146,8 +146,11 @@ class CatalogueTab(Section):
             self.example: {"visible": not catalogue.files and not run},
             self.clear: {"visible": bool(catalogue.files or run)},
             self.confirm: {"visible": catalogue.asked_to_clear},
-            self.stop: {"interactive": is_running},
-            self.start: {"interactive": catalogue.is_ready and not is_running},
+            self.stop: {"interactive": is_running, "visible": bool(catalogue.files or run)},
+            self.start: {
+                "interactive": catalogue.is_ready and not is_running,
+                "visible": bool(catalogue.files),
+            },
             self.zip: {"visible": bool(lines)},
             self.progress: {
                 "value": f'<progress value="{done}" max="{total or 1}"></progress>',

@@ -92,7 +92,8 @@ class ClothesTab(Section):
 
     def _variations(self) -> None:
         with parts.row():
-            self.every_style, self.animate = parts.button("Every style"), parts.button("Animate")
+            self.every_style = parts.button("Every style", elem_id="every-style")
+            self.animate = parts.button("Animate", elem_id="animate")
         self.on(self.every_style.click, exports.show_every_style, reveal="panel", is_slow=True)
         self.on(self.animate.click, exports.show_film, reveal="panel", is_slow=True)
 
@@ -101,7 +102,7 @@ class ClothesTab(Section):
             self.warnings = parts.text(elem_id="warnings", elem_classes="warnings", visible=False)
             with parts.row():
                 download = parts.button("Download picture", "primary", elem_id="download-outfit")
-                self.to_hair = parts.button("Style the hair")
+                self.to_hair = parts.button("Style the hair", elem_id="to-hair")
             with parts.row():
                 self.save_look = parts.button("Save look", "small", elem_id="save-look")
                 look = parts.upload(self.events, "look-file", "Open look", ".json,application/json")

@@ -198,7 +198,8 @@ class Events:
             session.run(act)
             arrivals = session.visit.take(event.files(session, data))
             for done, arrival in enumerate(arrivals):
-                session.progress(done / len(arrivals), f"Reading {arrival.label}")
+                if len(arrivals) > 1:
+                    session.progress(done / len(arrivals), f"Reading file {done + 1} of {len(arrivals)}")
                 session.run(partial(_take, event.action, arrival))
         session.run(act, show)
         view[self._memo] = {"value": expiry.memo_of(session)}

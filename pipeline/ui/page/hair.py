@@ -124,7 +124,7 @@ class HairTab(Section):
             self.nudges = {name: parts.slider(label, ends) for name, (label, ends, *_) in NUDGES.items()}
             with parts.row():
                 download = parts.button("Download picture", "primary", elem_id="download-hair")
-                self.to_clothes = parts.button("Try on clothes")
+                self.to_clothes = parts.button("Try on clothes", elem_id="to-clothes")
             comparison = parts.button("Save before and after", "small")
         for name, slider in self.nudges.items():
             self.on_change(slider, partial(_nudge, name))
@@ -138,7 +138,7 @@ class HairTab(Section):
             _, download, close = parts.panel_heading(
                 "Side by side <small>Star cuts to compare just those.</small>"
             )
-            self.lineup = parts.gallery("Side by side", "lineup", "large")
+            self.lineup = parts.gallery("Side by side", "lineup", "larger")
         self.on(download.click, restyling.download_lineup)
         self.on(close.click, restyling.close_lineup, reveal="tabs")
         self.on_pick(self.lineup, partial(_choose, "style"), reveal="tabs")

@@ -1,5 +1,7 @@
 """The page's colours, type and styles."""
 
+from urllib.parse import quote
+
 import gradio as gr
 
 from pipeline.ui.page.hair import swatch_css
@@ -23,6 +25,7 @@ COLOURS = {
     ACCENT: [
         "border_color_accent",
         "slider_color",
+        "loader_color",
         "input_border_color_focus",
         "checkbox_background_color_selected",
         "button_primary_background_fill",
@@ -32,6 +35,19 @@ COLOURS = {
     ON_ACCENT: ["button_primary_text_color"],
     TINT: ["color_accent_soft"],
 }
+ICONS = {
+    ".upload .choose": "M12 16V4M7 9l5-5 5 5M4 16v4h16v-4",
+    ".upload .camera": "M3 8h4l2-3h6l2 3h4v11H3zM9 13a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+    ".upload .paste": "M9 5H5v16h14V5h-4M9 3h6v4H9z",
+    "#download-outfit, #download-hair, button.file": "M12 4v12M7 11l5 5 5-5M4 16v4h16v-4",
+    "#undo": "M9 5 4 10l5 5M4 10h11a5 5 0 0 1 0 10h-3",
+    "#redo": "m15 5 5 5-5 5M20 10H9a5 5 0 0 0 0 10h3",
+    "#every-style": "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
+    "#animate": "M7 4v16l13-8z",
+    "#to-hair": "M9 7a3 3 0 1 0 0 .1M9 17a3 3 0 1 0 0 .1M8.5 8.7 21 18M8.5 15.3 21 6",
+    "#to-clothes": "M9.5 6.5A2.5 2.5 0 1 1 12 9v2l9 6c.8.6.4 2-.6 2H3.6c-1 0-1.4-1.4-.6-2l9-6",
+}
+"""For buttons, an SVG path in a square of 24. Gradio's own `icon` would not follow the text's colour."""
 
 
 def theme() -> gr.themes.Base:
@@ -71,5 +87,16 @@ def theme() -> gr.themes.Base:
 
 def head() -> str:
     """Gradio would rewrite styles given as `css`, and drop their nesting."""
-    styles = static("page.css") + static("picture.css") + swatch_css()
+    styles = static("page.css") + static("picture.css") + swatch_css() + _icon_css()
     return f"<style>{styles}</style><script>{static('page.js')}</script>"
+
+
+def _icon_css() -> str:
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#000" '
+        'stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"><path d="{}"/></svg>'
+    )
+    return "".join(
+        f'{selector} {{ --icon: url("data:image/svg+xml,{quote(svg.format(path))}"); --has-icon: ""; }}'
+        for selector, path in ICONS.items()
+    )

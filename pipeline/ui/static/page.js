@@ -58,7 +58,7 @@ window.fittingRoom = (() => {
   /** The focus goes along, since the button that had it may now be hidden or far away. */
   function reveal(id) {
     const target = document.getElementById(id);
-    target?.scrollIntoView({ block: "start" });
+    target?.scrollIntoView({ block: target.matches(".tiles") ? "nearest" : "start" });
     const buttons = [...(target?.querySelectorAll("[role=tab][aria-selected=true], .card button") ?? [])];
     buttons.find((button) => button.offsetParent)?.focus({ preventScroll: true });
   }

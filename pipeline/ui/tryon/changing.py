@@ -100,6 +100,7 @@ def upload_garment(session: Session, upload: Upload) -> None:
         put_on(session, pieces[0].id)
     else:
         session.visit.clothes.on_model = [piece.id for piece in pieces]
+        session.effects["reveal"] = "on-model"
 
 
 def correct_category(session: Session, category: Category) -> None:
