@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+import base64
 import io
 import json
 import threading
@@ -164,6 +165,17 @@ def test_of_two_people_one_is_named_and_the_other_can_be_chosen(app, tab, name, 
         change = np.abs(pixels_of(page.download("Download picture")) - np.hstack(pair))
         halves = [half.mean() for half in np.hsplit(change, 2)]
         assert halves[index] > 10 * halves[1 - index]
+
+
+def test_a_link_from_the_first_release_opens(app):
+    look = {"version": 1, "styles": ["top:half-tuck"], "offsets": {"top": {"left_side": [0.05, 0.0]}}}
+    garments = ["garments/top/green-polo", "garments/trousers/blue-jeans"]
+    text = json.dumps({"person": "people/man-slim", "garments": garments, "look": look})
+    page = app.page()
+    page["keys"]["value"]["link"] = base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+    page.load()
+    assert app.visit().clothes.outfit.ids == {"people/man-slim", *garments}
+    assert saved_look(page).items() >= look.items()
 
 
 def test_a_look_applies_what_fits_and_names_the_rest(app):
