@@ -1,6 +1,7 @@
 """Builds the app and serves it, with defaults that are safe for strangers' photos."""
 
 import os
+import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -70,6 +71,8 @@ def _keep_open(loader: Loader, *folders: Files) -> None:
 
 
 def _blocks(loader: Loader, files: Files) -> gr.Blocks:
+    # Or Gradio tabulates all past events after each, for a monitoring page that is off.
+    os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
     blocks = ForgetfulBlocks(
         title="Fitting Room",
         analytics_enabled=False,

@@ -21,7 +21,8 @@ IDLE_SECONDS, VISIT_SECONDS = 30 * 60, 24 * 3600
 MOST_VISITS, MOST_BYTES = 500, 700_000_000
 WARM_VISITS, RECENT_VISITS = 2, 32
 """Only the latest keep their workings, of some 30 MB each, and the pictures that are on show."""
-MOST_UPLOADS, UPLOAD_BYTES = 16, 450_000_000
+MOST_UPLOADS, UPLOAD_BYTES = 16, 600_000_000
+"""Room for a person, a garment and a portrait of 48 megapixels each."""
 INBOX_FILES, INBOX_BYTES = 64, 150_000_000
 PAGES_KEPT = 4
 FULL = "There is no room for another photo. Remove one under “Your uploads”, at the foot of the page."

@@ -132,7 +132,11 @@ def download_comparison(session: Session) -> None:
 
 def download_picture(session: Session) -> None:
     haircut = session.visit.hair.haircut
-    session.offer_picture("hairstyle", advising.restyled(session, head(session, haircut).whole, haircut))
+    outfit = _outfit(session, haircut)
+    portrait = (
+        dressing.dressed_portrait(session, outfit) if outfit else advising.own_portrait(session, haircut)
+    )
+    session.offer_picture("hairstyle", advising.restyled(session, portrait, haircut))
 
 
 def _outfit(session: Session, haircut: ChosenHaircut) -> ChosenOutfit | None:

@@ -7,8 +7,10 @@ import numpy as np
 from PIL import Image
 
 from pipeline.errors import InputError
+from pipeline.hair.portrait import Portrait
 from pipeline.outfit.plan import choices
 from pipeline.perception.garment import Garment
+from pipeline.photos import read_photo
 from pipeline.points import CATEGORIES
 from pipeline.result import Result
 from pipeline.ui.hair import advising
@@ -20,6 +22,8 @@ from pipeline.ui.session import Session
 from pipeline.ui.tryon import looks
 from pipeline.ui.tryon.controls import Controls, controls_of
 from pipeline.ui.tryon.outfits import ChosenOutfit, to_link
+
+NO_PHOTO = np.empty((0, 0, 3), np.uint8)
 
 
 def wearer(session: Session, outfit: ChosenOutfit) -> Wearer:
@@ -84,7 +88,10 @@ def with_haircut(session: Session, outfit: ChosenOutfit, image: Image.Image) -> 
 
 
 def dressed_head(session: Session, outfit: ChosenOutfit, photo: str = "whole") -> FramedHead:
-    """The head in the "whole" or the "framed" picture of an outfit. The body is never read from that."""
+    """The head in the "whole" or the "framed" picture of an outfit. The body is never read from that.
+
+    The picture itself is not kept with it, since it may be huge.
+    """
     kept, id = session.visit.hair.dressed, to_link(outfit)
     if photo not in kept or kept[photo].id != id:
         face = session.subject(outfit.person).face
@@ -92,14 +99,20 @@ def dressed_head(session: Session, outfit: ChosenOutfit, photo: str = "whole") -
             face = wearer(session, outfit).in_frame(face)
         kept.pop(photo, None)
         head = read_head(session.services.advisor, _image(session, outfit, photo == "whole"), face)
-        kept[photo] = DressedHead(id, "", "", head)
+        kept[photo] = DressedHead(id, "", "", replace(head, whole=replace(head.whole, photo=NO_PHOTO)))
     return kept[photo].head
+
+
+def dressed_portrait(session: Session, outfit: ChosenOutfit) -> Portrait:
+    """At the full size of the photo."""
+    portrait = dressed_head(session, outfit).whole
+    return replace(portrait, photo=read_photo(_image(session, outfit, full_size=True))[0])
 
 
 def whole_picture(session: Session) -> Image.Image:
     outfit, hair = session.visit.clothes.outfit, session.visit.hair
     if hair.with_clothes and has_haircut(session, outfit):
-        return advising.restyled(session, dressed_head(session, outfit).whole, hair.haircut)
+        return advising.restyled(session, dressed_portrait(session, outfit), hair.haircut)
     return _image(session, outfit, full_size=True)
 
 
