@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import contextmanager
 
 import pytest
 
@@ -18,17 +19,21 @@ from pipeline.ui.visits import Visits
 ALICE, BOB = "a" * 40, "b" * 40
 
 
+@contextmanager
+def served(loader, folder):
+    files = Files(folder)
+    blocks = server._blocks(loader, files)
+    try:
+        yield blocks, Server(server._launch(blocks, files, "127.0.0.1", None, False), os.getpid(), folder)
+    finally:
+        blocks.close(verbose=False)
+
+
 class App:
     now = 0.0
 
-    def __init__(self, room, folder):
-        loader, files = Loader(None, None, "cpu"), Files(folder)
-        self.services = Services(room, list_examples(find_examples()))
-        loader.services.set_result(self.services)
-        self.blocks = server._blocks(loader, files)
-        self.server = Server(
-            server._launch(self.blocks, files, "127.0.0.1", None, False), os.getpid(), folder
-        )
+    def __init__(self, services, blocks, server):
+        self.services, self.blocks, self.server = services, blocks, server
 
     def page(self, key=ALICE, tab="Clothes"):
         page = Visitor(self.server, key=key)
@@ -48,9 +53,10 @@ class App:
 
 @pytest.fixture(scope="module")
 def running(room, tmp_path_factory):
-    app = App(room, tmp_path_factory.mktemp("files"))
-    yield app
-    app.blocks.close(verbose=False)
+    loader, services = Loader(None, None, "cpu"), Services(room, list_examples(find_examples()))
+    loader.services.set_result(services)
+    with served(loader, tmp_path_factory.mktemp("files")) as started:
+        yield App(services, *started)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
+from in_process import served
 from PIL import Image
 
 from benchmarks.serving import APP, PATIENCE_SECONDS, Visitor, running_app
@@ -22,6 +23,8 @@ from pipeline import HairAdvisor
 from pipeline.examples import find_examples
 from pipeline.hair.gallery import INDEX, open_gallery
 from pipeline.photos import EDITED
+from pipeline.ui.loading import Loader
+from pipeline.ui.page import deferred
 
 
 @pytest.fixture(scope="module")
@@ -175,6 +178,17 @@ def test_the_page_can_open_before_torch_is_imported():
         "import sys, pipeline.cli, pipeline.ui.server; pipeline.cli._parser(); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", check], cwd=APP.parent, text=True) == "False\n"
+
+
+def test_a_request_that_comes_before_the_models_imports_nothing(monkeypatch, tmp_path):
+    """Frames that are under way when torch is imported are never freed, nor the photos that they reach."""
+    loader, imported = Loader(None, None, "cpu"), []
+    monkeypatch.setattr(deferred, "import_module", imported.append)
+    with served(loader, tmp_path) as (_, early):
+        page = Visitor(early)
+        loader.close()
+        page.open()
+    assert (page.errors, imported) == (["The app could not start."], [])
 
 
 def test_a_fault_found_behind_the_open_page_ends_the_app_in_one_line(tmp_path, capfd):

@@ -159,15 +159,17 @@ class Events:
         def handle(
             data: gr.EventData, request: gr.Request, progress: gr.Progress = PROGRESS, *sent: Any
         ) -> Updates:
+            # First, so that no request imports torch: it would keep this frame, and so the visit, for ever.
+            services = self.services
             keys, memo, *values = sent
             try:
                 keys, memo = sessions.read_keys(keys), sessions.read_memo(memo)
             except InputError as error:
                 raise gr.Error(f"{html.escape(str(error))} Reload the page.", print_exception=False) from None
             if event.deletes_visit:
-                self.services.forget(keys)
+                services.forget(keys)
                 memo = memo and memo.blank()
-            with self.services.session(keys, memo) as session:
+            with services.session(keys, memo) as session:
                 session.progress = progress
                 shown = session.visit.shown_on(request.session_hash or "")
                 updates = self._serve(event, session, shown, data, values)
