@@ -50,8 +50,8 @@ class ForgetfulBlocks(gr.Blocks):
 class Section(ABC):
     """A tab, or the foot of the page. The components that `show` sets must be among its attributes."""
 
-    progress_on: gr.HTML | None = None
-    """Where the progress of slow work shows."""
+    progress_on: gr.HTML
+    """Where the progress of slow work shows. Without it, Gradio would redraw every output at every event."""
 
     def __init__(self, events: Events) -> None:
         self.events = events

@@ -34,7 +34,7 @@ class Page(Section):
     def __init__(self, blocks: gr.Blocks, loader: Loader) -> None:
         events = Events(loader)
         super().__init__(events)
-        parts.text(HEADING, elem_id="heading")
+        self.progress_on = parts.text(HEADING, elem_id="heading")
         with gr.Tabs(elem_id="tabs") as self.tabs:
             with gr.Tab("Clothes", id="clothes"):
                 clothes = events.tabs["clothes"] = ClothesTab(events)
@@ -61,6 +61,7 @@ class Page(Section):
             outputs=[clothes.people, clothes.wardrobe],
             postprocess=False,
             show_progress="hidden",
+            show_progress_on=self.progress_on,
             concurrency_limit=None,
             api_visibility="private",
         )
