@@ -51,6 +51,14 @@ def change(session: Session, **changes: Any) -> None:
     session.visit.hair.with_clothes = True
 
 
+def clear_wishes(session: Session) -> None:
+    change(session, **_defaults(WISHES - {"top"}))
+
+
+def reset_nudges(session: Session) -> None:
+    change(session, **_defaults({"across", "down", "scale"}))
+
+
 def list_more(session: Session) -> None:
     change(session, top=advising.longer_list(session))
 
@@ -142,6 +150,10 @@ def download_picture(session: Session) -> None:
 def _outfit(session: Session, haircut: ChosenHaircut) -> ChosenOutfit | None:
     outfit = session.visit.clothes.outfit
     return outfit if outfit.person == haircut.portrait and outfit.garments else None
+
+
+def _defaults(names: set[str]) -> dict[str, Any]:
+    return ChosenHaircut(portrait="").model_dump(include=names)
 
 
 def _changed(session: Session, **changes: Any) -> ChosenHaircut:

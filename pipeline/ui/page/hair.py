@@ -99,8 +99,7 @@ class HairTab(Section):
         self.on(self.any_colour.submit, partial(_choose, "colour"), self.any_colour)
         for index, slider in self.weights.items():
             self.on_change(slider, partial(_weigh, index))
-        cleared = {**dict.fromkeys(choices.FILTERS), "weights": [1] * len(choices.RATIOS)}
-        self.on(clear.click, partial(restyling.change, **cleared))
+        self.on(clear.click, restyling.clear_wishes)
 
     def _cuts(self) -> None:
         with parts.card(3, "Cuts for this face"):
@@ -128,8 +127,7 @@ class HairTab(Section):
             comparison = parts.button("Save before and after", "small")
         for name, slider in self.nudges.items():
             self.on_change(slider, partial(_nudge, name))
-        at_rest = {name: rest for name, (*_, rest) in NUDGES.items()}
-        self.on(reset.click, partial(restyling.change, **at_rest))
+        self.on(reset.click, restyling.reset_nudges)
         self.on(download.click, restyling.download_picture)
         self.on(comparison.click, restyling.download_comparison)
 
