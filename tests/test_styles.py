@@ -201,7 +201,7 @@ def test_an_edit_saved_as_a_style_works_on_other_garments(dress):
         ({"offsets": {"top": {"left_elbow_outer": (0, 0.1)}}}, "no point 'left_elbow_outer'"),
         ({"offsets": {"skirt": {"left_hip": (0, 0.1)}}}, "outfit has none"),
         ({"offsets": {"top": {"left_hem": (0, float("nan"))}}}, "offsets.top.left_hem"),
-        ({"look": {"version": 2}}, "'version'"),
+        ({"look": {"version": 3}}, "'version'"),
         ({"look": {"version": 1, "styles": "open"}}, "'styles'"),
     ],
 )
