@@ -9,8 +9,8 @@ from pipeline.core.geometry import direction
 from pipeline.outfit.look import Look
 from pipeline.outfit.styles import FURTHEST
 from pipeline.points import CATEGORIES, POINTS_OF, SIDES
+from pipeline.ui.people import framed
 from pipeline.ui.tryon import looks
-from pipeline.ui.tryon.closet import framed
 from pipeline.ui.tryon.outfits import ChosenOutfit, from_link, to_link
 from pipeline.ui.tryon.sliders import added, sliders_for
 from pipeline.ui.tryon.words import point_words

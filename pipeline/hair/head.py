@@ -60,8 +60,10 @@ class Head:
         return self.mesh.cm
 
 
-def find_head(photo: Pixels, finder: FaceFinder, perceiver: Perceiver) -> Head:
+def find_head(photo: Pixels, finder: FaceFinder, perceiver: Perceiver, face: Box | None = None) -> Head:
     faces = finder.boxes(photo)
+    if face:
+        faces = [face, *(other for other in faces if distance(other.corner, face.corner) > face.size[0])]
     mesh = _find_mesh(photo, faces, finder, perceiver)
     _check_pose(mesh, size_of(photo))
     reach = np.array([(-BESIDE, -ABOVE), (BESIDE, BELOW)]) * mesh.width
