@@ -15,10 +15,11 @@ from pipeline.core.masks import blurred, distance_to, grown, islands, opened, to
 from pipeline.networks.layout_generator import LayoutGenerator
 from pipeline.paint.fill import fill_holes
 from pipeline.paint.flesh import body_depths
+from pipeline.paint.patches import repatched
 from pipeline.paint.shading import DepthMap
 from pipeline.paint.skin import Skin, paint_skin
 from pipeline.paint.sprites import Sprite
-from pipeline.paint.strands import hair_behind, hair_edge
+from pipeline.paint.strands import INWARDS, hair_behind, hair_edge
 from pipeline.perception.covering import find_covering
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -29,9 +30,11 @@ from pipeline.perception.worn import Attire, read_attire
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
-BACKGROUND_REACHES = (9.0, 1.5)
+SCENE_REACH, BACKDROP_REACH = 9.0, 1.5
 """Centimetres over which a scene is mirrored in, and a plain backdrop, where any repeat would show."""
 SPECK, LARGEST_PRINT, LARGEST_STRAY = 22, 130, 300
+STRANDS_OVERLAP = 5
+"""Pixels by which solid hair goes on under the matte of its edge, so that no seam shows."""
 COVERING_EDGE = 2
 """Pixels round a head covering over which it fades into the garment behind it."""
 SMALLEST_SCARF = 160
@@ -118,7 +121,10 @@ def in_photo(labels: Labels, box: Box, photo: Pixels) -> Array:
 def empty_plate(canvas: Pixels, labels: Labels, body: Body, light: Light) -> Array:
     hole = distance_to(labels > 0) <= (HALO + 0.5) * body.cm + 1
     unseen = polygon(body.trunk.outline(SHOULDER + 3, CROTCH - 4, -4 * body.cm), size_of(labels))
-    return fill_holes(canvas, ~hole, hole & ~unseen, float(mix(*BACKGROUND_REACHES, light.frontal)) * body.cm)
+    if light.frontal > 0.5:
+        return fill_holes(canvas, ~hole, hole & ~unseen, BACKDROP_REACH * body.cm)
+    mirrored = fill_holes(canvas, ~hole, hole & ~unseen, SCENE_REACH * body.cm)
+    return repatched(mirrored, ~hole, hole & ~unseen, SCENE_REACH * body.cm)
 
 
 def _face(figure: Figure, body: Body) -> Array:
@@ -137,9 +143,16 @@ def _carried(figure: Figure, face: Mask, body: Body, zones: Zones) -> tuple[Arra
     carried = any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
     carried = _without_prints(carried, labels, face, body.cm)
     hair = carried & (labels == Label.HAIR)
-    share = blurred(hair, 1) if figure.hair is None else figure.hair * (hair | (labels != Label.HAIR))
-    strands = hair_edge(canvas, hair, share, labels, body.cm)
-    carried[strands.box.slices] &= ~(hair[strands.box.slices] & (strands.alpha > 0) & (strands.alpha < 0.98))
+    share, hanging = blurred(hair, 1), zones.level > SHOULDER
+    if (
+        figure.hair is not None
+    ):  # Above the shoulders, hair may as well be behind the clothes: it must not grow.
+        share = np.minimum(figure.hair, np.where(hanging, hair | (labels != Label.HAIR), 2 * share))
+    strands = hair_edge(canvas, hair, share, labels, hanging, body.cm)
+    if strands.box.empty:
+        return carried, strands, strands
+    inner = grown(hair & ~grown(any_of(labels, *CLOTHES), INWARDS * body.cm), STRANDS_OVERLAP)
+    carried &= ~hair | inner
     return carried, strands, hair_behind(canvas, hair, labels, body.cm).within(zones.level < SHOULDER + 3)
 
 

@@ -40,7 +40,8 @@ def test_the_point_loss_finds_points_and_skips_absent_ones():
     assert not heat[0, 1].any()
 
 
-def test_training_learns_and_resumes_exactly(room, tmp_path):
+@pytest.mark.parametrize("orthogonal", [False, True])
+def test_training_learns_and_resumes_exactly(room, tmp_path, orthogonal):
     def make(index, rng):
         labels = np.kron(rng.integers(2, size=(4, 4)), np.ones((8, 8))).astype(np.uint8)
         return {
@@ -57,7 +58,7 @@ def test_training_learns_and_resumes_exactly(room, tmp_path):
     def run(name, minutes):
         torch.manual_seed(0)
         network = Parser()
-        train(network, recorded, samples, Schedule(25, 2, 2e-2, 0, minutes), tmp_path / name)
+        train(network, recorded, samples, Schedule(25, 2, 2e-2, 0, minutes, orthogonal), tmp_path / name)
         return network.state_dict()
 
     whole = run("whole.pt", 5)

@@ -32,6 +32,7 @@ class Optimiser(torch.optim.AdamW):
         group = self.param_groups[1]
         for weight in group["params"]:
             if weight.grad is not None:
+                self.state[weight].setdefault("step", torch.zeros(()))  # AdamW wants one when it resumes.
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 update = weight.grad.lerp_(momentum.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)
                 weight.mul_(1 - group["lr"] * DECAY).sub_(_orthogonalised(update), alpha=group["lr"])

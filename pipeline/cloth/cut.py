@@ -14,7 +14,7 @@ from pipeline.perception.garment import Garment
 from pipeline.perception.scale import is_strapless
 
 STRAPLESS_TOP, OFF_SHOULDER_TOP = 12.5, 9.0
-SHORTEST = {"top": 33.0, "outerwear": 35.0, "dress": CROTCH + 7}
+SHORTEST = {"top": 34.5, "outerwear": 35.0, "dress": CROTCH + 7}
 """Levels."""
 MIDRIFF_SLIVER = 7.0
 """A hem that would leave less skin than this above the waistband reaches it instead."""

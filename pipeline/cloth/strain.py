@@ -14,7 +14,7 @@ MOST_SQUEEZE, YARN, HANGING = 0.11, 0.009, 0.008
 own weight."""
 THREADS = (1.0, 3.5)
 """The least and most centimetres between coarse threads that the folds allow for."""
-BIAS_GIVE = 0.45
+BIAS_GIVE = 0.6
 """The share of a shear that the weave takes up without folding."""
 POSED = 0.3
 """The share of the skeleton's own squeeze that stays in the cloth: friction never lets all of it relax."""

@@ -29,6 +29,8 @@ MOST_PIXELS, FINEST = 110_000, 4.2
 """The size of the small copy, and the most pixels to a centimetre in it."""
 CONTEXT = 5.0
 """Centimetres round the changes that it sees."""
+BRIGHTEST_SKIN = 0.1
+"""The share by which skin may be brightened."""
 SHADING_RANGE = 1.2
 """The span of the natural logarithm of shading that its plane holds."""
 
@@ -78,7 +80,11 @@ class Generator(nn.Module):
         output = self.unet(torch.cat([guess.picture * 4 - 2, *guess[1:-1], folds], dim=1))
         gains, colour = output.split([2, 3], dim=1)
         fabric, skin = torch.expm1(MOST_GAIN * torch.tanh(0.5 * gains)).split(1, dim=1)
-        return Change(fabric, skin, 0.2 * colour)
+        # Much brighter, skin would glow, and turn yellow once its red is full.
+        headroom = (1 / guess.picture[:, :1].clamp(min=0.5) - 1).clamp_(0.02, BRIGHTEST_SKIN)
+        return Change(
+            fabric, torch.where(skin > 0, headroom * torch.tanh(skin / headroom), skin), 0.2 * colour
+        )
 
 
 def shading_plane(shading: Tensor) -> Tensor:

@@ -14,7 +14,19 @@ from pipeline.core.geometry import Box, across
 from pipeline.networks.unet import halving
 from pipeline.outfit.drape import Drape
 from pipeline.perception.garment import Garment
-from pipeline.points import CATEGORIES, FRONT, LEGS, NAMES, NECK, SLEEVES, Part, Points, both, facing_name
+from pipeline.points import (
+    CATEGORIES,
+    FRONT,
+    LEGS,
+    NAMES,
+    NECK,
+    SIDES,
+    SLEEVES,
+    Part,
+    Points,
+    both,
+    facing_name,
+)
 
 MOST_MOVE, TOGETHER, SPAN = 2.0, 3.5, 20.0
 """Centimetres: the furthest move on an axis, how near points must be to share one, and the inputs' unit."""
@@ -25,6 +37,21 @@ OPPOSITE = [NAMES.index(facing_name(name)) for name in NAMES]
 TUCKABLE = torch.tensor([name in ("torso_centre", "hem_centre", *both("side", "hem")) for name in NAMES])
 """Only these points are told of a tuck, so that it leaves the print on the chest where it is."""
 FRONTS = torch.tensor([[name in FRONT and other == facing_name(name) for other in NAMES] for name in NAMES])
+ALONG_AN_EDGE = 22.0
+"""Centimetres over which the points of one edge share their moves."""
+EDGES = [
+    [f"{side}_{name}" for name in names]
+    for side in SIDES
+    for names in (
+        ("arm_outer", "elbow_outer", "cuff_outer"),
+        ("arm_inner", "elbow_inner", "cuff_inner"),
+        ("armpit", "side", "hip", "hem", "knee_outer", "leg_outer"),
+        ("knee_inner", "leg_inner"),
+    )
+]
+ONE_EDGE = torch.tensor(
+    [[any({name, other} <= {*edge} for edge in EDGES) for other in NAMES] for name in NAMES]
+)
 
 
 class Question(NamedTuple):
@@ -83,13 +110,12 @@ class Regressor(nn.Module):
 
 
 def _together(moves: Tensor, question: Question) -> Tensor:
-    """Points that are close move as one, so a strap keeps its width; so do the two fronts of a coat."""
+    """Points that are close move as one, as do the two fronts of a coat; and an edge moves without kinks."""
     with torch.autocast(moves.device.type, enabled=False):
-        gaps = (question.guess[:, None] - question.guess[:, :, None]).square().sum(3) / TOGETHER**2
-        ties = (
-            torch.maximum(torch.exp(-gaps.clamp(max=30)), FRONTS.to(gaps))
-            * question.axes.any(3).any(2)[:, None]
-        )
+        gaps = (question.guess[:, None] - question.guess[:, :, None]).square().sum(3)
+        reach = torch.where(ONE_EDGE.to(gaps.device), ALONG_AN_EDGE, TOGETHER)
+        ties = torch.maximum(torch.exp(-(gaps / reach**2).clamp(max=30)), FRONTS.to(gaps))
+        ties = ties * question.guess.any(2)[:, None]
         shared = ties @ moves / (ties.sum(2, keepdim=True) + 1e-6)
     return ((shared[:, :, None] * question.axes).sum(3, keepdim=True) * question.axes).sum(2)
 
@@ -166,7 +192,7 @@ def _freedom(points: Points, tucked: float) -> Array:
     """`(49, 2)`. Points move only across the body: lengths are the garment's own."""
     free = np.tile([1.0, 0.0], (len(NAMES), 1))
     free[np.isin(NAMES, both("hem"))] *= 1 - tucked
-    # A neckline keeps its shape, a waistband goes round the body, and shoulders rest on it.
-    fixed = (*NECK, *both("waist", "hip", "shoulder", "arm_outer"))
+    # A neckline keeps its shape, a waistband goes round the body, and shoulders and sleeves rest on it.
+    fixed = (*NECK, *both("waist", "hip", "shoulder", "arm_outer", "elbow_outer"))
     free[[name not in points or name in fixed for name in NAMES]] = 0
     return free

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pipeline.body.outline import CROTCH, ELBOW, WAIST, WRIST
-from pipeline.body.zones import ARM, Zone, Zones, limb_mask, shorts_shape
+from pipeline.body.zones import ARM, ARM_ROOT, Zone, Zones, limb_mask, shorts_shape
 from pipeline.core.arrays import Array, Mask, Pixels, size_of
 from pipeline.core.geometry import Box
 from pipeline.core.masks import grown
@@ -62,9 +62,10 @@ def clear(outfit: Outfit) -> Cleared:
 
 def _mendable(zones: Zones, kinds: Array, share: Array) -> tuple[Array, Array]:
     made_up = cv2.convertScaleAbs(share, alpha=255)
-    skin = cv2.multiply(made_up, cv2.blur((kinds == Kind.SKIN) * np.uint8(255), (3, 3)), scale=1 / 255)
+    skin, edged = kinds == Kind.SKIN, grown(kinds == Kind.SKIN, 2)
+    skin = cv2.multiply(made_up, cv2.blur(grown(skin, -1) * np.uint8(255), (3, 3)), scale=1 / 255)
     modest = (zones.chest | zones.pelvis) & (zones.zone < Zone.LEFT_ARM)
-    return skin, (made_up - skin) * ~modest
+    return skin, made_up * ~(modest | edged)
 
 
 def what_clears(outfit: Outfit) -> tuple[object, ...]:
@@ -165,9 +166,11 @@ def _arm(outfit: Outfit, side: str, under: Array, made: Array, gone: Mask) -> Ar
     sprite.cover(painted)
     np.copyto(made, np.uint8(Kind.SKIN), where=painted)
     # Below its old sleeve, the photo already shows how much of an arm is in front.
-    in_front = own & (zones.station < max(limb.bare_from, ELBOW * (not limb.set_back)) + 4)
+    in_front = own & (zones.station < limb.bare_from + 4)
     if limb.set_back:
         in_front &= ~zones.snug | (zones.station > int(ELBOW) + 8)
+    else:
+        in_front |= limb_mask(limb, ARM_ROOT + 8, ELBOW, size_of(own))
     if hand is not None and outfit.needs_hand(side):
         in_front |= hand | (own & (zones.station > int(WRIST) - 8))
     in_front |= zones.limbs[side]

@@ -14,7 +14,7 @@ from pipeline.cloth.surface import Folder, Surface, surfaces
 from pipeline.cloth.wear import Fitting, Wear
 from pipeline.core.arrays import Array
 from pipeline.core.geometry import mix, ramp, sampled
-from pipeline.core.space import triangles_of, vertex_normals
+from pipeline.core.space import noise, triangles_of, vertex_normals
 from pipeline.outfit.drape import SHOWN, Drape
 from pipeline.outfit.landmarks import Seen, locate_marks, reach_of
 from pipeline.outfit.sheets import inside_of, outside_of
@@ -39,8 +39,10 @@ MATERIALS: dict[Category, Material] = {
     "dress": Material(0.55, 0.15, 0.8),
     "outerwear": Material(1.1, 0.8, 0.5),
 }
-TAUT, CREASED = 0.65, 0.7
+TAUT, CREASED = 0.5, 0.7
 """The share of its squeeze that makes folds where cloth lies on the body, and where its photo has some."""
+PATCHY, PATCHES = 0.45, (17.0, 34.0, 17.0)
+"""Spare cloth gathers unevenly: by this share, in patches of so many centimetres."""
 
 
 def drape_garment(
@@ -97,8 +99,8 @@ def _wrinkling(cloth: Cloth, room: Array) -> Array:
     share = mix(TAUT, 1, ramp(room, 0, 1.2))
     trunk = cloth.parts.get("trunk", np.zeros(0, int))
     levels = cloth.unworn[trunk, 1]
-    share[trunk] *= mix(TAUT, 1, ramp(levels, ARMPIT - 4, ARMPIT + 12) * ramp(levels, HIP + 12, HIP - 4))
-    return share
+    share[trunk] *= mix(0.7, 1, ramp(levels, ARMPIT - 4, ARMPIT + 12) * ramp(levels, HIP + 12, HIP - 4))
+    return share * (1 + PATCHY * noise(cloth.unworn, PATCHES, np.random.default_rng(1))).clip(0.2, 1.7)
 
 
 def _on_trunk(body: Body, points: Array) -> Array:
