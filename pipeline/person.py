@@ -18,8 +18,9 @@ from pipeline.paint.flesh import body_depths
 from pipeline.paint.patches import repatched
 from pipeline.paint.shading import DepthMap
 from pipeline.paint.skin import Skin, paint_skin
-from pipeline.paint.sprites import Sprite
-from pipeline.paint.strands import INWARDS, hair_behind, hair_edge
+from pipeline.paint.sprites import Sprite, box_around
+from pipeline.paint.strands import hair_behind, hair_edge
+from pipeline.perception.colours import unlikeness
 from pipeline.perception.covering import find_covering
 from pipeline.perception.figure import Figure, check_facing, find_figure
 from pipeline.perception.labels import CLOTHES, Label, any_of
@@ -33,8 +34,8 @@ HALO = 1.6
 SCENE_REACH, BACKDROP_REACH = 9.0, 1.5
 """Centimetres over which a scene is mirrored in, and a plain backdrop, where any repeat would show."""
 SPECK, LARGEST_PRINT, LARGEST_STRAY = 22, 130, 300
-STRANDS_OVERLAP = 5
-"""Pixels by which solid hair goes on under the matte of its edge, so that no seam shows."""
+STRANDS = 4.0
+"""Centimetres into hair within which the clothes may show through it."""
 COVERING_EDGE = 2
 """Pixels round a head covering over which it fades into the garment behind it."""
 SMALLEST_SCARF = 160
@@ -141,18 +142,10 @@ def _carried(figure: Figure, face: Mask, body: Body, zones: Zones) -> tuple[Arra
     """The mask of solid hair, hat, glasses and bag; the hair's edge; and its part behind the shoulders."""
     canvas, labels = figure.canvas, figure.labels
     carried = any_of(labels, Label.HAIR, Label.HAT, Label.GLASSES, Label.BAG)
-    carried = _without_prints(carried, labels, face, body.cm)
+    carried = _without_prints(carried, labels, face, body.cm) & ~_between_strands(canvas, labels, body, zones)
     hair = carried & (labels == Label.HAIR)
-    share, hanging = blurred(hair, 1), zones.level > SHOULDER
-    if (
-        figure.hair is not None
-    ):  # Above the shoulders, hair may as well be behind the clothes: it must not grow.
-        share = np.minimum(figure.hair, np.where(hanging, hair | (labels != Label.HAIR), 2 * share))
-    strands = hair_edge(canvas, hair, share, labels, hanging, body.cm)
-    if strands.box.empty:
-        return carried, strands, strands
-    inner = grown(hair & ~grown(any_of(labels, *CLOTHES), INWARDS * body.cm), STRANDS_OVERLAP)
-    carried &= ~hair | inner
+    strands = hair_edge(canvas, hair, labels, zones.level > SHOULDER, body.cm)
+    carried[strands.box.slices] &= ~(hair[strands.box.slices] & (strands.alpha > 0) & (strands.alpha < 0.98))
     return carried, strands, hair_behind(canvas, hair, labels, body.cm).within(zones.level < SHOULDER + 3)
 
 
@@ -166,6 +159,23 @@ def _without_prints(mask: Mask, labels: Labels, face: Mask, cm: float) -> Array:
     share = on_clothes / np.maximum(rim, 1)
     printed = (areas < SPECK * cm**2) & (share > 0.4) | (areas < LARGEST_PRINT * cm**2) & (share > 0.97)
     return mask & (~np.take(printed, numbers) | grown(face, 2 * cm))
+
+
+def _between_strands(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Array:
+    """What was labelled as the fringe of hair that lies on the clothes, but is not the hair's colour."""
+    hair, found = labels == Label.HAIR, np.zeros(labels.shape, bool)
+    box = box_around(hair, 2 * body.cm)
+    if not hair.any():
+        return found
+    hair, level = hair[box.slices], zones.level[box.slices]
+    gap = distance_to(any_of(labels[box.slices], *CLOTHES)) / body.cm
+    fringe = hair & (gap < STRANDS) & (level > 0)
+    sure = grown(hair, -0.7 * body.cm) & (gap > STRANDS)
+    if not fringe.any() or sure.sum() < SPECK * body.cm**2:
+        return found
+    foreign = blurred(unlikeness(canvas[box.slices], sure), 0.25 * body.cm) > mix(2.2, 4.5, gap / STRANDS)
+    found[box.slices] = touching((fringe & foreign) | (gap == 0), gap == 0) & hair
+    return found
 
 
 def _earrings(labels: Labels, body: Body) -> Array:

@@ -35,7 +35,7 @@ class Result:
 
     @cached_property
     def warnings(self) -> list[str]:
-        """Sentences for the shopper: what was shortened, guessed or may look wrong. Empty when all is well."""
+        """For the shopper: what was shortened, guessed or may look wrong. Empty when all is well."""
         shortened = [warnings_of(category, drape.shortened) for category, drape in self.drapes.items()]
         return [*chain(*shortened), *doubts(Outfit(self.person, self.plan, self.drapes), self.picture)]
 

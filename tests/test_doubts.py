@@ -3,6 +3,7 @@
 import csv
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from running import fitting_room
 
@@ -59,3 +60,8 @@ def test_a_catalogue_carries_warnings_even_for_unchanged_pictures(photos, tmp_pa
         fitting_room("catalogue", tmp_path / "shop.csv", *options)
         (row,) = csv.DictReader((tmp_path / "out" / "outcomes.csv").read_text("utf-8-sig").splitlines())
         assert row["status"] == status and "hem" in row["warnings"]
+
+
+def test_a_second_person_is_named(room, pixels, garment):
+    both = np.hstack([pixels("woman-slim"), pixels("man-slim")])
+    assert "more than one person" in room.dress(both, [garment("green-polo")]).warnings[0]

@@ -56,7 +56,7 @@ def test_straight_hair_ends_in_tips_of_its_own_colour():
     canvas[:100, 50:150] = np.random.default_rng(0).integers(20, 70, (100, 1))
     labels[:100, 50:150] = Label.HAIR
     hair = labels == Label.HAIR
-    edge, made = hair_edge(canvas, hair, hair.astype(np.float32), labels, hair, 8), np.full_like(canvas, 255)
+    edge, made = hair_edge(canvas, hair, labels, hair, 8), np.full_like(canvas, 255)
     edge.paste(made)
     assert np.ptp((made[100:, 60:140, 0] < 200).sum(0)) > 6
     assert np.ptp(made, axis=2).max() < 8

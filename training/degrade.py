@@ -9,10 +9,11 @@ from pipeline.body.outline import Body
 from pipeline.body.zones import Zones
 from pipeline.core.arrays import Array, Size, resize, size_of
 from pipeline.core.geometry import Box, mix, polygon, ramp
-from pipeline.core.masks import blurred, distance_to, grown, islands, opened
+from pipeline.core.masks import blurred, distance_to, grown, opened
 from pipeline.networks.generator import SHEEN
 from pipeline.outfit.picture import SHADOW_DEPTH, SHADOW_DROP, SHADOW_WIDTH
 from pipeline.outfit.removal import FEATHER, INTO_SKIN
+from pipeline.paint.complexion import WARMTH
 from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.flesh import body_depths
 from pipeline.paint.skin import paint_skin
@@ -24,9 +25,11 @@ from pipeline.person import HALO, empty_plate
 from pipeline.research.occlusion import old_clothes, wobble
 from training.augment import plain_backdrop
 
-TONE_ERROR, EDGE = 0.05, 1.5
-"""The spread of painted skin's mean colour, as a logarithm; the pixels by which a label's edge may be off."""
-ROUNDED_OVER, WIDEST_FOLD, SOFTENED = 9.0, 4.0, (0.4, 1.0)
+EDGE = 1.5
+"""The pixels by which a label's edge may be off."""
+WIDEST_RELIEF, MOST_RELIEF = 1.6, 0.25
+"""Centimetres, and a share of the brightness: of skin's creases, bones and contact shadows."""
+ROUNDED_OVER, WIDEST_FOLD, SOFTENED = 9.0, 4.0, (0.3, 0.55)
 """Centimetres: from a garment's outline; of the shading that counts as folds; of the guess's blur."""
 PLAIN = {"colour": 0.045, "grain": 0.075, "range": 1.2}
 """A garment that varies less than this, in natural logarithms, shows only its shading."""
@@ -67,8 +70,8 @@ def redressed(figure: Figure, body: Body, zones: Zones, rng: np.random.Generator
     real, light = _inside(photo, skin), read_light(photo, labels, body)
     painted = _shaded(_painted_skin(before, body, zones, light), 1 - _shadow(fabric, cm))
     layers = (
-        (empty_plate(photo, before.labels, body, light), _toned(painted, real, share * skin, rng)),
-        (_inside(photo, labels == Label.BACKGROUND), real),
+        (empty_plate(photo, before.labels, body, light), painted),
+        (_inside(photo, labels == Label.BACKGROUND), _with_relief(painted, real, skin, cm)),
     )
     others = blurred(labels > Label.SKIN, 0.6)
     guess, truth = (
@@ -83,20 +86,15 @@ def _inside(photo: Array, mask: Array) -> Array:
     return np.where(sure[..., None], photo, spread(photo, sure).astype(np.uint8))
 
 
-def _toned(guess: Array, photo: Array, painted: Array, rng: np.random.Generator) -> Array:
-    """Each patch of painted skin a little off its true mean colour, either way.
+def _with_relief(painted: Array, real: Array, skin: Array, cm: float) -> Array:
+    """The painted skin, with the real skin's finer shading added.
 
-    Otherwise the generator learns how the street's light falls, and lightens everyone's chest.
+    Its broad shading is left alone. The street's light cannot be foreseen, and learning it flattens limbs.
     """
-    numbers, areas = islands(painted > 0.3)
-    sums = [
-        np.array([np.bincount(numbers.ravel(), plane.ravel()) for plane in cv2.split(picture)]).T
-        for picture in (guess, photo)
-    ]
-    off = rng.normal(0, TONE_ERROR, (len(areas), 1)) + rng.normal(0, 0.25 * TONE_ERROR, (len(areas), 3))
-    gains = ((sums[1] + 1) / (sums[0] + 1) * np.exp(off)).clip(0.4, 2.5).astype(np.float32)
-    gains[0] = 1
-    return cv2.multiply(guess, gains[cv2.dilate(numbers.astype(np.uint16), np.ones((7, 7)))], dtype=cv2.CV_8U)
+    logs = np.log(real @ LUMA + 12)
+    broad = blurred(logs * skin, WIDEST_RELIEF * cm) / (blurred(skin, WIDEST_RELIEF * cm) + 1e-4)
+    relief = (logs - broad).clip(-MOST_RELIEF, MOST_RELIEF) * grown(skin, 2)
+    return (painted * (1 + relief[..., None] * WARMTH)).clip(0, 255).astype(np.uint8)
 
 
 def on_a_backdrop(figure: Figure, rng: np.random.Generator) -> Figure:
@@ -163,7 +161,7 @@ def reshaded(
 ) -> Degraded:
     """A garment of another `albedo`: its real `folds` in the truth, and as soft as a mesh's in the guess."""
     broad, alpha = _roundness(mask, cm), ramp(blurred(grown(mask, 1), 0.7), 0.1, 0.9)
-    soft = broad * np.exp(rng.uniform(0.85, 1.25) * blurred(folds, rng.uniform(*SOFTENED) * cm))
+    soft = broad * np.exp(blurred(folds, rng.uniform(*SOFTENED) * cm))
     return replace(
         degraded,
         guess=blend(degraded.guess, _shaded(albedo, soft), alpha),

@@ -4,25 +4,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from pipeline.networks.generator import Generator, changed
 from training.cache import Batch, Sample, fill_cache
-from training.critic import Critic
 from training.exporting import export, weights_folder
 from training.loop import Schedule, fresh, train
 from training.restorations import Restorations, guess_of, load_crops
 from training.sources import Sources, options
 
-WEIGHTS = {"pixels": 5.0, "perceptual": 1.0, "adversarial": 0.3, "critic": 0.3}
 SKIN_WEIGHT, LISTED = 4.0, 20_000
-STEPS, BATCH, RATE = 6000, 6, 1.5e-3
-
-
-class Rivals(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.generator, self.critic = Generator(), Critic()
+STEPS, BATCH, RATE = 4400, 6, 1.5e-3
 
 
 def restored(generator: Generator, batch: Batch) -> Tensor:
@@ -31,16 +23,18 @@ def restored(generator: Generator, batch: Batch) -> Tensor:
     return changed(batch["picture"], generator(guess_of(batch)), batch["graded"], batch["skin"], rest)
 
 
-def losses(rivals: Rivals, batch: Batch) -> dict[str, Tensor]:
-    made = restored(rivals.generator, batch)
-    shaded = torch.maximum(batch["skin"], batch["graded"])
-    terms = {"pixels": ((made - batch["truth"]).abs() * (1 + (SKIN_WEIGHT - 1) * shaded)).mean()}
-    terms |= rivals.critic(made, batch["truth"], shaded)
-    return {name: WEIGHTS[name] * value for name, value in terms.items()}
+def losses(network: Generator, batch: Batch) -> dict[str, Tensor]:
+    """L1 on colours and on their slopes. Perceptual and adversarial losses mottle skin, and lose blind."""
+    error = restored(network, batch) - batch["truth"]
+    weight = 1 + (SKIN_WEIGHT - 1) * torch.maximum(batch["skin"], batch["graded"])
+    slopes = (error.diff(dim=2).abs() * weight[:, :, 1:]).mean() + (
+        error.diff(dim=3).abs() * weight[..., 1:]
+    ).mean()
+    return {"pixels": 10 * (error.abs() * weight).mean(), "slopes": 10 * slopes}
 
 
-def show(rivals: Rivals, batch: Batch) -> list[Tensor]:
-    return [batch["picture"], restored(rivals.generator, batch), batch["truth"]]
+def show(network: Generator, batch: Batch) -> list[Tensor]:
+    return [batch["picture"], restored(network, batch), batch["truth"]]
 
 
 def samples(sources: Sources) -> list[Path]:
@@ -77,10 +71,10 @@ def main() -> None:
     args = options(__doc__)
     out = weights_folder(args, "generator")
     paths = samples(Sources(args))
-    rivals = fresh(Rivals, args)
+    network = fresh(Generator, args)
     schedule = Schedule(round(STEPS * args.scale), BATCH, RATE, args.seed, args.minutes, orthogonal=True)
-    train(rivals, losses, paths, schedule, args.cache / "generator.pt", load_crops, show)
-    export(rivals.generator, out, "generator")
+    train(network, losses, paths, schedule, args.cache / "generator.pt", load_crops, show)
+    export(network, out, "generator")
 
 
 if __name__ == "__main__":

@@ -155,7 +155,8 @@ def _as_seen(pose: Pose, side: str, arm: Limb, trunk: Trunk, labels: Labels) -> 
     further = SIDES[side] * (pose.depth[INDEX["left_shoulder"]] - pose.depth[INDEX["right_shoulder"]])
     set_back = further > TURNED and pose.depth[elbow] > pose.depth[INDEX[f"{side}_shoulder"]] - FOLDED
     if upper.sum() > 4:
-        set_back = further > -TURNED and any_of(inner_half[:, upper], *CLOTHES).mean() > 0.35
+        covered = any_of(inner_half[:, upper], *CLOTHES).mean()
+        set_back = further > -TURNED and covered > (0.1 if set_back else 0.35)
     return replace(
         arm, set_back=bool(set_back), hidden=hidden, bare_from=bare_from, hand=pose.hands.get(side)
     )

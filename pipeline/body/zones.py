@@ -92,8 +92,9 @@ def map_zones(body: Body, labels: Labels) -> Zones:
             _paint_limb(layer, arm, ARM[side], start, end if arm.hand is None else min(end, WRIST + 3))
             shown = (layer[..., 0] > 0) & ~trunk if arm.hidden and start == ELBOW else layer[..., 0] > 0
             cv2.copyTo(layer, shown.view(np.uint8), painted)
-    hands = {side: _hand(arm, labels, body.cm) for side, arm in body.arms.items()}
+    hands = {side: _hand(arm, labels, body.cm, CUFF) for side, arm in body.arms.items()}
     for side, hand in hands.items():
+        painted[_hand(body.arms[side], labels, body.cm, 0)] = ARM[side], WRIST + CUFF
         painted[hand] = ARM[side], PALM
     zone, station = (np.ascontiguousarray(plane) for plane in cv2.split(_from_nearest(painted)))
     limbs = _real_arms(body, labels, trunk, zone, station)
@@ -130,14 +131,15 @@ def _pelvis(body: Body, size: Size) -> Array:
     return grown(np.any([polygon(cv2.convexHull(pixels[part])[:, 0], size) for part in parts], axis=0), 2)
 
 
-def _hand(arm: Limb, labels: Labels, cm: float) -> Array:
+def _hand(arm: Limb, labels: Labels, cm: float, start: float) -> Array:
+    """Its real skin, from `start` centimetres past the wrist."""
     if arm.hand is None:
         return np.zeros(labels.shape, bool)
-    hull = cv2.convexHull(arm.hand[1:].astype(np.float32))[:, 0]
+    hull = cv2.convexHull(arm.hand.astype(np.float32))[:, 0]
     drawn = polygon(hull, size_of(labels)).view(np.uint8)
     cv2.polylines(drawn, [fixed_point(hull)], True, (1,), round(2 * FINGER * cm), shift=SUBPIXEL_BITS)
     onward = direction(arm.hand[9] - arm.hand[0]) * cm
-    cuff = arm.hand[0] + np.array([(CUFF, 9), (CUFF, -9), (-9, -9), (-9, 9)]) @ [onward, across(onward)]
+    cuff = arm.hand[0] + np.array([(start, 9), (start, -9), (-9, -9), (-9, 9)]) @ [onward, across(onward)]
     cv2.fillPoly(drawn, [fixed_point(cuff)], (0,), shift=SUBPIXEL_BITS)
     return drawn.view(bool) & any_of(labels, Label.SKIN, Label.ACCESSORY)
 

@@ -29,7 +29,7 @@ STACKING, GATHERING = 0.06, 0.22
 LEANS, SLANT = (0.55, -0.3), 3.0
 """A short sleeve stands out from the shoulder, and its cuff is so many centimetres higher on that side. The
 spare of a long one hangs towards the body."""
-HOLD, CUFF_HOLD = 0.001, 0.25
+HOLD, CUFF_HOLD = 0.008, 0.25
 
 
 def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
@@ -54,8 +54,8 @@ def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
     slack = np.maximum(slack, LEAST_SHORT_SLACK * (1 - hanging))
     slack *= ((close.stations - DOME / 2) / mix(12, 24, hanging)).clip(0, 1)
     tube = close.eased(close.girths + slack, lean=(float(mix(*LEANS, hanging)) * sign, 0))
-    hold = HOLD * (1 + 10 * ramp(stations.mean(1, keepdims=True), 16, 6))
-    hold[0], hold[-1] = bool(cut.top), mix(CUFF_HOLD, 4 * HOLD, hanging * (not long))
+    hold = HOLD * (1 + ramp(stations.mean(1, keepdims=True), 16, 6))
+    hold[0], hold[-1] = bool(cut.top), mix(CUFF_HOLD, HOLD, hanging * (not long))
     bunching = 0.45 + ramp(np.abs(stations - ELBOW), 9, 2) * columns + 0.6 * ramp(stations, end - 16, end - 6)
     extra = long * ramp(stations, 10, 26) * mix(STACKING * bunching, GATHERING, cut.wear.pushed)
     source = ribbon(garment.panels[name].rails, 0.99 * rows, 0.94 * (2 * columns - 1))

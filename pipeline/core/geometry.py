@@ -92,7 +92,9 @@ def thin_plate(sources: Places, values: Array, at: Array, stiffness: float = 1e-
     # NumPy's BLAS would wake its threads for these small sums, and they then fight torch's for the cores.
     weights = cv2.solve(system, np.vstack([values, np.zeros((3, values.shape[1]))]))[1]
     terms = basis(((at.reshape(-1, 2) - centre) / spread).astype(np.result_type(at, np.float32)))
-    return np.einsum("kv,kn->vn", weights.astype(terms.dtype), terms).T.reshape(*at.shape[:-1], -1)
+    return np.einsum("kv,kn->vn", weights.astype(terms.dtype), terms).T.reshape(
+        *at.shape[:-1], values.shape[1]
+    )
 
 
 def transformed(points: Array, matrix: Array) -> Array:

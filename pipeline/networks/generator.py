@@ -23,14 +23,12 @@ from pipeline.perception.labels import Label
 
 SHEEN = 0.07
 """Folds show even on black fabric, as if it were this much brighter."""
-MOST_GAIN = 0.6
-"""The natural logarithm of the most that fabric or skin is brightened or darkened."""
+MOST_GAIN, BRIGHTEST_SKIN, DARKEST_SKIN = 0.25, 0.12, 0.25
+"""The shares by which fabric may change its brightness, and by which skin may gain and lose."""
 MOST_PIXELS, FINEST = 110_000, 4.2
 """The size of the small copy, and the most pixels to a centimetre in it."""
 CONTEXT = 5.0
 """Centimetres round the changes that it sees."""
-BRIGHTEST_SKIN = 0.1
-"""The share by which skin may be brightened."""
 SHADING_RANGE = 1.2
 """The span of the natural logarithm of shading that its plane holds."""
 
@@ -78,13 +76,11 @@ class Generator(nn.Module):
     def forward(self, guess: Guess) -> Change:
         folds = 8 * (guess.shading - boxed(guess.shading, 9))
         output = self.unet(torch.cat([guess.picture * 4 - 2, *guess[1:-1], folds], dim=1))
-        gains, colour = output.split([2, 3], dim=1)
-        fabric, skin = torch.expm1(MOST_GAIN * torch.tanh(0.5 * gains)).split(1, dim=1)
-        # Much brighter, skin would glow, and turn yellow once its red is full.
+        fabric, skin, colour = output.split([1, 1, 3], dim=1)
+        # Skin that is made much brighter glows, and turns yellow once its red is full.
         headroom = (1 / guess.picture[:, :1].clamp(min=0.5) - 1).clamp_(0.02, BRIGHTEST_SKIN)
-        return Change(
-            fabric, torch.where(skin > 0, headroom * torch.tanh(skin / headroom), skin), 0.2 * colour
-        )
+        skin, most = 0.2 * boxed(skin, 3), torch.where(boxed(skin, 3) > 0, headroom, DARKEST_SKIN)
+        return Change(MOST_GAIN * torch.tanh(fabric), most * torch.tanh(skin / most), 0.2 * colour)
 
 
 def shading_plane(shading: Tensor) -> Tensor:

@@ -1,7 +1,7 @@
 """The layout generator (the paper's G_L): which layer each pixel near the old clothes' edge belongs to.
 
 The parser sees patches of about 3 centimetres. This sees pixels, and so decides what goes with the old
-clothes, what stays, and how much of each pixel is hair that lies in front.
+clothes, what stays, and which of the hair that the parser found really lies in front of them.
 """
 
 from enum import IntEnum
@@ -19,7 +19,7 @@ from pipeline.perception.labels import CLOTHES, Label
 
 FINEST = 9.0
 """The most pixels to a centimetre that it sees."""
-REACHES = (0.7, 1.5, 0.7, 3.0)
+REACHES = (0.5, 0.0, 0.3, 3.0)
 """The centimetres by which each `Stratum` may grow. Old clothes may most: a scrap of them shows at once."""
 POOLED = 6
 """Pixels to each cell over which a layer's own colour is taken."""
@@ -56,7 +56,7 @@ class LayoutGenerator(nn.Module):
 
 
 def _unlikeness(picture: Tensor, parsed: Tensor) -> Tensor:
-    """For each `Stratum`, how far each pixel is from that layer's colour nearby, over how much that varies."""
+    """For each `Stratum`, how far each pixel is from its colour nearby, over how much that varies."""
     inside = boxed(F.avg_pool2d(parsed, POOLED, ceil_mode=True), 3).pow_(6)
     moments = F.avg_pool2d(torch.cat([picture, picture.square().sum(1, True)], 1), POOLED, ceil_mode=True)
     found = []

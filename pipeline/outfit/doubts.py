@@ -24,25 +24,12 @@ class Sign:
 
 
 SIGNS = {
-    "turn": Sign(
-        6.0, "The person stands side-on, so the clothes may sit oddly. Use a photo that faces the camera."
-    ),
-    "astray": Sign(
-        0.3,
-        "The pose was hard to read, so an arm may look wrong. Use a photo with both arms in view, by the sides.",
-    ),
+    "turn": Sign(6.0, "The person stands side-on, so the clothes may sit oddly. Use a photo from the front."),
+    "astray": Sign(0.3, "An arm was hard to find, and may look wrong. Use a photo with both arms in view."),
     "hands": Sign(25, "A hand was hidden, and is made up. Use a photo that shows both hands."),
-    "skin": Sign(
-        900,
-        "The old clothes hid much skin, which is made up. A photo in shorter, closer clothes will look more real.",
-    ),
-    "clothes": Sign(
-        300,
-        "Much of the clothes that stay on was hidden, and is made up. Use a photo that shows them, or add new ones.",
-    ),
-    "background": Sign(
-        1200, "The old clothes were bulky, so much background is made up. Use a photo in closer clothes."
-    ),
+    "skin": Sign(900, "Much skin was hidden, and is made up. Use a photo in shorter clothes."),
+    "clothes": Sign(300, "Much of the clothes that stay on is made up. Add new ones in their place."),
+    "background": Sign(1200, "Much of the background is made up. Use a photo in closer clothes."),
 }
 """By the names of `measure`, whose units their limits are in."""
 LEAST_SHOWING = 0.25
@@ -50,6 +37,8 @@ LEAST_SHOWING = 0.25
 
 
 def doubts(outfit: Outfit, picture: Picture) -> Iterator[str]:
+    if outfit.person.figure.company:
+        yield "The photo shows more than one person, and the largest was dressed. Crop it to dress another."
     for category in (name for name in outfit.drapes if name not in outfit.plan.own):
         if doubt := category_doubt(outfit.plan.garments[category]):
             yield doubt

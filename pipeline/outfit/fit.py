@@ -93,8 +93,9 @@ def _own_widths(person: Person, plan: Plan) -> dict[str, Array]:
     for side, sign in SIDES.items():
         reach = body.trunk.widths[side][:, None] + np.arange(-1, WIDEST_UNDER, 0.5) * body.cm
         shown = sampled(lower.mask, body.trunk.place(LEVELS[:, None], sign * reach))
-        extra = (shown * np.arange(shown.shape[1])).max(1) * 0.5 - 0.5
+        extra = np.cumprod(shown, axis=1).sum(1) * 0.5 - 1
         if not person.attire.tucked:  # Above the hem that hides it, it closes in only gradually.
+            extra = (shown * np.arange(shown.shape[1])).max(1) * 0.5 - 0.5
             extra = np.maximum.accumulate((extra - CLOSING * LEVELS)[::-1])[::-1] + CLOSING * LEVELS
         widths[side] = body.trunk.widths[side] + smoothed(np.maximum(extra, 0), 1.0) * body.cm
     return widths

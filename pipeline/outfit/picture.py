@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from pipeline.core.arrays import Array, Mask, Pixels, size_of
 from pipeline.core.geometry import Box, mix, ramp
-from pipeline.core.masks import blurred, grown
+from pipeline.core.masks import blurred
 from pipeline.core.tensors import to_picture, to_tensor
 from pipeline.networks.generator import CONTEXT, Kind
 from pipeline.networks.tryon import Networks
@@ -25,7 +25,7 @@ from pipeline.outfit.warper import Warped, warp
 from pipeline.outfit.workings import Workings
 from pipeline.paint.raster import FAR
 from pipeline.paint.sprites import box_around
-from pipeline.person import STRANDS_OVERLAP, Person
+from pipeline.person import Person
 from pipeline.points import CATEGORIES
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
@@ -56,9 +56,7 @@ def paint(outfit: Outfit, networks: Networks, device: torch.device, workings: Wo
     canvas = cleared.picture.copy()
     finished = finish(draft, cleared, person, networks.generator) if networks.generator else draft.picture
     canvas[draft.box.slices] = to_picture(finished[0])
-    person.strands.within(
-        grown(cleared.gone | ((owners != PHOTO) & (owners != BODY)), STRANDS_OVERLAP)
-    ).paste(canvas)
+    person.strands.within(cleared.gone | ((owners != PHOTO) & (owners != BODY))).paste(canvas)
     cv2.copyTo(person.figure.canvas, person.face.view(np.uint8), canvas)
     return Picture(canvas, owners, cleared.gone, cleared.arms["left"] | cleared.arms["right"], cleared.kinds)
 

@@ -24,7 +24,7 @@ NEEDS_TO_SEE = {
     "outerwear": (ARMPIT, 0),
 }
 """The photo must reach this level and then this many centimetres, which count straight down if they sit."""
-LONG_COAT = CROTCH + 14
+LONG_COAT = CROTCH + 10
 """A level."""
 SPOKEN = {
     "top": "a top",

@@ -16,7 +16,7 @@ from pipeline.perception.worn import HEM_SHADOW, USUAL_HEM
 from pipeline.person import HALO
 from pipeline.points import SIDES
 
-INTO_SKIN = (1.3, 3.2)
+INTO_SKIN, INTO_ARM = (1.3, 3.2), (1.9, 4.2)
 """Centimetres from old clothes over which skin fades from painted to real, so their shadow goes too."""
 FEATHER = 0.3
 
@@ -61,7 +61,7 @@ def _replaced(outfit: Outfit) -> Array:
     if outfit.upper:
         specks = any_of(labels, Label.ACCESSORY, Label.BAG) & (zones.zone == Zone.TRUNK)
         specks |= labels == Label.HAIR
-        old |= ((labels == Label.NECKWEAR) | specks | person.skin.collar) & ~person.front
+        old |= ((labels == Label.NECKWEAR) | specks | person.skin.mistaken) & ~person.front
     return old
 
 
@@ -113,11 +113,12 @@ def _faded(outfit: Outfit, core: Mask, old: Mask) -> Array:
     )
     repainted = (zone < Zone.LEFT_ARM) & (zone != Zone.HEAD) & (zones.snug[where] | (zones.level[where] > 0))
     if not outfit.own_sleeves:
-        sleeves = grown(old[where] & zones.sleeved[where], (INTO_SKIN[1] + 1) * cm)
+        sleeves = grown(old[where] & zones.sleeved[where], (INTO_ARM[1] + 1) * cm)
         repainted |= sleeves & (zones.station[where] < int(WRIST) + 3)
     margin = ((gap <= 1) | ((gap <= HALO * cm) & (labels == Label.BACKGROUND))) & behind
     share = (core[where] | margin).astype(np.float32)
-    fades = [((labels == Label.SKIN) & repainted, INTO_SKIN)]
+    skin = (labels == Label.SKIN) & repainted
+    fades = [(skin & (zone < Zone.LEFT_ARM), INTO_SKIN), (skin & (zone >= Zone.LEFT_ARM), INTO_ARM)]
     if not person.attire.tucked:
         fades += [
             (lower.mask[where], (HEM_SHADOW, HEM_SHADOW + 2))

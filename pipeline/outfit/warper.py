@@ -18,7 +18,7 @@ ALIASING = 1.45
 """Fabric that shrinks by more than this is filtered first."""
 DEEPEST = 0.2
 """The least light that reaches fabric."""
-BOUNCE, GLOSS = 0.55, 0.06
+BOUNCE, GLOSS = 0.68, 0.06
 """The share of a fold's own light that comes back into it, and the light that even black fabric reflects."""
 
 
@@ -72,7 +72,7 @@ def _outline(fragments: Fragments) -> tuple[Array, Array]:
     covered = own >= 0
     nearest = cv2.copyTo(own, covered.view(np.uint8), cv2.dilate(own, np.ones((3, 3), np.uint8)))
     cover = cv2.GaussianBlur(fragments.coverage(), (0, 0), 1.5, sigmaY=1.1)
-    return nearest.clip(0).astype(np.int64), (2.0 * cover - 0.4).clip(0, 1) * (nearest >= 0)
+    return nearest.clip(0).astype(np.int64), (2.1 * cover - 0.25).clip(0, 1) * (nearest >= 0)
 
 
 def _filtered(sheet: Sheet, corners: Array) -> Array:

@@ -23,7 +23,7 @@ MAPPED_AT, MAP_SPANS = 2.2, (70.0, 160.0)
 SOFTENED, CONTRAST = 0.55, 0.5
 """The share of a shadow that stays once light has spread under the skin, and the power to sRGB."""
 SHINE, TIGHTNESS, DARKEST = 0.08, 22, 0.3
-ROUNDNESS = 0.25
+ROUNDNESS = 0.4
 """Skin darkens by this share as it turns from the camera, whatever the light."""
 SCENE_MARGIN = 35.0
 """Centimetres round the body in which there may be cloth."""
@@ -51,7 +51,10 @@ def skin_brightness(form: Form, depths: DepthMap, light: Light) -> Array:
     )
     glint = (form.normals @ unit(lamp_direction(light) - AWAY)).clip(0) ** TIGHTNESS
     lit = brightness(form.normals, unhidden, light).clip(DARKEST) ** CONTRAST
-    lit *= 1 + ROUNDNESS * (np.abs(form.normals[:, 2]) - 0.75)
+    facing = np.hypot(
+        form.normals[:, 2], form.normals[:, 1] * model.parts["trunk"]
+    )  # A chest slopes, but is lit.
+    lit *= 1 + ROUNDNESS * (facing - 0.75)
     return np.minimum(lit, (1 + lit) / 2) - SHINE / 2 + SHINE * glint * unhidden[:, 1]
 
 

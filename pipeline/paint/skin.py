@@ -33,6 +33,8 @@ FAR_SHARE = 0.2
 """The share of the real skin's difference from the model that lasts far from it."""
 JOIN = 5.0
 """Centimetres from old clothes within which a painted leg takes in the real one's outline."""
+CUFF_CORNER = (0.6, 2.5)
+"""Centimetres: the least from the arm, and the most from the sleeve."""
 SMALLEST_HAND = 10
 """Square centimetres."""
 
@@ -48,8 +50,8 @@ class Skin:
     shoes: tuple[Sprite, ...]
     feet: Mask
     """Where the made-up shoes are."""
-    collar: Mask
-    """What the parser took for the neck, but is the wrong colour for it."""
+    mistaken: Mask
+    """Clothes that the parser took for skin: the wrong colour for a neck, or the wrong shape for an arm."""
     surface: Array
     """The body's `surface_map`."""
 
@@ -59,9 +61,10 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
     real = grown(labels == Label.SKIN, -max(1, 0.5 * body.cm))
     face = polygon(body.head, size_of(labels))
     painter = _SkinPainter(canvas, body, skin_brightness(body.form, depths, light), _tone(canvas, real, face))
-    collar = _collar(figure, zones, painter) & ~face
-    gap = distance_to(collar | any_of(labels, *CLOTHES))
-    real &= gap > 1.8 * body.cm
+    cuffs = _cuffs(labels, zones, body.cm)
+    mistaken = (_collar(figure, zones, painter) | cuffs) & ~face
+    gap = distance_to(mistaken | any_of(labels, *CLOTHES))
+    real &= gap > np.where(zones.zone >= Zone.LEFT_ARM, 2.6, 1.8) * body.cm
     own = real & ~face & ~zones.limbs["left"] & ~zones.limbs["right"]
     joining = (labels == Label.SKIN) & (gap < JOIN * body.cm)
     legs = [
@@ -74,7 +77,7 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
         )
         for side in body.legs_back_to_front
     ]
-    arms = {side: _arm(painter, side, zones.limbs[side], real, labels) for side in SIDES}
+    arms = {side: _arm(painter, side, zones.limbs[side] & ~cuffs, real, labels) for side in SIDES}
     jaw = polygon(mix(body.head.mean(0), body.head, np.array([0.72, 0.95])), size_of(labels))
     upper = (model.points[:, 1] < CROTCH) & (model.weights[:, BONES.index("neck")] < 0.9)
     for side in SIDES:
@@ -91,7 +94,7 @@ def paint_skin(figure: Figure, body: Body, zones: Zones, light: Light, depths: D
         {side: hand for side, (_, hand) in arms.items()},
         tuple(shoes),
         feet,
-        collar,
+        mistaken,
         surface_map(body.form, size_of(labels)),
     )
 
@@ -171,8 +174,15 @@ def _collar(figure: Figure, zones: Zones, painter: _SkinPainter) -> Array:
         (figure.labels == Label.SKIN) & zones.trunk & (zones.zone == Zone.TRUNK) & (zones.level < int(ARMPIT))
     )
     ratio = np.log((figure.canvas[neck] + 12.0) / (painter.tone + 12))
-    neck[neck] = (ratio[:, 2] - ratio[:, 0] > 0.2) & (ratio.mean(1) > -0.7)
+    neck[neck] = (ratio[:, 2] - ratio[:, 0] > 0.3) & (ratio.mean(1) > -0.7)
     return neck
+
+
+def _cuffs(labels: Labels, zones: Zones, cm: float) -> Array:
+    """The corners of a pale sleeve, which stand out from the arm beside the rest of it."""
+    on_arms = (labels == Label.SKIN) & (zones.zone >= Zone.LEFT_ARM) & (zones.station < ELBOW)
+    body = grown(zones.arms["left"] | zones.arms["right"] | zones.trunk, CUFF_CORNER[0] * cm)
+    return on_arms & ~body & grown(any_of(labels, *CLOTHES), CUFF_CORNER[1] * cm)
 
 
 def _trunk_strokes(body: Body) -> list[Stroke]:

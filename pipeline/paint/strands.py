@@ -9,43 +9,43 @@ from pipeline.core.masks import blurred, distance_to, grown
 from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.sprites import Sprite, blend, box_around
 from pipeline.perception.labels import CLOTHES, any_of
-from pipeline.perception.light import LUMA
 
-INWARDS, OUTWARDS, BEHIND = 2.4, 2.5, 5.0
-"""Centimetres: in from the labels' edge, and out, in which there are strands; and down behind clothes."""
-TIPS, TIP_STEPS = 2.2, (0.4, 0.7, 1.0)
+INWARDS, OUTWARDS, BEHIND = 1.0, 1.6, 5.0
+"""Centimetres: each way from the labels' edge, in which strands are looked for; and down behind clothes."""
+TIPS, TIP_STEPS = 1.6, (0.4, 0.7, 1.0)
 """The centimetres of the longest made-up tip, and the shares of a tip at which it thins."""
-BRIGHTNESS = (0.35, 1.7)
-"""The range of a strand's brightness, over that of the hair nearby."""
-CLEAR = (0.12, 0.85)
-"""The layout generator's shares between which hair goes from absent to opaque."""
+DISTINCT = (1.5, 3.5)
+"""Hair's distance from the clothes' colour, over their own variation, at which colour begins to count."""
 
 
-def hair_edge(canvas: Pixels, hair: Mask, share: Array, labels: Labels, hanging: Mask, cm: float) -> Sprite:
-    """Its own colour and opacity, given the `share` of each pixel that is hair. `hanging` hair gains tips."""
-    clothes = any_of(labels, *CLOTHES)
-    near = grown(hair, OUTWARDS * cm) & grown(clothes, INWARDS * cm)
+def hair_edge(canvas: Pixels, hair: Mask, labels: Labels, hanging: Mask, cm: float) -> Sprite:
+    """Its own colour and opacity. Each pixel is taken for a blend of the hair and the clothes nearby."""
+    near = grown(hair, OUTWARDS * cm) & grown(any_of(labels, *CLOTHES), 2 * INWARDS * cm)
     if not near.any():
         return Sprite.nothing()
     box = box_around(near, 3 * cm)
-    near, picture, alpha = near[box.slices], canvas[box.slices], ramp(share[box.slices], *CLEAR)
-    pure, gap = grown(hair[box.slices], -0.3 * cm) & (alpha == 1), distance_to(clothes[box.slices]) / cm
-    if not pure.any():
+    hair, near, picture = hair[box.slices], near[box.slices], canvas[box.slices].astype(np.float32)
+    inside, outside = distance_to(~hair) / cm, distance_to(hair) / cm
+    if inside.max() <= INWARDS or outside.max() <= OUTWARDS:
         return Sprite.nothing()
-    clean = pure & (gap >= min(INWARDS, 0.7 * gap[pure].max()))
-    own = spread(picture, clean, max(1, round(cm / 3))) + 1
-    # The old clothes tint the hair that lies on them. Its brightness is kept where it is opaque.
-    brightness = ((picture @ LUMA + 1) / (own @ LUMA)).clip(*BRIGHTNESS)
-    untinted = own * mix(1, brightness, ramp(blurred(alpha, 0.8), 0.6, 1))[..., None]
-    colours = mix(untinted, picture, (ramp(gap, INWARDS / 2, INWARDS) * (alpha == 1))[..., None])
+    step = max(1, round(cm / 3))
+    own, behind = spread(picture, inside > INWARDS, step), spread(picture, outside > 0.6 * OUTWARDS, step)
+    squares = np.square(picture - blurred(picture, 0.8 * cm)).sum(2)
+    noise = np.sqrt(spread(squares, outside > OUTWARDS, step).clip(0)) + 12
+    apart = own - behind
+    contrast = np.sqrt(np.square(apart).sum(2)) + 1
+    by_colour = ramp(((picture - behind) * apart).sum(2) / contrast**2, 0.12, 0.8)
+    by_colour = np.maximum(by_colour * ramp(outside, OUTWARDS, 0.3), ramp(inside, 0.4, 1.5 * INWARDS))
+    alpha = mix(ramp(inside - outside, -0.1, 0.45), by_colour, ramp(contrast / noise, *DISTINCT))
+    colours = mix(own, picture, ramp(np.minimum(alpha, 0.6 + inside), 0.5, 1)[..., None])
     colours, alpha = _with_tips(
-        colours.clip(0, 255).astype(np.uint8), alpha.astype(np.float32), pure & hanging[box.slices], cm
+        colours.clip(0, 255).astype(np.uint8), alpha.astype(np.float32), hair & hanging[box.slices], cm
     )
     return Sprite(box, colours, alpha * near)
 
 
 def _with_tips(colours: Pixels, alpha: Array, pure: Mask, cm: float) -> tuple[Pixels, Array]:
-    """Straight hair goes on for a little, strand by strand: against clothes of its own colour, no tips show."""
+    """Straight hair goes on a little, strand by strand: on clothes of its own colour, no tips show."""
     grey = blurred(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), 0.1 * cm)
     by_x, by_y = (cv2.Sobel(grey, cv2.CV_32F, x, 1 - x) * grown(pure, -2) for x in (1, 0))
     sideways, mixed, upright = (blurred(product, 1.5 * cm) for product in (by_x**2, by_x * by_y, by_y**2))

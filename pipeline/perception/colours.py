@@ -41,6 +41,19 @@ def likeness(colours: Array, first: Array, second: Array) -> float:
     return float(np.sqrt(_density(colours, first) * _density(colours, second)).sum())
 
 
+def unlikeness(picture: Pixels, sample: Array) -> Array:
+    """How far each pixel's hue is from that of the sampled pixels as bright as it, in standard deviations."""
+    lab = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab).astype(np.float32)
+    known = lab[sample][:: max(1, int(sample.sum()) // 2000)]
+    light, (darkest, lightest) = lab[..., 0], np.percentile(known[:, 0], [1, 99.5])
+    squares = np.square(np.maximum(darkest - light, light - lightest).clip(0) / 8)
+    for axis in (1, 2):
+        trend = np.linalg.lstsq(np.vander(known[:, 0] / 255, 3), known[:, axis], rcond=1e-3)[0]
+        expected = [np.polyval(trend, at.clip(darkest, lightest) / 255) for at in (light, known[:, 0])]
+        squares += np.square((lab[..., axis] - expected[0]) / ((known[:, axis] - expected[1]).std() + 0.8))
+    return np.sqrt(squares)
+
+
 def _density(colours: Array, weights: Array) -> Array:
     counts = np.bincount(colours.ravel(), weights.ravel(), BINS**3)
     return gaussian_filter(counts.reshape(BINS, BINS, BINS), (1.2, 0.6, 0.6)).ravel() / counts.sum()

@@ -21,6 +21,8 @@ SEARCH_SIDE, POSE_SIDE = 1024, 512
 CANVAS_PIXELS = 2_000_000
 SMALLEST_PERSON = 110
 """Pixels of height."""
+COMPANY = 0.4
+"""Others who fill this share of the chosen person's area might have been meant."""
 NO_PERSON = (
     "no person was found. Use a photo of one person facing the camera, from the head to the hips or further."
 )
@@ -34,8 +36,8 @@ class Figure:
     """That part, made smaller if it is huge. All that is known of a person is in its pixels."""
     labels: Labels
     pose: Pose
-    hair: Array | None = None
-    """The share of each pixel that is hair, if the layout generator has said."""
+    company: bool = False
+    """Whether the photo shows someone else who is nearly as large."""
 
 
 def find_figure(photo: Pixels, perceiver: Perceiver) -> Figure:
@@ -52,13 +54,15 @@ def find_figure(photo: Pixels, perceiver: Perceiver) -> Figure:
     canvas = box.cut(photo, size)
     pose = pose.moved(box.to_cut(pose.joints, size))
     labels = label_picture(canvas, perceiver)
-    labels = _without_companions(labels, pose)
+    everyone, labels = np.count_nonzero(labels), _without_companions(labels, pose)
+    rest = others.sum() / mask.sum() + everyone / max(1, np.count_nonzero(labels)) - 1
     torso = np.array(
         [pose[name] for name in ("left_shoulder", "nose", "right_shoulder", "right_hip", "left_hip")]
     )
     own = touching(grown(labels > 0, 0.008 * max(size)), polygon(torso, size) | _at_joints(pose, size))
     labels = labels * own
-    return Figure(box, canvas, labels, replace(pose, hands=find_hands(canvas, labels, pose, perceiver.hands)))
+    pose = replace(pose, hands=find_hands(canvas, labels, pose, perceiver.hands))
+    return Figure(box, canvas, labels, pose, bool(rest > COMPANY))
 
 
 def label_picture(picture: Pixels, perceiver: Perceiver) -> Array:

@@ -40,7 +40,7 @@ FRINGE = 0.006
 """How far in from its edge, as a share of its size, a garment may hold the background's colour."""
 LINING_EDGE, RAGGED, SMALLEST_STRAP = 0.25, 0.8, 5.0
 """In centimetres or so: what may be left of a lining; bumps in an edge; and the area of what is no bump."""
-LINING_REACH, LINING_ODDS = 2.5, 1.0
+LINING_REACH, LINING_ODDS = 1.2, 2.0
 """How far a lining may go on past its reading, and the logarithm of the odds that its colour must give."""
 BACKDROP_NOISE = 7
 """8-bit levels."""
@@ -139,7 +139,7 @@ class _Cutter:
 
     def _whole(self, lining: Mask, torso: Mask) -> Mask:
         """The inside of the back, as far as its own colours go: the reader often stops short of its edge."""
-        box = box_around(lining, 3 * LINING_REACH * self.step)
+        box = box_around(lining, 6 * LINING_REACH * self.step)
         inner, near = (grown(lining[box.slices], reach * self.step) for reach in (-0.5, LINING_REACH))
         front = torso[box.slices] & ~near
         if not lining.any() or not inner.any() or not front.any():

@@ -21,19 +21,19 @@ from pipeline.networks.layout_generator import (
 )
 from pipeline.paint.sprites import box_around
 from pipeline.perception.figure import Figure
-from pipeline.perception.labels import CLOTHES, Label, any_of
+from pipeline.perception.labels import CLOTHES, any_of
 from pipeline.perception.refine import likeliest
 
 
 @torch.no_grad()
 def laid_out(figure: Figure, network: LayoutGenerator) -> Figure:
-    """The figure with new labels near its clothes' edges, and the matte of its hair there."""
+    """The figure with new labels near its clothes' edges."""
     cm, clothes = find_scale(figure.pose, len(figure.labels)), any_of(figure.labels, *CLOTHES)
     if not clothes.any():
         return figure
     box, scale = box_around(clothes, 2 * max(REACHES) * cm), min(1, FINEST / cm)
     width, height = (max(2, 2 * round(side * scale / 2)) for side in box.size)
-    labels, hair = figure.labels.copy(), (figure.labels == Label.HAIR).astype(np.float32)
+    labels = figure.labels.copy()
     parsed = figure.labels[box.slices]
     small = cv2.resize(parsed, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
     planes = layout_planes(box.cut(figure.canvas, (width, height)), small, cm * scale)
@@ -43,5 +43,4 @@ def laid_out(figure: Figure, network: LayoutGenerator) -> Figure:
     for stratum in Stratum:
         nearby = within_reach(parsed * (before == stratum), (REACHES[stratum] + 0.3) * cm + 1)
         np.copyto(labels[box.slices], nearby, where=decided & (after == stratum) & (before != stratum))
-    np.copyto(hair[box.slices], resize(chances[Stratum.HAIR], box.size), where=decided)
-    return replace(figure, labels=labels, hair=hair)
+    return replace(figure, labels=labels)

@@ -85,8 +85,9 @@ def read_attire(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Att
         trunk = large_islands(mask, 0.15) & (zones.zone < Zone.LEFT_ARM)
         hem = float(np.percentile(zones.level[trunk if trunk.any() else mask], 99))
         extent = _extent(category, mask, hem, waistline, labels, body, zones) & grown(labels > 0, 1)
-        if category in BOTTOMS and shows:  # Its outline is known, but for where a coat or bag hides it.
-            extent &= hull_of(mask) | any_of(labels, Label.OUTERWEAR, Label.BAG)
+        if category in BOTTOMS and shows:  # Its outline is known, and does not go on under a sleeve.
+            sleeves = grown(zones.arms["left"] | zones.arms["right"], SLEEVE_EASE * body.cm)
+            extent &= hull_of(mask) | ~sleeves | any_of(labels, Label.OUTERWEAR, Label.BAG)
         doubtful = None
         if category == "top" and shows:  # The parser often gives it the top of the waistband.
             doubtful = grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)
@@ -218,7 +219,9 @@ def _extent(
         if (bare & shoulders).sum() > (mask & shoulders).sum():  # Straps: hair hides only more skin.
             bare |= zones.level < ARMPIT - 4
         return shirt_shape(body, zones, min(end, CROTCH)) & ~bare
-    seat = polygon(trunk.outline(float(waistline.mean()) - 0.5, CROTCH, ease), size)
+    reach = np.where(ACROSS > 0, trunk.width("left", waistline), trunk.width("right", waistline)) + ease
+    sides = trunk.outline(float(waistline.max()), CROTCH, ease)
+    seat = polygon(np.vstack([trunk.place(waistline - 0.3, ACROSS * reach), sides]), size)
     if category == "trousers":
         legs = [
             limb_mask(leg, HIP + 4, max(HIP + 5, min(hem, ANKLE) - 8), size, ease)

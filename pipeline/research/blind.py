@@ -12,7 +12,7 @@ from pipeline.variations import labelled_grid
 
 Pictures = Mapping[str, Image.Image]
 """By case."""
-QUESTION = "Which would a shopper more readily take for a real, unedited photograph? Leave it blank if they are alike."
+QUESTION = "Which would a shopper more readily take for an unedited photograph? If neither, leave it blank."
 TILE = (600, 860)
 
 

@@ -81,7 +81,7 @@ class Judge:
 
 
 def perceptual(made: Tensor, real: Tensor) -> float:
-    """Stands in for LPIPS, whose weights are not on the Hub: 100 times the mean cosine distance of patches."""
+    """Stands in for LPIPS: 100 times the mean cosine distance of patches."""
     return float(100 * (1 - nn.functional.cosine_similarity(made[1:], real[1:])).mean())
 
 

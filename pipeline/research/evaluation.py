@@ -124,7 +124,7 @@ class Evaluation:
         return {name: score(pictures) for name, pictures in self._ablated.items()}
 
     def blind(self) -> Figures:
-        """Kits of the swaps, against IDM-VTON and with each network off; and street pictures to count faults in."""
+        """Kits of the swaps, against IDM-VTON and with each network off; and street pictures."""
         theirs = {case.name: case / "idm-vton.jpg" for case in cases(self.data, "swaps")}
         rivals = {"IDM-VTON": {name: Image.open(path) for name, path in theirs.items() if path.is_file()}}
         rivals |= {name: pictures for name, pictures in self._ablated.items() if name.startswith("without")}
