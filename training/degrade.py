@@ -29,6 +29,8 @@ EDGE = 1.5
 """The pixels by which a label's edge may be off."""
 WIDEST_RELIEF, MOST_RELIEF = 1.6, 0.25
 """Centimetres, and a share of the brightness: of skin's creases, bones and contact shadows."""
+DEEPENED = 2.5
+"""No two limbs crease in one place, so what can be learned of their relief is fainter than any real one."""
 ROUNDED_OVER, WIDEST_FOLD, SOFTENED = 9.0, 4.0, (0.3, 0.55)
 """Centimetres: from a garment's outline; of the shading that counts as folds; of the guess's blur."""
 PLAIN = {"colour": 0.045, "grain": 0.075, "range": 1.2}
@@ -93,7 +95,7 @@ def _with_relief(painted: Array, real: Array, skin: Array, cm: float) -> Array:
     """
     logs = np.log(real @ LUMA + 12)
     broad = blurred(logs * skin, WIDEST_RELIEF * cm) / (blurred(skin, WIDEST_RELIEF * cm) + 1e-4)
-    relief = (logs - broad).clip(-MOST_RELIEF, MOST_RELIEF) * grown(skin, 2)
+    relief = DEEPENED * (logs - broad).clip(-MOST_RELIEF, MOST_RELIEF) * grown(skin, 2)
     return (painted * (1 + relief[..., None] * WARMTH)).clip(0, 255).astype(np.uint8)
 
 

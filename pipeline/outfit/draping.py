@@ -33,14 +33,14 @@ class Material:
 
 
 MATERIALS: dict[Category, Material] = {
-    "trousers": Material(0.55, 0.5, 0.75),
-    "skirt": Material(0.6, 0.2, 0.6),
+    "trousers": Material(0.55, 0.5, 1.4),
+    "skirt": Material(0.6, 0.2, 0.8),
     "top": Material(0.45, 0.25, 1.0),
-    "dress": Material(0.55, 0.15, 0.8),
-    "outerwear": Material(1.1, 0.8, 0.5),
+    "dress": Material(0.55, 0.15, 0.9),
+    "outerwear": Material(1.1, 0.8, 0.8),
 }
-TAUT, CREASED = 0.5, 0.7
-"""The share of its squeeze that makes folds where cloth lies on the body, and where its photo has some."""
+TAUT = 0.55
+"""The share of its squeeze that makes folds where cloth lies on the body."""
 PATCHY, PATCHES = 0.45, (17.0, 34.0, 17.0)
 """Spare cloth gathers unevenly: by this share, in patches of so many centimetres."""
 
@@ -58,7 +58,7 @@ def drape_garment(
         pattern = bodice(cut)
     cloth = sew(pattern, body.form)
     points, room = settle(cloth, body.form, material.bending)
-    wrinkling = material.wrinkling * _wrinkling(cloth, room) * (CREASED if garment.creased else 1)
+    wrinkling = material.wrinkling * _wrinkling(cloth, room)
     carried = np.column_stack([_unhidden(cloth, points, person), _on_trunk(body, points)])
     seen: dict[str, list[Seen]] = {}
     for surface in surfaces(pattern, cloth, points, carried, wrinkling, fold):

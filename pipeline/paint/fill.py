@@ -39,8 +39,9 @@ def fill_holes(picture: Pixels, known: Mask, wanted: Mask, reach: float, weave: 
     trust = 1 / (1 + (depth / reach) ** 2)
     filled = result[box.slices]
     filled[wanted] = mirrored
-    window, most = (round(weave) | 1, FABRIC_GRAIN) if weave else (step | 3, GRAIN)
-    grain = (mirrored - cv2.blur(filled, (window, window))[wanted]).clip(-most, most)
+    grain = mirrored - cv2.blur(filled, (round(weave) | 1 if weave else step | 3,) * 2)[wanted]
+    most = min(FABRIC_GRAIN, 2 * float(np.median(np.abs(grain)))) if weave else GRAIN
+    grain = grain.clip(-most, most)
     filled[wanted] = (mix(smooth + grain, mirrored, trust[:, None]) + 0.5).clip(0, 255)
     return result
 

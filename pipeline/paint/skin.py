@@ -10,7 +10,7 @@ from pipeline.body.outline import ARMPIT, CROTCH, ELBOW, FINGERTIPS, KNEE, SHOUL
 from pipeline.body.skeleton import BONES, REST
 from pipeline.body.zones import LEG, Zone, Zones, limb_mask
 from pipeline.core.arrays import Array, Labels, Mask, Pixels, resize, size_of
-from pipeline.core.geometry import Box, mix, polygon, ramp
+from pipeline.core.geometry import Box, curve, mix, polygon, ramp
 from pipeline.core.masks import blurred, distance_to, grown, smooth_edged
 from pipeline.core.space import norm
 from pipeline.paint.complexion import WARMTH, Stroke, collarbone, pores, relief
@@ -200,16 +200,21 @@ def _trunk_strokes(body: Body) -> list[Stroke]:
 
 
 def _leg_strokes(body: Body, side: str) -> list[Stroke]:
-    """The kneecap, and the shade under and beside it."""
+    """The kneecap and the hollows round it, the muscles above, and the shin beside the calf."""
     leg, inner = body.legs[side], -SIDES[side]
+
+    def line(*places: tuple[float, float]) -> Array:
+        """Through places so far below the knee, and so far from the middle to the inner edge."""
+        return curve(np.array([leg.edge(KNEE + drop, share * inner) for drop, share in places]), 8)
+
     return [
-        (leg.centre(np.array([KNEE - 3, KNEE])), 3.2, 0.06),
-        (
-            np.array([leg.edge(KNEE + drop, share) for drop, share in ((1, -0.6), (4.5, 0), (1, 0.6))]),
-            1.8,
-            -0.13,
-        ),
-        (leg.edge(np.array([KNEE - 9, KNEE - 4]), 0.45 * inner), 2.0, -0.07),
+        (line((-3, 0), (0, 0)), 3.0, 0.1),
+        (line((0, -0.6), (4.5, 0), (1, 0.6)), 1.6, -0.22),
+        (line((-4, -0.5), (-6, 0), (-4.5, 0.5)), 1.3, -0.12),
+        (line((-18, 0.75), (-9, 0.3), (-3, 0.6)), 2.0, -0.1),
+        (line((-22, -0.6), (-12, -0.65), (-3, -0.6)), 1.6, -0.07),
+        (line((8, -0.1), (20, -0.05), (33, 0)), 1.3, 0.07),
+        (line((7, 0.35), (17, 0.3), (25, 0.6)), 1.8, -0.09),
     ]
 
 

@@ -14,6 +14,8 @@ INWARDS, OUTWARDS, BEHIND = 1.0, 1.6, 5.0
 """Centimetres: each way from the labels' edge, in which strands are looked for; and down behind clothes."""
 TIPS, TIP_STEPS = 1.6, (0.4, 0.7, 1.0)
 """The centimetres of the longest made-up tip, and the shares of a tip at which it thins."""
+STRANDS_SHOW = (5.0, 7.5)
+"""Pixels to a centimetre from which a tip is finer than a jagged edge."""
 DISTINCT = (1.5, 3.5)
 """Hair's distance from the clothes' colour, over their own variation, at which colour begins to count."""
 
@@ -49,7 +51,11 @@ def _with_tips(colours: Pixels, alpha: Array, pure: Mask, cm: float) -> tuple[Pi
     grey = blurred(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), 0.1 * cm)
     by_x, by_y = (cv2.Sobel(grey, cv2.CV_32F, x, 1 - x) * grown(pure, -2) for x in (1, 0))
     sideways, mixed, upright = (blurred(product, 1.5 * cm) for product in (by_x**2, by_x * by_y, by_y**2))
-    straight = ramp(sideways / (sideways + upright + 1e-3), 0.6, 0.8) * grown(pure, TIPS * cm)
+    straight = (
+        ramp(sideways / (sideways + upright + 1e-3), 0.6, 0.8)
+        * grown(pure, TIPS * cm)
+        * ramp(cm, *STRANDS_SHOW)
+    )
     slant = (-mixed / (sideways + 1e-3)).clip(-0.6, 0.6)
     x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in size_of(alpha)))
     noise = np.random.default_rng(0).standard_normal((1, alpha.shape[1]), np.float32)

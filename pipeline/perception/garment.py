@@ -30,8 +30,6 @@ class Garment:
     panels: dict[str, Panel]
     cm: float
     """Pixels of `outline.picture` to a centimetre."""
-    creased: bool
-    """Whether its photo, unlike a shop's, shows folds of its own."""
 
     @property
     def category(self) -> Category:
@@ -50,13 +48,13 @@ class Garment:
 
 def cut_garment(outline: Outline, mask: Mask) -> Garment:
     shape = outline.parts > 0
-    picture, sheer, creased = outline.picture, None, not is_cut_out(outline.picture, shape)
-    if creased:
+    picture, sheer = outline.picture, None
+    if not is_cut_out(picture, shape):
         picture = evened(picture, shape)
     elif outline.category not in BOTTOMS:
         picture, sheer = _without_backdrop(outline) or (picture, None)
     panels = cut_panels(replace(outline, picture=picture), sheer)
-    return Garment(mask, outline, panels, pixels_per_cm(outline, panels), creased)
+    return Garment(mask, outline, panels, pixels_per_cm(outline, panels))
 
 
 def _without_backdrop(outline: Outline) -> tuple[Pixels, Array] | None:

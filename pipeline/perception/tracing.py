@@ -59,7 +59,7 @@ def loosen(outline: Outline, person: Person) -> Garment:
             panels[name] = Panel(
                 cv2.merge([outline.picture[box.slices], alpha]), box.corner, np.zeros((0, 0, 2))
             )
-    return Garment(parts > 0, outline, panels, person.body.cm, creased=True)
+    return Garment(parts > 0, outline, panels, person.body.cm)
 
 
 def _sleeve(person: Person, side: str, shown: Mask) -> tuple[Array, Points]:

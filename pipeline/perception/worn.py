@@ -87,7 +87,8 @@ def read_attire(canvas: Pixels, labels: Labels, body: Body, zones: Zones) -> Att
         extent = _extent(category, mask, hem, waistline, labels, body, zones) & grown(labels > 0, 1)
         if category in BOTTOMS and shows:  # Its outline is known, and does not go on under a sleeve.
             sleeves = grown(zones.arms["left"] | zones.arms["right"], SLEEVE_EASE * body.cm)
-            extent &= hull_of(mask) | ~sleeves | any_of(labels, Label.OUTERWEAR, Label.BAG)
+            under_a_hem = ~sleeves & (zones.level > waistline.max() + WAISTBAND)
+            extent &= hull_of(mask) | under_a_hem | any_of(labels, Label.OUTERWEAR, Label.BAG)
         doubtful = None
         if category == "top" and shows:  # The parser often gives it the top of the waistband.
             doubtful = grown(lower, WAISTBAND * body.cm) & extent & (zones.zone == Zone.TRUNK)

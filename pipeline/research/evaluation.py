@@ -11,7 +11,7 @@ from pipeline.errors import InputError
 from pipeline.output_folder import OutputFolder
 from pipeline.research.blind import write_blind_kit
 from pipeline.research.by_style import StyleTable
-from pipeline.research.data import cases, rows, skipping_refusals
+from pipeline.research.data import cases, pixels, rows, skipping_refusals
 from pipeline.research.distances import Comparison, Judge
 from pipeline.research.fidelity import Fidelity
 from pipeline.research.folders import compare_folders, compare_viton
@@ -126,7 +126,8 @@ class Evaluation:
     def blind(self) -> Figures:
         """Kits of the swaps, against IDM-VTON and with each network off; and street pictures."""
         theirs = {case.name: case / "idm-vton.jpg" for case in cases(self.data, "swaps")}
-        rivals = {"IDM-VTON": {name: Image.open(path) for name, path in theirs.items() if path.is_file()}}
+        found = {name: Image.fromarray(pixels(path)) for name, path in theirs.items() if path.is_file()}
+        rivals = {"IDM-VTON": found}
         rivals |= {name: pictures for name, pictures in self._ablated.items() if name.startswith("without")}
         ours = self._ablated["all four"]
         counts = {

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from pipeline.core.arrays import Array
 from pipeline.errors import InputError
 from pipeline.examples import Example, Examples
 from pipeline.perception.garment import Garment
@@ -94,7 +95,7 @@ class OutfitStudies:
     def _sister(self, example: Example) -> Garment:
         """The same model in a neighbouring colourway, and cut a little longer."""
         garment, photo = self._garments[example], pixels(example.path)
-        lab = cv2.cvtColor(photo / np.float32(255), cv2.COLOR_RGB2Lab)
+        lab: Array = cv2.cvtColor(photo / np.float32(255), cv2.COLOR_RGB2Lab)
         turn = self.rng.uniform(0, 2 * np.pi)
         lab[garment.mask, 1:] += OTHER_COLOUR * np.array([np.cos(turn), np.sin(turn)], np.float32)
         recoloured = cv2.convertScaleAbs(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), alpha=255)
