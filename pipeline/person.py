@@ -125,7 +125,7 @@ def empty_plate(canvas: Pixels, labels: Labels, body: Body, light: Light) -> Arr
     if light.frontal > 0.5:
         return fill_holes(canvas, ~hole, hole & ~unseen, BACKDROP_REACH * body.cm)
     mirrored = fill_holes(canvas, ~hole, hole & ~unseen, SCENE_REACH * body.cm)
-    return repatched(mirrored, ~hole, hole & ~unseen, SCENE_REACH * body.cm, distant=True)
+    return repatched(mirrored, ~hole, hole & ~unseen, SCENE_REACH * body.cm)
 
 
 def _face(figure: Figure, body: Body) -> Array:

@@ -13,14 +13,16 @@ from pipeline.body.form import Form
 from pipeline.body.model import body_model
 from pipeline.cloth.sewing import Cloth, neighbours, skin_under
 from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
 from pipeline.core.space import DOWN, dot, noise, norm, vertex_normals
 from pipeline.points import SIDES
 
 STEPS, CONTACTS_EVERY = 36, 9
 FALL, DAMPING, FRICTION = 0.045, 0.9, 0.25
 STRETCH, SHEAR, HOLD = 30.0, 2.5, 30.0
-GIVE = 0.05
-"""The share by which a thread shortens freely, since fine folds take that up."""
+GIVE, STIFF = 0.05, (1.0, 0.4)
+"""The share by which a thread shortens freely, since fine folds take that up; and the bendings at which it does
+so not at all and in full."""
 UNEVEN, UNEVEN_OVER, CRUMPLE = 0.008, (9.0, 30.0, 9.0), 0.12
 """Threads are a little longer in patches of this size, and start a little out of true, as worn cloth's do."""
 FAR_SHOULDER, PRESSED = 2.0, 1.5
@@ -43,6 +45,7 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
     count, start = len(cloth.start), cloth.start.astype(np.float32)
     patches = noise(cloth.unworn, UNEVEN_OVER, np.random.default_rng(0))
     differences, lengths, stiffness = _threads(cloth, patches)
+    shortest = lengths * np.float32(1 - GIVE * ramp(bending, *STIFF))
     gather = (differences.T @ sparse.diags(stiffness)).tocsr()
     holding = (HOLD * hold).astype(np.float32)
     solve = splu(
@@ -70,7 +73,7 @@ def _fall(cloth: Cloth, form: Form, bending: float, hold: Array, steps: int) -> 
         ahead += facing * (floor - dot(ahead, facing)).clip(0, 1)[:, None]
         threads = differences @ ahead
         now = norm(threads) + np.float32(1e-6)
-        threads *= (now.clip((1 - GIVE) * lengths, lengths) / now)[:, None]
+        threads *= (now.clip(shortest, lengths) / now)[:, None]
         moved = np.ascontiguousarray(solve(ahead + steady + gather @ threads - flexing @ ahead))
         moved[:, 0] = moved[:, 0].clip(*walls)
         sunk = (floor - dot(moved, facing)).clip(0, 1) * (hold < 1)

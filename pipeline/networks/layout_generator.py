@@ -1,7 +1,7 @@
 """The layout generator (the paper's G_L): which layer each pixel near the old clothes' edge belongs to.
 
 The parser sees patches of about 3 centimetres. This sees pixels, and so decides what goes with the old
-clothes, what stays, and which of the hair that the parser found really lies in front of them.
+clothes, and what stays. Hair is left to its own matte: on clothes of its colour, this would eat it.
 """
 
 from enum import IntEnum
@@ -86,6 +86,11 @@ def within_reach(values: Array, reach: float) -> Array:
 
 
 def contested(planes: Array) -> Array:
-    """The pixels that it decides: those within reach both of clothes and of another layer."""
+    """The pixels that it decides: those within reach both of clothes and of another layer, but no hair."""
     parsed, near = planes[..., 3 : 3 + len(Stratum)], planes[..., 3 + len(Stratum) :] > 0
-    return near[..., Stratum.CLOTHES] & (near.sum(2, dtype=np.uint8) > 1) & parsed.any(2)
+    return (
+        near[..., Stratum.CLOTHES]
+        & (near.sum(2, dtype=np.uint8) > 1)
+        & parsed.any(2)
+        & (parsed[..., Stratum.HAIR] == 0)
+    )

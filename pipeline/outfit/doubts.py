@@ -24,12 +24,12 @@ class Sign:
 
 
 SIGNS = {
-    "turn": Sign(6.0, "The person stands side-on, so the clothes may sit oddly. Use a photo from the front."),
+    "turn": Sign(6.5, "The person stands side-on, so the clothes may sit oddly. Use a photo from the front."),
     "astray": Sign(0.3, "An arm was hard to find, and may look wrong. Use a photo with both arms in view."),
-    "hands": Sign(25, "A hand was hidden, and is made up. Use a photo that shows both hands."),
-    "skin": Sign(900, "Much skin was hidden, and is made up. Use a photo in shorter clothes."),
-    "clothes": Sign(300, "Much of the clothes that stay on is made up. Add new ones in their place."),
-    "background": Sign(1200, "Much of the background is made up. Use a photo in closer clothes."),
+    "hands": Sign(10, "A hand was hidden, and is made up. Use a photo that shows both hands."),
+    "skin": Sign(1000, "Much skin was hidden, and is made up. Use a photo in shorter clothes."),
+    "clothes": Sign(200, "Much of the clothes that stay on is made up. Add new ones in their place."),
+    "background": Sign(420, "Much of the background is made up. Use a photo in closer clothes."),
 }
 """By the names of `measure`, whose units their limits are in."""
 LEAST_SHOWING = 0.25
@@ -72,11 +72,11 @@ def measure(outfit: Outfit, picture: Picture) -> dict[str, float]:
 
 
 def _astray(outfit: Outfit, side: str) -> float:
-    """The share of an arm's bones that is out of sight, or on the background."""
+    """The share of an arm's bones that lies on the background."""
     arm, labels = outfit.person.body.arms[side], outfit.person.figure.labels
     bones = arm.centre(np.arange(ELBOW / 2, WRIST))
     in_frame = ((bones >= 0) & (bones < size_of(labels))).all(1)
-    return max(float(arm.hidden) / 2, float(((sampled(labels, bones) == 0) & in_frame).mean()))
+    return float(((sampled(labels, bones) == 0) & in_frame).mean())
 
 
 def _showing(outfit: Outfit, picture: Picture, category: Category) -> float:
