@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,15 +12,22 @@ from PIL import Image
 from pipeline.core.arrays import Array, Pixels
 from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError, naming
-from pipeline.hair.attributes import estimate_attributes
-from pipeline.hair.choices import FILTERS, FURTHEST_SHIFT, LARGEST_SCALE, SMALLEST_SCALE, Colour, colour_named
+from pipeline.hair.bare import own_hair
+from pipeline.hair.briefing import brief
+from pipeline.hair.card import draw_card
+from pipeline.hair.choices import FILTERS, FURTHEST_SHIFT, LARGEST_SCALE, SMALLEST_SCALE
+from pipeline.hair.colouring import dye_for
 from pipeline.hair.composite import draw
 from pipeline.hair.gallery import open_gallery
 from pipeline.hair.head import Head, check_uncovered, find_head
+from pipeline.hair.lengths import hairlines_for
+from pipeline.hair.lie import measure_lie
 from pipeline.hair.matting import cut_out
 from pipeline.hair.mesh import FaceFinder
 from pipeline.hair.portrait import Face, Portrait, read_portrait
-from pipeline.hair.search import Match, Wishes, search
+from pipeline.hair.reading import read_hair
+from pipeline.hair.recolouring import recolour
+from pipeline.hair.search import Match, Wishes, face_distance, match_of, nearest_examples, search
 from pipeline.hair.shape import find_outline
 from pipeline.hair.style import Hairstyle
 from pipeline.paint.overlay import Overlay
@@ -57,6 +64,8 @@ class Advice:
             "version": 1,
             "face": {
                 "shape": face.shape,
+                "shape_name": face.shape_name,
+                "hair": face.own.summary(),
                 "vector": face.vector.round(4).tolist(),
                 "segments": {name: np.round(ends, 1).tolist() for name, ends in face.segments.items()},
                 "colour": "#" + bytes(face.colour).hex(),
@@ -65,6 +74,7 @@ class Advice:
                 {"id": found.style.id, "name": found.name}
                 | {key: getattr(found.style, key) for key in FILTERS}
                 | {"distance": round(found.distance, 5), "reason": found.reason}
+                | {"months": found.months, "prospect": str(found.prospect)}
                 for found in self.suggestions
             ],
             "note": self.note,
@@ -108,21 +118,34 @@ class HairAdvisor:
         worn_by: str | None = None,
         weights: Sequence[float] | None = None,
         colour: str | None = None,
+        *,
+        highlights: str | None = None,
+        own_length: str | None = None,
+        own_texture: str | None = None,
+        hairline: str | None = None,
+        cut: Hairstyle | str | None = None,
     ) -> Advice:
-        """The `top` nearest styles, worn; by default the best of each length, or three of the one named."""
-        wishes = Wishes(length, top, volume, hardness, fringe, texture, worn_by, weights)
+        """The `top` nearest styles that their hair can become, worn; by default the best of each length.
+
+        With a `cut`, that one alone, whatever the filters.
+        """
+        own = {"own_length": own_length, "own_texture": own_texture, "hairline": hairline}
+        wishes = Wishes(length, top, volume, hardness, fringe, texture, worn_by, weights, **own)
         portrait = self._analysed(photo)
-        dye = _dye(portrait, colour)
+        dye = dye_for(portrait, colour, highlights)
         suggestions = [
             Suggestion(**vars(match), overlay=draw(portrait, match.style, dye), photo=portrait.photo)
-            for match in search(portrait.face.vector, self.gallery, wishes)
+            for match in self._matches(portrait, wishes, cut)
         ]
-        return Advice(portrait.face, suggestions, UNCHOSEN if self.gallery.built_in else None)
+        note = UNCHOSEN if self.gallery.built_in and cut is None else None
+        return Advice(_corrected(portrait.face, wishes), suggestions, note)
 
-    def choose(self, portrait: Portrait | Photo, **wishes: Any) -> list[Match]:
+    def choose(
+        self, portrait: Portrait | Photo, cut: Hairstyle | str | None = None, **wishes: Any
+    ) -> list[Match]:
         """What `advise` would suggest, without the pictures."""
-        wishes.pop("colour", None)
-        return search(self._analysed(portrait).face.vector, self.gallery, Wishes(**wishes))
+        wishes = {key: value for key, value in wishes.items() if key not in ("colour", "highlights")}
+        return self._matches(self._analysed(portrait), Wishes(**wishes), cut)
 
     def wear(
         self,
@@ -131,33 +154,80 @@ class HairAdvisor:
         colour: str | None = None,
         shift: tuple[float, float] = (0, 0),
         scale: float = 1.0,
+        highlights: str | None = None,
     ) -> Image.Image:
-        """The whole photo with a style, or its id. `shift` is right and down, in face widths."""
+        """The whole photo with a style, or its id or name. `shift` is right and down, in face widths."""
         if not (np.abs(shift).max() <= FURTHEST_SHIFT and SMALLEST_SCALE <= scale <= LARGEST_SCALE):
             raise InputError(
                 f"Shift the hair by at most {FURTHEST_SHIFT} face widths, "
                 f"and scale it by {SMALLEST_SCALE} to {LARGEST_SCALE}."
             )
         portrait = self._analysed(portrait)
-        style = style if isinstance(style, Hairstyle) else self.gallery.style(style)
-        return draw(portrait, style, _dye(portrait, colour), shift, scale).on(portrait.photo)
+        dye = dye_for(portrait, colour, highlights)
+        return draw(portrait, self._named(style), dye, shift, scale).on(portrait.photo)
+
+    def recolour(
+        self, portrait: Portrait | Photo, colour: str | None = None, highlights: str | None = None
+    ) -> Image.Image:
+        """The whole photo with the hair that they have in another colour, with highlights, or both."""
+        portrait = self._analysed(portrait)
+        return recolour(portrait, dye_for(portrait, colour, highlights)).on(portrait.photo)
+
+    def card(
+        self,
+        portrait: Portrait | Photo,
+        style: Hairstyle | str,
+        colour: str | None = None,
+        shift: tuple[float, float] = (0, 0),
+        scale: float = 1.0,
+        highlights: str | None = None,
+        **wishes: Any,
+    ) -> Image.Image:
+        """A page to take to the hairdresser. `wishes` are those of `advise`, for what they say of one's hair."""
+        portrait, asked = self._analysed(portrait), Wishes(**wishes)
+        (match,) = self._matches(portrait, asked, style)
+        after = self.wear(portrait, match.style, colour, shift, scale, highlights)
+        briefing = brief(match, _corrected(portrait.face, asked), colour, highlights)
+        return draw_card(portrait, after, briefing, dye_for(portrait, colour).colour)
 
     def style_from(self, photo: Photo) -> Hairstyle:
-        """The style that someone wears in a photo."""
+        """The style that someone wears in a photo. Whom it is for is never guessed."""
         with naming(name_of(photo, "The style's photo")):
             pixels = read_photo(photo)[0]
             head = self.head(pixels)
             cutout, _, wearer = cut_out(pixels, head, find_outline(head.mesh, head.labels))
-        attributes = estimate_attributes(head)
-        return Hairstyle("from-photo", "From your photo", **attributes, wearer=wearer, pictures=cutout)
+        hair = own_hair(head)
+        worn = read_hair(head, hair, self.perceiver)
+        return Hairstyle(
+            "from-photo",
+            "From your photo",
+            length=worn.length,
+            texture=worn.texture or "straight",
+            fringe=measure_lie(hair, head.mesh).fringe,
+            worn_by="anyone",
+            volume=worn.volume,
+            hardness="hard" if worn.texture == "coily" else "medium",  # It cannot be seen.
+            wearer=wearer,
+            pictures=cutout,
+            form=worn.form,
+            hairlines=hairlines_for(worn.length),
+        )
+
+    def _matches(self, portrait: Portrait, wishes: Wishes, cut: Hairstyle | str | None) -> list[Match]:
+        vector, own = portrait.face.vector, wishes.correct(portrait.face.own)
+        if cut is None:
+            return search(vector, self.gallery, wishes, own)
+        style = self._named(cut)
+        to_wearer = float(face_distance(style.wearer.vector, vector, wishes.weights))
+        distance = nearest_examples(vector, self.gallery, wishes.weights).get(style, to_wearer)
+        return [match_of(style, distance, vector, wishes, own)]
+
+    def _named(self, style: Hairstyle | str) -> Hairstyle:
+        return style if isinstance(style, Hairstyle) else self.gallery.style(style)
 
     def _analysed(self, photo: Portrait | Photo) -> Portrait:
         return photo if isinstance(photo, Portrait) else self.portrait(photo)
 
 
-def _dye(portrait: Portrait, colour: str | None) -> Colour:
-    """Their own colour was measured in the photo's light; a picked one is put into it."""
-    if colour is None:
-        return portrait.face.colour
-    red, green, blue = (portrait.lighting.white * colour_named(colour)).clip(0, 255).astype(int).tolist()
-    return red, green, blue
+def _corrected(face: Face, wishes: Wishes) -> Face:
+    return replace(face, own=wishes.correct(face.own))

@@ -11,6 +11,9 @@ Hardness = Literal["soft", "medium", "hard"]
 Fringe = Literal["none", "swept", "curtain", "blunt"]
 Texture = Literal["straight", "wavy", "curly", "coily"]
 WornBy = Literal["women", "men", "anyone"]
+Hairline = Literal["full", "receding", "bald"]
+Form = Literal["barbered", "grown out", "cropped", "hanging", "tied"]
+"""A family of cuts: clipped sides, the same grown long, a scissor crop, bobs and long hair, or put up."""
 Colour = tuple[int, int, int]
 
 LENGTHS: tuple[Length, ...] = get_args(Length)
@@ -19,6 +22,14 @@ HARDNESSES: tuple[Hardness, ...] = get_args(Hardness)
 FRINGES: tuple[Fringe, ...] = get_args(Fringe)
 TEXTURES: tuple[Texture, ...] = get_args(Texture)
 WORN_BY: tuple[WornBy, ...] = get_args(WornBy)
+HAIRLINES: tuple[Hairline, ...] = get_args(Hairline)
+FORMS: tuple[Form, ...] = get_args(Form)
+CORRECTIONS: dict[str, tuple[str, ...]] = {
+    "own_length": LENGTHS,
+    "own_texture": TEXTURES,
+    "hairline": HAIRLINES,
+}
+"""These, and `volume`, replace what was read of the user's own hair."""
 FILTERS: dict[str, tuple[str, ...]] = {
     "length": LENGTHS,
     "volume": VOLUMES,

@@ -1,26 +1,21 @@
 """Section 4: a style, dyed, lit and fitted, over a cleared portrait."""
 
-from functools import lru_cache
-
 import cv2
 import numpy as np
 
 from pipeline.core.arrays import Array, resize, size_of
-from pipeline.core.geometry import Box, mix, polygon
+from pipeline.core.geometry import Box, polygon
 from pipeline.core.masks import blurred
 from pipeline.hair.alignment import GRID, SKULL, Alignment, fit_to
-from pipeline.hair.choices import Colour
-from pipeline.hair.dye import dyed
+from pipeline.hair.colouring import SAMPLE, HairDye, coloured
 from pipeline.hair.mesh import OVAL, FaceMesh
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Hairstyle, Layer
-from pipeline.hair.tones import OWN_SHARE, tone_curve, usual_tones
 from pipeline.paint.overlay import Overlay, faded, over, premultiplied, to_bytes
 
 SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 """Close and wide: the blur and the drop in centimetres, and the strength."""
 SHADOW_COLOUR = (22, 8, 4)
-SAMPLE, FEWEST_SAMPLES = 3, 30
 PALE = 170
 """Hair this bright has no room to be lighter on the lit side."""
 SIDE_LIGHT = 0.55
@@ -30,7 +25,7 @@ SIDE_LIGHT = 0.55
 def draw(
     portrait: Portrait,
     style: Hairstyle,
-    colour: Colour,
+    dye: HairDye,
     shift: tuple[float, float] = (0, 0),
     scale: float = 1.0,
 ) -> Overlay:
@@ -42,7 +37,7 @@ def draw(
     if not box.empty:
         places = fit.lookup(box.corner, box.size, mesh.width / GRID)
         person = cleared.person[box.slices]
-        front, back = _lit([_placed(layer, places) for layer in layers], person, portrait, box, colour)
+        front, back = _lit([_placed(layer, places) for layer in layers], person, portrait, box, dye)
         outside = _beyond_hair(front, back, mesh, box)
         pixels[box.slices] = cv2.add(
             faded(pixels[box.slices], ~outside), faded(cleared.headless[box.slices], outside)
@@ -82,43 +77,23 @@ def _placed(layer: Layer, places: Array) -> Array:
     return cv2.remap(layer.pixels, cv2.transform(places, matrix), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
-def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, colour: Colour) -> list[Array]:
+def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, dye: HairDye) -> list[Array]:
     """Front and back as premultiplied RGBA, in the portrait's tones, side light and sharpness."""
-    lighting, face, mesh = portrait.lighting, portrait.face, portrait.outline.mesh
+    lighting, mesh = portrait.lighting, portrait.outline.mesh
     aside = (np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
     gain = np.exp(SIDE_LIGHT * lighting.side * np.tanh(2 * aside))
-    gain /= gain.max() ** min(1, max(colour) / PALE)
+    gain /= gain.max() ** min(1, max(dye.colour) / PALE)
     row = np.rint(128 * np.column_stack([gain, gain, gain, np.ones_like(gain)])).astype(np.uint8)[None]
     gains = cv2.repeat(row, len(person), 1)
     alphas = [cv2.extractChannel(layer, 3) for layer in layers]
-    pictures = [_dyed(layer, colour) for layer in layers]
-    some = np.s_[::SAMPLE, ::SAMPLE]
-    seen = alphas[0][some] > 200, (alphas[1][some] > 200) & (alphas[0][some] < 50) & (person[some] < 50)
-    samples = np.vstack([picture[some][mask][:, :3] for picture, mask in zip(pictures, seen, strict=True)])
-    if len(samples) > FEWEST_SAMPLES:
-        tones = usual_tones(colour, lighting.black)
-        if colour == face.colour and face.tones is not None:
-            tones = mix(tones, face.tones, OWN_SHARE)
-        table = tone_curve(samples, tones)
-        pictures = [cv2.LUT(picture, table) for picture in pictures]
+    seen = (
+        alphas[0][SAMPLE] > 200,
+        (alphas[1][SAMPLE] > 200) & (alphas[0][SAMPLE] < 50) & (person[SAMPLE] < 50),
+    )
+    pictures = coloured(layers, seen, portrait, dye)
     pictures = [cv2.multiply(picture, gains, scale=1 / 128) for picture in pictures]
     lit, blur = list(map(faded, pictures, alphas)), lighting.blur * mesh.width
     return [cv2.GaussianBlur(layer, (0, 0), blur) for layer in lit] if blur > 0.35 else lit
-
-
-def _dyed(terms: Array, colour: Colour) -> Array:
-    """Opaque RGBA."""
-    packed = terms.view(np.uint32)[..., 0]
-    cells = (packed >> 1 & 0x7F) | (packed >> 4 & 0xF80) | (packed >> 7 & 0x1F000)
-    return np.take(_palette(colour), cells)[..., None].view(np.uint8)
-
-
-@lru_cache(16)
-def _palette(colour: Colour) -> Array:
-    """RGBA as one uint32, for 128 levels of the first light term and 32 of each other."""
-    levels = [np.arange(0, 256, step, np.uint8) + step // 2 for step in (8, 8, 2)]
-    terms = np.stack(np.meshgrid(*levels, indexing="ij")[::-1], -1).reshape(-1, 128, 3)
-    return cv2.cvtColor(dyed(terms, colour), cv2.COLOR_RGB2RGBA).view(np.uint32).ravel()
 
 
 def _shadow(front: Array, person: Array, cm: float) -> Array:

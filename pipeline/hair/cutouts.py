@@ -13,13 +13,18 @@ MIDDLE_TERM = 0.5
 NAPE_LIGHT = 0.55
 
 
+def light_terms(cutout: Array) -> Array:
+    """RGBA hair as a layer: its brightness stands for the diffuse light, and there are no highlights."""
+    alpha, grey = cutout[..., 3], cv2.cvtColor(cutout, cv2.COLOR_RGBA2GRAY)
+    brightness = (grey + 8.0) / (np.average(grey, weights=alpha + 1e-6) + 8)
+    diffuse = (255 * MIDDLE_TERM * brightness**0.9).clip(0, 255).astype(np.uint8)
+    return np.dstack([diffuse, np.zeros_like(alpha), np.zeros_like(alpha), alpha])
+
+
 def as_layers(cutout: Array, mesh: FaceMesh) -> list[Array]:
     """The photo never showed the hair behind the head and neck: it is filled in between the two sides."""
     alpha, solid = cutout[..., 3], cutout[..., 3] > 200
-    grey = cv2.cvtColor(cutout, cv2.COLOR_RGBA2GRAY)
-    brightness = (grey + 8.0) / (np.average(grey, weights=alpha + 1e-6) + 8)
-    diffuse = (255 * MIDDLE_TERM * brightness**0.9).clip(0, 255).astype(np.uint8)
-    terms = cv2.merge([diffuse, np.zeros_like(alpha), np.zeros_like(alpha)])
+    terms = np.ascontiguousarray(light_terms(cutout)[..., :3])
     between = np.maximum.accumulate(solid, axis=1) & np.maximum.accumulate(solid[:, ::-1], axis=1)[:, ::-1]
     margin = round(3 * mesh.cm)
     inner = grown(closed(np.pad(between, margin), 2 * mesh.cm), -0.7 * mesh.cm)[

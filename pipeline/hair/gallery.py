@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,10 +14,12 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from pipeline.core.arrays import Array
 from pipeline.errors import InputError
 from pipeline.folders import shipped
-from pipeline.hair.choices import Fringe, Hardness, Length, Texture, Volume, WornBy
+from pipeline.hair.choices import Form, Fringe, Hairline, Hardness, Length, Texture, Volume, WornBy
+from pipeline.hair.lengths import hairlines_for
+from pipeline.hair.lie import Lie
 from pipeline.hair.mesh import TOP, FaceMesh
 from pipeline.hair.shape import UP_THE_FOREHEAD, FaceOutline
-from pipeline.hair.style import Hairstyle
+from pipeline.hair.style import Hairstyle, SalonNotes
 from pipeline.outfit.styles import Model, Stored, checked
 
 INDEX = "gallery.json"
@@ -64,8 +67,10 @@ class Index(Stored):
 
 
 class _Cut(GalleryEntry):
-    top: Literal["low", "medium", "high"]
-    sides: Literal["close", "medium", "full"]
+    form: Form
+    hairlines: tuple[Hairline, ...]
+    notes: SalonNotes
+    stored_lie: Lie = Field(alias="lie")
 
 
 class _StudioHead(Stored):
@@ -94,11 +99,19 @@ class Gallery:
     built_in: bool
     """If so, no stylist chose its pairs."""
 
-    def style(self, style_id: str) -> Hairstyle:
-        known = {style.id: style for style in self.styles}
-        if style_id not in known:
-            raise InputError(f"There is no hairstyle {style_id!r}. Choose from {', '.join(known)}.")
-        return known[style_id]
+    def style(self, name: str) -> Hairstyle:
+        """By its id, or by its name as people type it."""
+        found = [style for style in self.styles if style.id == name] or [
+            style for style in self.styles if _words(str(name)) in (_words(style.id), _words(style.name))
+        ]
+        if len(found) != 1:
+            problem = (
+                f"Several hairstyles are called {name!r}" if found else f"There is no hairstyle {name!r}"
+            )
+            raise InputError(
+                f"{problem}. Choose from {', '.join(style.id for style in found or self.styles)}."
+            )
+        return found[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,13 +164,17 @@ def studio() -> Studio:
     wearer = FaceOutline(mesh, float(rise))
     cuts = {
         cut.id: Hairstyle(
-            **cut.model_dump(),
+            **dict(cut),
             wearer=wearer,
             pictures=tuple(next(folder.glob(f"{cut.id}-{side}.*")) for side in ("front", "back")),
         )
         for cut in stored.cuts
     }
     return Studio(wearer, np.array(stored.head.skull), cuts)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.casefold())
 
 
 def _photographed(entry: GalleryEntry, folder: Path) -> Hairstyle:
@@ -168,7 +185,9 @@ def _photographed(entry: GalleryEntry, folder: Path) -> Hairstyle:
         )
     measured = _read(Measured, numbers)
     wearer = FaceOutline(FaceMesh(np.array(measured.mesh)), measured.rise)
-    return Hairstyle(**entry.model_dump(), wearer=wearer, pictures=(picture,))
+    return Hairstyle(
+        **entry.model_dump(), wearer=wearer, pictures=(picture,), hairlines=hairlines_for(entry.length)
+    )
 
 
 def _read(model: type[Model], path: Path) -> Model:

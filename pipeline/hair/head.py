@@ -69,7 +69,7 @@ def find_head(photo: Pixels, finder: FaceFinder, perceiver: Perceiver) -> Head:
     size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
     canvas = box.cut(photo, size).copy()
     mesh = mesh.moved(box.to_cut(mesh.points[:, :2], size))
-    head = Head(box, canvas, mesh, *_labelled(canvas, perceiver))
+    head = Head(box, canvas, mesh, *_labelled(canvas, mesh, perceiver))
     for other in faces[1:]:
         if other.size[0] > NEIGHBOUR * faces[0].size[0]:
             _leave_out(head, box.to_cut(other.corner + np.divide(other.size, 2), size))
@@ -139,9 +139,15 @@ def _places(photo: Pixels, faces: list[Box], perceiver: Perceiver) -> Iterator[B
     yield Box.of_points(nose).grown(*[0.45 * distance(nose, neck)] * 2)
 
 
-def _labelled(canvas: Pixels, perceiver: Perceiver) -> tuple[Array, Array]:
+def turned_one_way(picture: Pixels, mesh: FaceMesh) -> Pixels:
+    """Mirrored if need be, so that a network sees a photo and its mirror image alike. It undoes itself."""
+    return np.ascontiguousarray(picture[:, ::-1]) if mesh.turn < 0 else picture
+
+
+def _labelled(canvas: Pixels, mesh: FaceMesh, perceiver: Perceiver) -> tuple[Array, Array]:
     """Labels, with all clothes as `TOP`, and the chance of hair."""
-    chances = chances_of(perceiver.parse(in_patches(canvas, PATCHES)))
+    logits = perceiver.parse(in_patches(turned_one_way(canvas, mesh), PATCHES))
+    chances = chances_of(np.stack([turned_one_way(plane, mesh) for plane in logits]))
     clothes = [*CLOTHES, Label.TIGHTS, Label.SHOES, Label.BAG, Label.BELT]
     chances[Label.TOP] = chances[clothes].sum(0)
     chances[clothes[1:]] = 0

@@ -26,19 +26,20 @@ SMALLEST_FACE = 80
 
 def make_trimap(head: Head) -> Array:
     """1 on hair, 0 off it and 0.5 where it is unknown, the size of the head's canvas."""
-    hair = own_hair(head) & ~feature_mask(head)
+    features = feature_mask(head)
+    hair = own_hair(head) & ~features
     sure = grown(hair, -INWARDS * head.cm) & (head.hair > SURE)
-    if sure.sum() < LEAST_HAIR * head.cm**2:
-        raise InputError("too little hair was found. Use a photo that shows the whole hairstyle clearly.")
-    if hair[0].sum() > MOST_CUT_OFF * head.cm:
-        raise InputError("the top of the hair is cut off. Use a photo that shows the whole hairstyle.")
     possible = grown(hair, OUTWARDS * head.cm) | (grown(hair, 3 * head.cm) & (head.hair > POSSIBLE))
-    return (sure.astype(np.float32) + (possible & ~feature_mask(head))) / 2
+    return (sure.astype(np.float32) + (possible & ~features)) / 2
 
 
 def cut_out(photo: Pixels, head: Head, outline: FaceOutline) -> tuple[Array, Box, FaceOutline]:
     """The hair as straight RGBA with nothing of the face in it, its place in the photo, and its wearer."""
     trimap = make_trimap(head)
+    if (trimap == 1).sum() < LEAST_HAIR * head.cm**2:
+        raise InputError("too little hair was found. Use a photo that shows the whole hairstyle clearly.")
+    if own_hair(head)[0].sum() > MOST_CUT_OFF * head.cm:
+        raise InputError("the top of the hair is cut off. Use a photo that shows the whole hairstyle.")
     mesh = head.mesh.moved(head.box.to_picture(head.mesh.points[:, :2], head.size))
     if mesh.width < SMALLEST_FACE:
         raise InputError(f"the face is too small to copy a style. Use one over {SMALLEST_FACE} pixels wide.")
@@ -47,11 +48,17 @@ def cut_out(photo: Pixels, head: Head, outline: FaceOutline) -> tuple[Array, Box
     box = Box(*corners.round().astype(int).ravel().tolist()).within(size_of(photo))
     size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
     picture, known = box.cut(photo, size) / 255, (resize(trimap[part.slices], size) * 2).round() / 2
-    alpha = ((solve_alpha(picture, known) - 0.04) / 0.92).clip(0, 1)
-    colours = foreground(picture, alpha) * grown(alpha > 0, 4)[..., None]
+    alpha, colours = solved(picture, known)
+    colours *= grown(alpha > 0, 4)[..., None]
     alpha *= _tapered(alpha, TAPER * mesh.cm * size[0] / box.size[0])
     cutout = np.rint(255 * np.dstack([colours, alpha])).astype(np.uint8)
     return cutout, box, FaceOutline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)
+
+
+def solved(picture: Pixels, trimap: Array) -> tuple[Array, Array]:
+    """The hair's alpha and its own colour. All are from 0 to 1."""
+    alpha = ((solve_alpha(picture, trimap) - 0.04) / 0.92).clip(0, 1)
+    return alpha, foreground(picture, alpha)
 
 
 def _tapered(alpha: Array, depth: float) -> Array:

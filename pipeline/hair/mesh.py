@@ -32,9 +32,14 @@ LOWER_FACE = np.array([149, 106, 18, 335, 378, 152])
 """Between the mouth and the tip of the chin."""
 TOP, CHIN, NOSE_BASE, UPPER_LIP, LOWER_LIP = 10, 152, 2, 13, 14
 TRAGI = SIDES[:, 8]
+MIDLINE = (0, 1, 2, 4, 5, 6, *range(8, 20), 94, 151, 152, 164, 168, 175, 195, 197, 199, 200)
+HALF = 248
+"""The first points are the midline and one side. The rest are that side's twins, in the same order."""
 FACE_WIDTH = 14.0
 """Centimetres between the `TRAGI`, where the ears join the face."""
 SEARCH_SIDE, MESH_SIDE = 640, 384
+MARGINS = (0.4, 0.55, 0.75)
+"""Round the face, in its widths, for each fit of the mesh."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +92,12 @@ class FaceMesh:
         """The inverse of `frontal`."""
         return frontal @ self.axes * self.width + self.centre
 
+    @property
+    def evened(self) -> Array:
+        """One half of the frontal mesh, averaged with the other, as a row of numbers."""
+        ahead = FaceMesh(self.frontal(self.points))
+        return (ahead.points + ahead.mirrored(1).points)[:HALF].ravel() / 2
+
     def mask(self, outlines: Array, size: Size) -> Array:
         """The inside of one outline of point numbers, or of each of several."""
         return np.logical_or.reduce([polygon(self[outline], size) for outline in np.atleast_2d(outlines)])
@@ -100,6 +111,13 @@ class FaceMesh:
         scale = np.ptp(points[:, 1]) / np.ptp(self.points[:, 1])
         return FaceMesh(np.column_stack([points, self.points[:, 2] * scale]))
 
+    def mirrored(self, width: int) -> "FaceMesh":
+        """The mesh in the mirror image of a picture that is this wide."""
+        first, second = np.setdiff1d(np.arange(HALF), MIDLINE), np.arange(HALF, len(self.points))
+        points = self.points * (-1, 1, 1) + (width - 1, 0, 0)
+        points[first], points[second] = points[second], points[first]
+        return FaceMesh(points)
+
 
 class FaceFinder:
     """Two graphs behind a lock: called from two threads at once, they mix up their photos."""
@@ -110,17 +128,41 @@ class FaceFinder:
         self._lock = threading.Lock()
 
     def boxes(self, photo: Pixels) -> list[Box]:
-        """Round each face, the largest first."""
-        picture = np.ascontiguousarray(shrink_to(photo, SEARCH_SIDE))
-        with self._lock:
-            found = self._detector.process(picture).detections or []
-        shares = [face.location_data.relative_bounding_box for face in found]
-        corners = [np.cumsum([(box.xmin, box.ymin), (box.width, box.height)], axis=0) for box in shares]
-        return sorted((Box.of_points(two * size_of(photo)) for two in corners), key=lambda box: -box.size[0])
+        """Round each face, the largest first: the mean of where it is found in the photo and in a mirror."""
+        picture = shrink_to(photo, SEARCH_SIDE)
+        mirrored = self._corners(cv2.flip(picture, 1))
+        mirrored[..., 0] = 1 - mirrored[:, ::-1, 0]
+        found = np.concatenate([self._corners(picture), mirrored])
+        middles = found.mean(1)
+        twins = ((middles > found[:, :1]) & (middles < found[:, 1:])).all(2)
+        boxes = {Box.of_points(found[same].mean(0) * size_of(photo) - 0.5) for same in twins}
+        return sorted(boxes, key=lambda box: (-box.size[0], box.top, box.left))
 
     def mesh(self, photo: Pixels, face: Box) -> FaceMesh | None:
-        """The mesh of the face that roughly fills a box."""
-        around = face.grown(*[0.55 * max(face.size)] * 2)
+        """The mesh of the face that roughly fills a box.
+
+        One fit moves with the crop, and differs in a mirror, by enough to change the advice. This is the
+        mean of several.
+        """
+        width = photo.shape[1]
+        twin = Box(width - face.right, face.top, width - face.left, face.bottom)
+        fits = []
+        for margin in MARGINS:
+            direct, other = self._fit(photo, face, margin), self._fit(photo[:, ::-1], twin, margin)
+            fits += [mesh.points for mesh in (direct, other and other.mirrored(width)) if mesh]
+        return FaceMesh(np.mean(fits, 0)) if fits else None
+
+    def _corners(self, picture: Pixels) -> Array:
+        """`(N, 2, 2)`, as shares of the picture's sides."""
+        with self._lock:
+            found = self._detector.process(np.ascontiguousarray(picture)).detections or []
+        shares = [face.location_data.relative_bounding_box for face in found]
+        return np.reshape([(box.xmin, box.ymin, box.width, box.height) for box in shares], (-1, 2, 2)).cumsum(
+            1
+        )
+
+    def _fit(self, photo: Pixels, face: Box, margin: float) -> FaceMesh | None:
+        around = face.grown(*[margin * max(face.size)] * 2)
         inside = around.within(size_of(photo))
         if inside.empty:
             return None

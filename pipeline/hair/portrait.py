@@ -8,11 +8,13 @@ import numpy as np
 from pipeline.core.arrays import Array, Pixels, Size, resize, size_of
 from pipeline.core.geometry import Box
 from pipeline.hair.bare import make_bare, own_hair
-from pipeline.hair.choices import Colour
+from pipeline.hair.choices import Colour, Length, Texture
 from pipeline.hair.clearing import ClearedHead, clear
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.lighting import Lighting, hair_colour, hair_tones, read_lighting
-from pipeline.hair.shape import FaceOutline, Shape, find_outline, shape_of
+from pipeline.hair.matting import make_trimap
+from pipeline.hair.reading import OwnHair, read_hair
+from pipeline.hair.shape import FaceOutline, Shape, find_outline, shape_in_words, shape_of
 from pipeline.paint.overlay import to_bytes
 from pipeline.perception.perceiver import Perceiver
 
@@ -29,6 +31,8 @@ class Face:
     vector: Array
     """The paper's V: see `choices.RATIOS`."""
     shape: Shape
+    """The nearest of the four. `shape_name` says if the face is between two."""
+    own: OwnHair
     segments: dict[str, tuple[tuple[float, ...], ...]]
     box: Box
     """The head and shoulders."""
@@ -37,6 +41,18 @@ class Face:
     tones: Array | None
     """Its shadows to its highlights, if enough of it is seen: see `tones.RANKS`."""
     _hair: tuple[Array, Box, Size]
+
+    @property
+    def shape_name(self) -> str:
+        return shape_in_words(self.vector)
+
+    @property
+    def texture(self) -> Texture | None:
+        return self.own.texture
+
+    @property
+    def length(self) -> Length:
+        return self.own.length
 
     @cached_property
     def hair(self) -> Array:
@@ -56,20 +72,24 @@ class Portrait:
     outline: FaceOutline
     cleared: ClearedHead
     lighting: Lighting
+    trimap: Array
+    """Of their own hair, as uint8, at any size."""
 
 
 def read_portrait(photo: Pixels, head: Head, perceiver: Perceiver) -> Portrait:
     outline = find_outline(head.mesh, head.labels)
-    face = describe_face(head, outline, size_of(photo))
+    face = describe_face(head, outline, size_of(photo), perceiver)
     small = clear(head, make_bare(head, outline), np.array(face.colour), perceiver)
     in_photo = head.box.to_picture(head.mesh.points[:, :2], head.size)
     size = bounded_size(head.box, head.mesh.moved(in_photo).width / WIDEST_FACE, MOST_PIXELS)
     cleared = ClearedHead(*(resize(part, size) for part in vars(small).values()))
     drawn = FaceOutline(head.mesh.moved(head.box.to_cut(in_photo, size)), outline.rise)
-    return Portrait(photo, face, head.box, drawn, cleared, read_lighting(photo, head))
+    return Portrait(
+        photo, face, head.box, drawn, cleared, read_lighting(photo, head), to_bytes(make_trimap(head))
+    )
 
 
-def describe_face(head: Head, outline: FaceOutline, size: Size) -> Face:
+def describe_face(head: Head, outline: FaceOutline, size: Size, perceiver: Perceiver) -> Face:
     hair, mesh = own_hair(head), head.mesh
     tones = hair_tones(head, hair)
     segments = {name: head.box.to_picture(ends, head.size) for name, ends in outline.segments.items()}
@@ -77,6 +97,7 @@ def describe_face(head: Head, outline: FaceOutline, size: Size) -> Face:
     return Face(
         vector=outline.vector,
         shape=shape_of(outline.vector),
+        own=read_hair(head, hair, perceiver),
         segments={name: tuple(map(tuple, ends.tolist())) for name, ends in segments.items()},
         box=Box.of_points(view).within(size),
         colour=hair_colour(head, tones),

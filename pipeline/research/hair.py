@@ -1,6 +1,7 @@
 """The hairstyle advisor's figures on the test portraits, and its contact sheet."""
 
-from collections.abc import Iterator, Sequence
+import csv
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +14,14 @@ from pipeline.hair.advisor import HairAdvisor
 from pipeline.hair.bare import own_hair
 from pipeline.hair.choices import COLOURS, LENGTHS, Colour
 from pipeline.hair.dye import dyed
-from pipeline.hair.gallery import studio
+from pipeline.hair.gallery import Gallery, studio
 from pipeline.hair.head import COVERED, Head, check_uncovered, find_head
 from pipeline.hair.matting import cut_out
 from pipeline.hair.portrait import Face, describe_face
-from pipeline.hair.search import face_distance
+from pipeline.hair.search import Wishes, search
 from pipeline.hair.shape import find_outline
 from pipeline.hair.skin import cheek_colours
-from pipeline.hair.style import Hairstyle, read_rgba
+from pipeline.hair.style import Hairstyle, read_rgba, seen_matte
 from pipeline.output_folder import OutputFolder
 from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
@@ -32,7 +33,7 @@ FRONTAL = 15
 """Degrees of turn, by the face mesh."""
 AGREED = 0.7
 """A portrait's labels are trusted if the two models that made them agree on its hair this well."""
-MATTES, FACES, LONG_HAIRED = 12, 30, 12
+MATTES, FACES, LONG_HAIRED, CROWD = 12, 30, 12, 40
 TILE = (250, 296)
 UNSHOWN = "london"
 """These sitters agreed to be measured, not shown."""
@@ -41,6 +42,7 @@ UNSHOWN = "london"
 def measure(data: Path, advisor: HairAdvisor, out: OutputFolder, seed: int) -> dict[str, float]:
     portraits, random = rows(data, "portraits", "test"), np.random.default_rng(seed)
     faces: dict[PhotoRow, tuple[Face, Head]] = {}
+    mirrored: dict[str, Face] = {}
     turned, covered = set(), 0
     for row in portraits:
         photo = row.photo()
@@ -49,10 +51,14 @@ def measure(data: Path, advisor: HairAdvisor, out: OutputFolder, seed: int) -> d
             if abs(head.mesh.turn) > FRONTAL:
                 turned.add(row)
             check_uncovered(head)
-            faces[row] = describe_face(head, find_outline(head.mesh, head.labels), size_of(photo)), head
+            faces[row] = _described(head, photo, advisor), head
+            photo = np.ascontiguousarray(photo[:, ::-1])
+            with skipping_refusals():
+                mirrored[row.name] = _described(advisor.head(photo), photo, advisor)
         except InputError as error:
             covered += str(error) == COVERED
     _contact_sheet(_varied(faces, random), advisor, out)
+    named = {row.name: face for row, (face, _) in faces.items()}
     return {
         "portraits": len(portraits),
         "frontal": len(portraits) - len(turned),
@@ -60,9 +66,14 @@ def measure(data: Path, advisor: HairAdvisor, out: OutputFolder, seed: int) -> d
         "refused": len(portraits) - len(faces),
         "refused_as_covered": covered,
         **_overlaps({row: face for row, (face, _) in faces.items()}),
-        **_smiles({row.name: face.vector for row, (face, _) in faces.items()}),
+        **steadiness(named, mirrored, advisor.gallery),
+        **_readings(named),
         **matte_errors(advisor, random),
     }
+
+
+def _described(head: Head, photo: Array, advisor: HairAdvisor) -> Face:
+    return describe_face(head, find_outline(head.mesh, head.labels), size_of(photo), advisor.perceiver)
 
 
 def matte_errors(advisor: HairAdvisor, random: np.random.Generator, count: int = MATTES) -> dict[str, float]:
@@ -93,7 +104,7 @@ def studio_photo(cut: Hairstyle, colour: Colour, random: np.random.Generator) ->
     before, behind, solid = (layer[..., 3] / np.float32(255) for layer in (front, back, body))
     photo = blend(photo, dyed(back[..., :3], colour), behind)
     photo = blend(photo, np.ascontiguousarray(body[..., :3]), solid)
-    return blend(photo, dyed(front[..., :3], colour), before), before + (1 - before) * (1 - solid) * behind
+    return blend(photo, dyed(front[..., :3], colour), before), seen_matte(*cut.pictures)
 
 
 def _overlaps(faces: dict[PhotoRow, Face]) -> dict[str, float]:
@@ -110,18 +121,57 @@ def _overlaps(faces: dict[PhotoRow, Face]) -> dict[str, float]:
     }
 
 
-def _smiles(vectors: dict[str, Array]) -> dict[str, float]:
-    """How often a neutral photo is nearer to its own smiling one than to another person's."""
-    people = [name.removesuffix("-neutral") for name in vectors if name.endswith("-neutral")]
-    people = [person for person in people if f"{person}-smiling" in vectors]
-    if len(people) < 2:
-        return {"smile_pairs": len(people)}
-    neutral, smiling = (
-        np.array([vectors[f"{one}-{face}"] for one in people]) for face in ("neutral", "smiling")
-    )
-    distances = face_distance(neutral[:, None], smiling[None])
-    nearer = (distances.diagonal()[:, None] < distances).sum() / (len(people) * (len(people) - 1))
-    return {"smile_pairs": len(people), "own_smile_nearer": float(nearer)}
+def hair_labels() -> dict[str, dict[str, str]]:
+    """Each portrait's texture, form and hairline, model-labelled. A blank could not be told."""
+    with Path(__file__).with_name("hair_labels.csv").open(newline="", encoding="utf-8") as file:
+        return {row.pop("id"): row for row in csv.DictReader(file)}
+
+
+def smile_pairs(names: Collection[str]) -> list[tuple[str, str]]:
+    """The photos of the people who sat both neutral and smiling."""
+    pairs = [(name, name.replace("-neutral", "-smiling")) for name in names if name.endswith("-neutral")]
+    return [pair for pair in pairs if pair[1] in names]
+
+
+def steadiness(faces: dict[str, Face], mirrored: dict[str, Face], gallery: Gallery) -> dict[str, float]:
+    """How much of the default advice, and of the shape's name, lasts through a mirror and through a smile."""
+
+    def cuts(face: Face) -> set[str]:
+        return {match.style.id for match in search(face.vector, gallery, Wishes(), face.own)}
+
+    changes = {
+        "mirror": [(faces[name], mirrored[name]) for name in mirrored],
+        "smile": [(faces[neutral], faces[smiling]) for neutral, smiling in smile_pairs(faces)],
+    }
+    figures: dict[str, float] = {}
+    for change, pairs in changes.items():
+        figures[f"{change}_pairs"] = len(pairs)
+        kept = [
+            (len(cuts(a) & cuts(b)) / len(cuts(a)), a.shape == b.shape, a.shape_name == b.shape_name)
+            for a, b in pairs
+        ]
+        names = (f"{change}_keeps_{what}" for what in ("cuts", "shape", "shape_name"))
+        figures |= dict(zip(names, np.mean(kept, 0).tolist(), strict=True)) if kept else {}
+    people = [cuts(face) for name, face in faces.items() if not name.endswith("-smiling")]
+    random = np.random.default_rng(0)
+    crowds = [random.permutation(len(people))[:CROWD] for _ in range(100)]
+    variety = [len(set[str]().union(*(people[index] for index in crowd))) for crowd in crowds]
+    return figures | {
+        "cuts_for_40_people": float(np.median(variety)),
+        "fewest_cuts_for_40_people": min(variety),
+    }
+
+
+def _readings(faces: dict[str, Face]) -> dict[str, float]:
+    """How often their own hair is read as it is labelled."""
+    labelled = [(faces[name].own, label) for name, label in hair_labels().items() if name in faces]
+    right = {
+        key: [getattr(own, key) == label[key] for own, label in labelled if label[key]]
+        for key in ("texture", "form", "hairline")
+    }
+    return {"labelled": len(labelled)} | {
+        f"{key}_read": float(np.mean(hits)) for key, hits in right.items() if hits
+    }
 
 
 def _varied(faces: dict[PhotoRow, tuple[Face, Head]], random: np.random.Generator) -> list[PhotoRow]:

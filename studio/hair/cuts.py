@@ -59,6 +59,7 @@ class Tail:
 class Haircut:
     id: str
     label: dict[str, str]  # what the gallery says of it
+    notes: dict[str, Any]  # what the card says of it
     texture: Texture
     length: ByRegion
     lift: ByRegion  # how far it stands from the scalp
@@ -78,7 +79,8 @@ class Haircut:
     fade: tuple[float, float] | None = None  # the sides thin from full to skin between these heights
     crest: float = 0.0  # the share by which the top is shorter at its edges than along its middle
     undercut: bool = False  # the top does not blend into the sides
-    hairline: Literal["round", "square", "lined"] = "round"
+    hairline: Literal["round", "square", "lined", "receding"] = "round"
+    bald: float | None = None  # no hair grows above this height
     fringe: Fringe | None = None
     tail: Tail | None = None
     strands: int = 50_000

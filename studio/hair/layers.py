@@ -23,19 +23,26 @@ BLEED = 4  # pixels
 
 def render_layers(hair: Hair, sitter: Sitter, camera: PortraitCamera) -> tuple[Array, Array]:
     """The front and the back layer: uint8 (H, W, 4), light terms as `dyed` takes them and straight alpha."""
-    points, widths = camera.project(hair.points), hair.width * camera.scale
-    segments = np.flatnonzero(hair.width)
     body = nearest_depth(camera.project(sitter.triangles.reshape(-1, 3)).reshape(-1, 3, 3), *camera.size)
-    order, divide = segments[near_to_far(points[segments, 2])], _divide(body, camera)
+    points, divide = camera.project(hair.points), _divide(body, camera)
+    front, back, exposure = lit_layers(hair, sitter, points, camera, divide, np.eye(3))
+    back = _softened(back, np.isfinite(body) | (front[..., 3] > 0.98), camera)
+    return stored(front, exposure, CRISPNESS), stored(back, exposure, 0)
+
+
+def lit_layers(
+    hair: Hair, sitter: Sitter, points: Array, camera: PortraitCamera, divide: Array, turn: Array
+) -> tuple[Array, Array, float]:
+    """Premultiplied light before and beyond the depth `divide`, and its exposure. `points` are projected."""
+    widths, segments = hair.width * camera.scale, np.flatnonzero(hair.width)
+    order = segments[near_to_far(points[segments, 2])]
     shown = draw(points, widths, order, np.zeros((len(order), 3), np.float32), divide)[1] > UNSEEN
     lit = np.sort(order[shown])
     light = np.zeros((len(points), 3), np.float32)
-    light[lit] = illuminate(hair, lit, sitter)
+    light[lit] = illuminate(hair, lit, sitter, turn)
     front, back = draw(points, widths, order[shown], light[order[shown]], divide)[0]
     diffuse, glow, _, area = front.sum(axis=(0, 1), dtype=float)
-    exposure = USUAL_LIGHT * area / (diffuse + GLOW * USUAL_LIGHT * glow)
-    back = _softened(back, np.isfinite(body) | (front[..., 3] > 0.98), camera)
-    return _stored(front, exposure, CRISPNESS), _stored(back, exposure, 0)
+    return front, back, USUAL_LIGHT * area / (diffuse + GLOW * USUAL_LIGHT * glow)
 
 
 def _divide(body: Array, camera: PortraitCamera) -> Array:
@@ -50,7 +57,7 @@ def _softened(back: Array, covered: Array, camera: PortraitCamera) -> Array:
     return blend(back, cv2.GaussianBlur(back, (0, 0), BLEED), ramp(inside, *HIDDEN))
 
 
-def _stored(layer: Array, exposure: float, crispness: float) -> Array:
+def stored(layer: Array, exposure: float, crispness: float) -> Array:
     """Undoes the premultiplication; where there is next to no hair, the light of hair nearby stands in."""
     padded = layer + 0.1 * cv2.GaussianBlur(layer, (0, 0), BLEED)
     usual = 1e-5 * np.array([USUAL_LIGHT, 0, 0], np.float32)

@@ -40,8 +40,11 @@ SHINE_SHIFT, SHINE_WIDTH = -0.04, 0.085  # radians
 GLOW_SHIFT, GLOW_WIDTH = 0.07, 0.13
 
 
-def illuminate(hair: Hair, segments: Array, sitter: Sitter) -> Array:
-    """Diffuse light, coloured highlight and white highlight (M, 3) of the `segments` (M,) of `hair`."""
+def illuminate(hair: Hair, segments: Array, sitter: Sitter, turn: Array) -> Array:
+    """Diffuse light, coloured highlight and white highlight (M, 3) of the `segments` (M,) of `hair`.
+
+    The sitter is turned under the lamps by the matrix `turn`.
+    """
     rng = np.random.default_rng(0)
     solid = np.flatnonzero(hair.width)
     casters = solid[np.cumsum(hair.width == 0)[solid] % -(-len(solid) // CASTERS) == 0]  # whole strands
@@ -51,6 +54,9 @@ def illuminate(hair: Hair, segments: Array, sitter: Sitter) -> Array:
     places = hair.points[casters] + spans / 2
     points = np.concatenate([hair.points[segments] + tangents / 2, places, sitter.core])
     outward, openness = _form(points[: len(segments)], places, opacity, sitter)
+    points, outward, tangents = (
+        vectors @ turn.T.astype(np.float32) for vectors in (points, outward, tangents)
+    )
     opacity = np.r_[np.zeros(len(segments)), opacity, np.full(len(sitter.core), BODY_OPACITY)].astype(
         np.float32
     )

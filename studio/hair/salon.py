@@ -16,11 +16,12 @@ from studio.hair.plan import CutPlan, plan
 from studio.hair.scalp import MM, in_fringe, inside_hairline, plant, regions, side_of_parting, unfaded
 from studio.hair.sitter import Sitter
 from studio.hair.strands import Hair, joined, spin
-from studio.hair.tails import tail_hair
+from studio.hair.tails import reach_of, tail_hair
 from studio.hair.texture import textured
 from studio.hair.wisps import Wisps, nearest, wander
 
 WISPS, LOCKS_A_HANK = 3600, 5
+FEWEST_WISPS = 200  # with fewer, a region of a balding head counts as bare
 BABY_HAIRS, BABY_LENGTH = 1800, 0.016
 EYES = (0.05, 0.011)  # no hair hangs within this half-width of the face below this height
 CHIN, FACE_DEPTH = -0.115, 0.04
@@ -29,8 +30,26 @@ TIE_RADIUS = 0.012
 END_LENGTH = 0.055  # the part of a wisp that turns under or out
 
 
+def lengths_of(cut: Haircut, sitter: Sitter) -> list[float]:
+    """Centimetres from root to tip at the front, top, sides and back, as the hair lies and above any fade."""
+    wisps = _wisps(cut, sitter, _seeded(cut))
+    roots, lengths = wisps.paths[:, 0], wisps.lengths
+    if cut.tail:
+        from_tie = np.linalg.norm(wisps.paths - MM * np.array(cut.tail.tie), axis=-1)
+        lengths = np.minimum(lengths, wisps.step * from_tie.argmin(axis=1)) + reach_of(cut.tail)
+    weights = regions(cut, roots).T ** 4 * unfaded(cut, roots) ** 4
+    if cut.fringe:
+        weights[0], weights[1] = in_fringe(cut, roots), weights[1] * ~in_fringe(cut, roots)
+    grown = weights.sum(1) > (FEWEST_WISPS if cut.bald else 0)
+    return (100 * grown * (weights @ lengths) / (weights.sum(1) + 1e-12)).round(1).tolist()
+
+
+def _seeded(cut: Haircut) -> np.random.Generator:
+    return np.random.default_rng(zlib.crc32(cut.id.encode()))
+
+
 def style(cut: Haircut, sitter: Sitter) -> Hair:
-    rng = np.random.default_rng(zlib.crc32(cut.id.encode()))
+    rng = _seeded(cut)
     wisps = _wisps(cut, sitter, rng)
     roots = plant(cut, sitter, cut.strands, rng)
     wisp = nearest(_sections(cut, wisps.paths[:, 0]), _sections(cut, roots))

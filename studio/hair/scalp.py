@@ -15,8 +15,11 @@ HAIRLINES = {  # millimetres above the eyes
     "round": (70, 71, 70, 65, 56, 41, 24, 8, -6, -12, 12, 6, -45, -65),
     "square": (69, 70, 73, 74, 66, 42, 24, 8, -16, -20, 12, 6, -45, -65),
     "lined": (68, 68, 68, 67, 64, 36, 22, 12, -12, -16, 12, 6, -45, -65),
+    "receding": (75, 78, 88, 92, 80, 48, 26, 8, -14, -18, 12, 6, -45, -65),
 }
-SOFTNESS = {"round": 0.014, "square": 0.015, "lined": 0.004}  # the width over which the hairline thickens
+SOFTNESS = {"round": 0.014, "square": 0.015, "lined": 0.004, "receding": 0.022}
+"""The width over which the hairline thickens."""
+THINNING = 0.03  # the same, below a bald crown
 FRONT = -0.018  # Y of the hairline's middle
 CROWN = 0.05  # Y at which a parting ends
 
@@ -30,7 +33,10 @@ def inside_hairline(cut: Haircut, points: Array) -> Array:
     above = (z - np.interp(degrees, DEGREES, heights)) / np.hypot(1, slope)
     fixed = np.random.default_rng(0)
     uneven = 0.09 * noise(points, 0.008, fixed) + 0.08 * noise(points, 0.035, fixed)
-    return above / SOFTNESS[cut.hairline] + 0.3 + uneven
+    inside = above / SOFTNESS[cut.hairline]
+    if cut.bald is not None:
+        inside = np.minimum(inside, (MM * cut.bald - z) / THINNING)
+    return inside + 0.3 + uneven
 
 
 def plant(cut: Haircut, sitter: Sitter, count: int, rng: np.random.Generator) -> Array:

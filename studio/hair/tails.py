@@ -21,6 +21,13 @@ TONE = 0.6  # The exposure suits the darker hair near the roots.
 BUN_TURNS = 0.8  # round the bun's axis, for each wisp
 
 
+def reach_of(tail: Tail) -> float:
+    """The length of hair that it takes beyond the tie. A bun needs half a turn."""
+    if tail.spine:
+        return MM * float(np.linalg.norm(np.diff([(0, 0, 0), *tail.spine], axis=0), axis=1).sum())
+    return MM * tail.radius[0] * (np.pi if tail.kind == "bun" else 0.6)
+
+
 def tail_hair(tail: Tail, rng: np.random.Generator) -> Hair:
     wisps, wisp = _wisps(tail, rng), rng.integers(WISPS, size=STRANDS)
     hair = spin(wisps, wisp, MM * rng.normal(size=(STRANDS, 3)), np.ones(STRANDS), tail.texture, rng)

@@ -1,33 +1,30 @@
-"""Pairs the faces of the training portraits with the built-in cuts. Only numbers are written.
+"""Pairs each face with the built-in cut that is nearest to the hair it wore, if that cut suits it."""
 
-python -m training.hair_examples --data DATA
-"""
-
-import argparse
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from pipeline.core.arrays import Array
-from pipeline.core.tensors import choose_device
-from pipeline.errors import InputError
-from pipeline.hair.attributes import CELLS, VIEW, estimate_attributes, upright_view
 from pipeline.hair.bare import own_hair
 from pipeline.hair.choices import TEXTURES
-from pipeline.hair.gallery import INDEX, built_in_folder, studio
-from pipeline.hair.head import Head, check_uncovered, find_head
-from pipeline.hair.mesh import FaceFinder
+from pipeline.hair.gallery import studio
+from pipeline.hair.head import Head
+from pipeline.hair.reading import read_hair
+from pipeline.hair.search import face_distance
 from pipeline.hair.shape import find_outline, shape_of
-from pipeline.hair.style import Hairstyle, read_rgba
+from pipeline.hair.style import Hairstyle, seen_matte
 from pipeline.hair.suiting import why_it_suits
+from pipeline.hair.upright import CELLS, grid, upright_view
 from pipeline.perception.perceiver import Perceiver
-from pipeline.research.data import rows
 
 FEWEST, MOST = 2, 4
 """Examples of one cut."""
+ROUNDS, ALIKE = 6, 5.0
+"""The cost of a face's distance from the cut's other wearers. Scattered examples would make the advice
+change with every small change of a face."""
 FRONTAL = 15
 """Degrees of turn."""
 LEAST_HAIR = 0.1
@@ -47,22 +44,14 @@ class ExampleSitter:
     length: str
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--output", type=Path, default=built_in_folder() / INDEX)
-    args = parser.parse_args()
-    write_examples(sitters_of(_heads(args.data)), args.output)
-
-
-def sitters_of(heads: Iterable[Head]) -> list[ExampleSitter]:
+def sitters_of(heads: Iterable[Head], perceiver: Perceiver) -> list[ExampleSitter]:
     sitters = []
     for head in heads:
-        hair, looks = upright_view(own_hair(head), head.mesh), estimate_attributes(head)
+        hair, looks = upright_view(own_hair(head), head.mesh), read_hair(head, own_hair(head), perceiver)
         if abs(head.mesh.turn) < FRONTAL and hair.sum() > LEAST_HAIR * CELLS**2:
             seen = upright_view(np.ones_like(head.hair), head.mesh)
             vector = find_outline(head.mesh, head.labels).vector
-            sitters.append(ExampleSitter(vector, hair, seen, looks["texture"], looks["length"]))
+            sitters.append(ExampleSitter(vector, hair, seen, looks.texture or "straight", looks.length))
     return sitters
 
 
@@ -70,7 +59,10 @@ def write_examples(sitters: Sequence[ExampleSitter], path: Path) -> None:
     cuts = list(studio().cuts.values())
     costs = np.array([_unlikeness(cut, sitters) for cut in cuts]).T
     suits = np.array([[bool(why_it_suits(cut, shape_of(one.vector))) for cut in cuts] for one in sitters])
-    chosen = pair_up(costs, suits)
+    chosen, vectors = pair_up(costs, suits), np.array([one.vector for one in sitters])
+    for _ in range(ROUNDS):
+        middles = [vectors[[one for one in chosen if chosen[one] == cut]].mean(0) for cut in range(len(cuts))]
+        chosen = pair_up(costs + ALIKE * face_distance(vectors[:, None], np.array(middles)), suits)
     lines = [
         json.dumps({"cut": cuts[cut].id, "vector": sitters[sitter].vector.round(4).tolist()})
         for sitter, cut in sorted(chosen.items(), key=lambda pair: pair[1])
@@ -99,28 +91,11 @@ def pair_up(costs: Array, suits: Array) -> dict[int, int]:
     return chosen
 
 
-def _heads(data: Path) -> Iterator[Head]:
-    """One photo of each person."""
-    perceiver, finder = Perceiver(choose_device()), FaceFinder()
-    for row in {row.fields["person"]: row for row in reversed(rows(data, "portraits", "train"))}.values():
-        try:
-            head = find_head(row.photo(), finder, perceiver)
-            check_uncovered(head)
-        except InputError:
-            continue
-        yield head
-
-
 def _unlikeness(cut: Hairstyle, sitters: Sequence[ExampleSitter]) -> list[float]:
     """One less the overlap of the two mattes, and more for another texture or length."""
     assert isinstance(cut.pictures, tuple)
-    front, back, body = (
-        read_rgba(path)[..., 3] / np.float32(255)
-        for path in (*cut.pictures, cut.pictures[0].with_name("head.png"))
-    )
-    hair = upright_view(np.maximum(front, back * (1 - body)), cut.wearer.mesh)
-    y, x = np.mgrid[: hair.shape[0], : hair.shape[1]] / CELLS + VIEW[0, ::-1, None, None]
-    weight = np.where((np.abs(x) < 0.4) & (np.abs(y + 0.47) < 0.15), FOREHEAD, 1)
+    hair, (y, x) = upright_view(seen_matte(*cut.pictures), cut.wearer.mesh), grid()
+    weight = np.where((np.abs(x) < 0.4) & (np.abs(y[:, None] + 0.47) < 0.15), FOREHEAD, 1)
     return [
         float(
             np.sum(weight * one.seen * np.abs(hair - one.hair))
@@ -130,7 +105,3 @@ def _unlikeness(cut: Hairstyle, sitters: Sequence[ExampleSitter]) -> list[float]
         + LENGTH * (cut.length != one.length)
         for one in sitters
     ]
-
-
-if __name__ == "__main__":
-    main()
