@@ -48,18 +48,18 @@ def draw_ear(mesh: FaceMesh, side: int, colours: Array, warmth: Array, head: Arr
     return Sprite(box, drawn, blurred(grown(polygon(rim, box.size), 2) & ~hidden, 0.08 * mesh.cm))
 
 
-def draw_brows(mesh: FaceMesh, colour: Array, size: Size) -> Sprite:
+def draw_brow(mesh: FaceMesh, side: int, colour: Array, size: Size) -> Sprite:
     """Short hairs that rise at the nose and lie down towards the temples."""
     box = Box.of_points(mesh[BROWS]).grown(mesh.cm, mesh.cm).within(size)
     random, hairs = np.random.default_rng(0), np.zeros(box.size[::-1], np.uint8)
-    for brow in mesh[BROWS] - box.corner:
-        upper, lower = curve(brow[:5]), curve(brow[:4:-1])
-        start, height = random.uniform(0, 0.95, BROW_HAIRS) ** 1.2, random.uniform(0, 0.75, (BROW_HAIRS, 1))
-        roots = mix(along(lower, start), along(upper, start), height)
-        rise = 0.4 * (1 - start[:, None]) ** 2
-        tips = mix(along(lower, start + 0.1), along(upper, start + 0.1), height + rise)
-        lines = list(fixed_point(np.stack([roots, tips], 1)))
-        cv2.polylines(hairs, lines, False, (255,), 1, cv2.LINE_AA, SUBPIXEL_BITS)
+    brow = mesh[BROWS[side]] - box.corner
+    upper, lower = curve(brow[:5]), curve(brow[:4:-1])
+    start, height = random.uniform(0, 0.95, BROW_HAIRS) ** 1.2, random.uniform(0, 0.75, (BROW_HAIRS, 1))
+    roots = mix(along(lower, start), along(upper, start), height)
+    rise = 0.4 * (1 - start[:, None]) ** 2
+    tips = mix(along(lower, start + 0.1), along(upper, start + 0.1), height + rise)
+    lines = list(fixed_point(np.stack([roots, tips], 1)))
+    cv2.polylines(hairs, lines, False, (255,), 1, cv2.LINE_AA, SUBPIXEL_BITS)
     matte = (0.4 * blurred(hairs, 0.05 * mesh.cm) + 0.35 * blurred(hairs, 0.2 * mesh.cm)) / 255
     return Sprite(box, np.full((*hairs.shape, 3), colour, np.uint8), matte)
 

@@ -34,7 +34,11 @@ BEARD = np.array(
         (-0.5, 0.6, -0.2),
     ]
 )
+UNDER_CHIN = np.array([(-0.06, 0.62, -0.45), (0.06, 0.62, -0.45), (0.06, 0.85, -0.45), (-0.06, 0.85, -0.45)])
 """Right, down and back from between the ears, in face widths."""
+WIDER = (1.25, 1, 1)
+DOUBTFUL = 0.45
+"""Centimetres from the hair, within which the parser confuses skin and clothes."""
 FAINT_HAIR = 0.3
 """The parser's chance above which a pixel is cleared."""
 
@@ -72,11 +76,13 @@ class Bare:
         return self.skin | self.clothes | self.worn
 
 
-def make_bare(head: Head, outline: FaceOutline) -> Bare:
+def make_bare(head: Head, outline: FaceOutline, bald: bool = False) -> Bare:
     mesh, labels, cm = head.mesh, head.labels, head.cm
     below = _below(mesh, head)
     face = polygon(cv2.convexHull(mesh.points[:, :2].astype(np.float32))[:, 0], head.size)
     skull, features = face | _skull(head, outline), feature_mask(head)
+    if bald:
+        skull = face | _own_skull(head, skull, below)
     worn = (any_of(labels, Label.GLASSES, Label.ACCESSORY) & (below > -0.5)) | find_earrings(head, face)
     worn |= _beard(head)
     hair = own_hair(head, FAINT_HAIR)
@@ -87,7 +93,14 @@ def make_bare(head: Head, outline: FaceOutline) -> Bare:
     mirror = find_mirror(mesh, background, skin, clothes)
     ears = _hidden_ears(head, skull, skin | worn, gone)
     trunk = beside & ~skin & ~clothes & (depth > 0) & ~skull
-    dressed = trunk & hidden_clothes(head.mesh, skin & ~skull, clothes, depth, mirror)
+    if trunk.any():
+        doubtful = grown(gone, DOUBTFUL * cm) & (depth > 0) & ~grown(skull, 0.3 * cm) & ~worn
+        trunk, skin, clothes = trunk | doubtful, skin & ~doubtful, clothes & ~doubtful
+        dressed = hidden_clothes(mesh, skin & ~skull, clothes, trunk, depth) & ~skull
+        skin, gone = skin & ~dressed, gone | (dressed & ~trunk)
+        beside |= grown(gone, cm)
+    else:
+        dressed = trunk
     skin |= (
         (skull & beside & ~clothes) | (trunk & ~dressed) | np.logical_or.reduce([features, *ears.values()])
     )
@@ -147,7 +160,8 @@ def _beard(head: Head) -> Array:
     if hair[chin].sum() > 0.3 * chin.sum():
         return hair & mesh.region(BEARD, head.size)
     solid = opened(hair, 0.4 * head.cm)
-    hanging = touching(solid, grown(chin, 0.6 * head.cm)) & ~touching(solid, mesh.region(SCALP, head.size))
+    under = touching(solid, mesh.region(UNDER_CHIN, head.size))
+    hanging = under & ~touching(solid, mesh.region(SCALP, head.size) | ~mesh.region(BEARD * WIDER, head.size))
     return hair & grown(hanging, head.cm)
 
 
@@ -168,6 +182,14 @@ def _skull(head: Head, outline: FaceOutline) -> Array:
     ends = head.mesh[SIDES[:, 8]]
     hull = cv2.convexHull(np.vstack([fit_to(model.wearer, outline).forward(dome), ends]).astype(np.float32))
     return grown(polygon(hull[:, 0], head.size), -0.08 * head.cm)
+
+
+def _own_skull(head: Head, usual: Array, below: Array) -> Array:
+    """A bald head shows its shape. Hair at its sides still hides it there."""
+    seen = touching((head.labels == Label.SKIN) & (below < -0.25), usual) & grown(usual, 3 * head.cm)
+    both = seen | (usual & (head.labels > 0) & (below > -0.55))
+    points = cv2.findNonZero(both.view(np.uint8))
+    return usual if points is None else polygon(cv2.convexHull(points)[:, 0], head.size)
 
 
 def _hidden_ears(head: Head, skull: Array, seen: Array, gone: Array) -> dict[int, Array]:

@@ -8,9 +8,12 @@ import numpy as np
 from pipeline.core.arrays import Array, Mask, Pixels
 from pipeline.core.geometry import ramp
 from pipeline.core.masks import blurred, distance_to, grown
-from pipeline.hair.bare import Bare
+from pipeline.hair.bare import Bare, own_hair
 from pipeline.hair.earrings import under_ear
+from pipeline.hair.fabric import paint_fabric
+from pipeline.hair.blurring import blurred_within
 from pipeline.hair.head import SOMEONE_ELSE, Head
+from pipeline.hair.roots import own_roots
 from pipeline.hair.skin import paint_skin
 from pipeline.hair.symmetry import mirrored
 from pipeline.networks.generator import mend
@@ -21,7 +24,7 @@ from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
 from pipeline.perception.perceiver import Perceiver
 
-BACKGROUND, CLOTHES = (1.0, 1.8), (0.9, 1.9)
+BACKGROUND, CLOTHES = (1.2, 2.8), (0.9, 1.9)
 """Centimetres from the hair within which each is all repainted, and beyond which none is."""
 MENDED = 0.35
 """Centimetres: the finest change that the generator makes."""
@@ -29,12 +32,12 @@ CROWN = -0.3
 """Face widths below the ears."""
 WISP = 0.04
 """The parser's chance of hair where only a few strands cross the background."""
-LEAST_MIRRORED = 0.35
-"""Of the hidden clothes. Less would be a patch."""
-BACKGROUND_PATCH, CLOTH_PATCH = 4.2, 2.6
-"""Centimetres."""
-BACKGROUND_REACH, CLOTH_REACH = 0.7, 3.0
-"""How many patches deep the first guess mirrors a pattern."""
+BACKGROUND_PATCH, BACKGROUND_REACH = 4.2, 0.7
+"""Centimetres, and how many patches deep the first guess mirrors a pattern."""
+SHARPNESS_BLURS, SHARP = (0.06, 0.3), (1.3, 1.75)
+"""Centimetres. Edges that are this much steeper under the first blur than the second are coming into focus."""
+CONTACT = 0.16
+"""How much darker skin is at the edge of made-up clothes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,11 @@ class ClearedHead:
     """The matte of the bare head and the body, behind which the back of a style goes."""
     changeable: Array
     """Zero on eyes, nose, mouth and glasses."""
+    hair: Array
+    """The mask of the old hair."""
+    scalp: Array
+    roots: Array
+    """See `roots.own_roots`."""
 
 
 def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> ClearedHead:
@@ -59,16 +67,12 @@ def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> C
     wanted = grown(repaint > 0, 2)
     outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
     crown = grown(bare.head, 0.3 * cm) & (bare.below < CROWN)
-    plate = guess = _filled(
-        head.canvas,
-        outside,
-        (wanted & ~grown(person, -3)) | grown(crown, 2),
-        BACKGROUND_PATCH * cm,
-        distant=True,
-    )
+    plate = guess = _background(head, outside, (wanted & ~grown(person, -3)) | grown(crown, 2))
     if (wanted & bare.clothes).any():
-        cloth = _cloth(head, bare, known, wanted)
+        cloth = paint_fabric(head, bare, known, wanted)
         guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
+        contact = CONTACT * np.exp(distance_to(bare.clothes) / np.float32(-0.3 * cm)) * ~bare.head
+        skin = blend(skin, np.zeros_like(skin), contact)
     guess = blend(guess, skin, blurred(bare.skin, 0.8))
     guess = _mended(head, bare, guess, repaint, perceiver)
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
@@ -78,6 +82,8 @@ def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> C
         over(premultiplied(plate, to_bytes(blurred(crown, 1))), patch),
         to_bytes(blurred(grown(person, -1), 0.8)),
         to_bytes(ramp(distance_to(fixed), 0, 1 + 0.3 * cm)),
+        to_bytes(own_hair(head)),
+        *own_roots(head, bare),
     )
 
 
@@ -88,7 +94,7 @@ def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, perceiver: Per
     """
     labels = np.select([bare.worn, bare.skin, bare.clothes], [Label.ACCESSORY, Label.SKIN, Label.TOP])
     drawn = grown(np.logical_or.reduce([bare.head, *bare.ears.values()]), 0.5 * head.cm)
-    placed, holes = blend(head.canvas, guess, repaint), (repaint > 0.5) & ~drawn
+    placed, holes = blend(head.canvas, guess, repaint), (repaint > 0.5) & ~drawn & bare.person
     mended = mend(perceiver.generator, placed, holes, labels.astype(np.uint8), head.cm)
     change = blurred(cv2.subtract(mended, placed, dtype=cv2.CV_32F), MENDED * head.cm)
     return cv2.add(guess, change, dtype=cv2.CV_8U)
@@ -114,23 +120,22 @@ def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     )
 
 
-def _cloth(head: Head, bare: Bare, known: Mask, wanted: Array) -> Array:
-    """From the other side of the body, in this side's light, and otherwise from round about."""
-    picture, cm = head.canvas, head.cm
-    sure = known & grown(bare.clothes & (head.labels > Label.SKIN), -0.4 * cm)
-    known = sure if sure.any() else known & bare.clothes
-    if bare.mirror is not None:
-        other, usable = mirrored(picture, bare.mirror), mirrored(known.view(np.uint8), bare.mirror).view(bool)
-        copied = usable & wanted & ~known
-        if copied.sum() > LEAST_MIRRORED * (wanted & bare.clothes & ~known).sum() and (usable & known).any():
-            change = spread(cv2.subtract(picture, other, dtype=cv2.CV_32F), usable & known, round(2.5 * cm))
-            relit = cv2.add(other, change.clip(-30, 30), dtype=cv2.CV_8U)
-            picture, known = np.where(copied[..., None], relit, picture), known | copied
-    return _filled(picture, known, wanted & grown(bare.clothes, 3), CLOTH_PATCH * cm)
-
-
-def _filled(picture: Pixels, known: Mask, wanted: Array, patch: float, distant: bool = False) -> Array:
+def _background(head: Head, known: Mask, wanted: Mask) -> Array:
+    """Where what is seen of it is out of focus, the seams between patches are as soft."""
     if not known.any():
-        return np.full_like(picture, 128)
-    reach = patch * (BACKGROUND_REACH if distant else CLOTH_REACH)
-    return repatched(fill_holes(picture, known, wanted, reach), known, wanted, patch, distant)
+        return np.full_like(head.canvas, 128)
+    patch = BACKGROUND_PATCH * head.cm
+    guess = fill_holes(head.canvas, known, wanted, BACKGROUND_REACH * patch)
+    plate = repatched(guess, known, wanted, patch, distant=True)
+    grey = cv2.cvtColor(head.canvas, cv2.COLOR_RGB2GRAY)
+    near = grown(known, -0.6 * head.cm) & grown(wanted, 8 * head.cm)
+    if not near.any():
+        return plate
+    fine, coarse = (np.percentile(_steepness(grey, sigma * head.cm)[near], 97) for sigma in SHARPNESS_BLURS)
+    softness = ramp(fine / (coarse + 1e-3), *SHARP[::-1]) * ramp(distance_to(known) / head.cm, 0, 1.2)
+    return blend(plate, cv2.convertScaleAbs(blurred_within(plate, known | wanted, 0.55 * head.cm)), softness)
+
+
+def _steepness(grey: Array, sigma: float) -> Array:
+    smooth = blurred(grey, sigma)
+    return cv2.magnitude(cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1))

@@ -8,6 +8,10 @@ from pipeline.core.geometry import Box, polygon
 from pipeline.core.masks import blurred
 from pipeline.hair.alignment import GRID, SKULL, Alignment, fit_to
 from pipeline.hair.colouring import SAMPLE, HairDye, coloured
+from pipeline.hair.likeness import likened
+from pipeline.hair.roots import keeps_roots, thinned
+from pipeline.hair.clearing import ClearedHead
+from pipeline.hair.crown import cuts_share, joined, keeps_crown
 from pipeline.hair.mesh import OVAL, FaceMesh
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Hairstyle, Layer
@@ -18,8 +22,13 @@ SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 SHADOW_COLOUR = (22, 8, 4)
 PALE = 170
 """Hair this bright has no room to be lighter on the lit side."""
-SIDE_LIGHT = 0.55
-"""How much of the difference between the cheeks goes on across the hair, for each face width."""
+SIDE_LIGHT = (0.55, 0.3)
+"""How much of the difference between the cheeks goes on across the hair, for each face width: on a bare
+head, and where their own hair has already shown the light."""
+FOREHEAD = np.array(
+    [(-0.5, -0.05, -0.1), (-0.48, -0.65, -0.2), (0, -0.85, -0.3), (0.48, -0.65, -0.2), (0.5, -0.05, -0.1)]
+)
+"""Right, down and back from between the ears, in face widths."""
 
 
 def draw(
@@ -29,23 +38,50 @@ def draw(
     shift: tuple[float, float] = (0, 0),
     scale: float = 1.0,
 ) -> Overlay:
-    mesh, cleared = portrait.outline.mesh, portrait.cleared
+    mesh, cleared, own = portrait.outline.mesh, portrait.cleared, portrait.face.own
     fit = fit_to(style.wearer, portrait.outline).nudged(mesh, shift, scale)
-    layers = style.layers(fit.scale)
-    box = _reach(layers, fit, mesh).within(size_of(cleared.patch))
+    stored = style.layers(fit.scale)
+    box = _reach(stored, fit, mesh).within(size_of(cleared.patch))
     pixels = cleared.patch.copy()
     if not box.empty:
         places = fit.lookup(box.corner, box.size, mesh.width / GRID)
-        person = cleared.person[box.slices]
-        front, back = _lit([_placed(layer, places) for layer in layers], person, portrait, box, dye)
-        outside = _beyond_hair(front, back, mesh, box)
-        pixels[box.slices] = cv2.add(
-            faded(pixels[box.slices], ~outside), faded(cleared.headless[box.slices], outside)
-        )
-        under = over(_shadow(front, cv2.subtract(person, outside), mesh.cm), faded(back, ~person))
-        hair = faded(over(front, under), cleared.changeable[box.slices])
-        pixels[box.slices] = over(hair, pixels[box.slices])
+        layers = [_placed(layer, places) for layer in stored]
+        as_it_grows = not any(shift) and scale == 1 and dye == HairDye(portrait.face.colour)
+        bent = None
+        if as_it_grows and keeps_crown(style, own):
+            hair = cleared.hair[box.slices] > 127
+            bent = joined(layers, cleared.person[box.slices], hair, mesh, box.corner)
+        rooted = as_it_grows and keeps_roots(style, own)
+        pixels[box.slices] = _worn(bent or layers, portrait, box, dye, "bald" in style.hairlines, rooted)
+        if bent:
+            pixels = faded(pixels, cuts_share(size_of(pixels), mesh))
     return Overlay(portrait.box, pixels, portrait.lighting.grain)
+
+
+def _worn(
+    layers: list[Array], portrait: Portrait, box: Box, dye: HairDye, stubble: bool, rooted: bool
+) -> Array:
+    """The part of the cleared portrait in `box`, with the hair on. If `rooted`, their hairline stays."""
+    mesh = portrait.outline.mesh
+    cleared = ClearedHead(*(part[box.slices] for part in vars(portrait.cleared).values()))
+    base, person = cleared.patch, cleared.person
+    front, back = _lit(layers, person, portrait, box, dye)
+    if stubble:  # It lies on their own skull, whatever its shape.
+        return over(faded(front, cv2.min(person, cleared.changeable) // 5 * 4), base)
+    outside = _beyond_hair(front, back, mesh, box)
+    shaded = cv2.subtract(person, outside)
+    if rooted:
+        base, shaded = faded(base, ~cleared.scalp), cv2.min(shaded, ~cleared.scalp)
+        front, back, outside = (
+            faded(front, ~cleared.roots),
+            faded(back, ~cleared.roots),
+            cv2.min(outside, ~cleared.roots),
+        )
+    else:
+        front = faded(front, thinned(layers[0], mesh.posed(FOREHEAD)[:, :2] - box.corner, mesh.cm))
+    base = cv2.add(faded(base, ~outside), faded(cleared.headless, outside))
+    under = over(_shadow(front, shaded, mesh.cm), faded(back, ~person))
+    return over(faded(over(front, under), cleared.changeable), base)
 
 
 def _reach(layers: tuple[Layer, ...], fit: Alignment, mesh: FaceMesh) -> Box:
@@ -81,7 +117,7 @@ def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, dye: 
     """Front and back as premultiplied RGBA, in the portrait's tones, side light and sharpness."""
     lighting, mesh = portrait.lighting, portrait.outline.mesh
     aside = (np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
-    gain = np.exp(SIDE_LIGHT * lighting.side * np.tanh(2 * aside))
+    gain = np.exp(SIDE_LIGHT[bool(portrait.likeness)] * lighting.side * np.tanh(2 * aside))
     gain /= gain.max() ** min(1, max(dye.colour) / PALE)
     row = np.rint(128 * np.column_stack([gain, gain, gain, np.ones_like(gain)])).astype(np.uint8)[None]
     gains = cv2.repeat(row, len(person), 1)
@@ -91,6 +127,9 @@ def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, dye: 
         (alphas[1][SAMPLE] > 200) & (alphas[0][SAMPLE] < 50) & (person[SAMPLE] < 50),
     )
     pictures = coloured(layers, seen, portrait, dye)
+    if portrait.likeness:
+        whole, own_colour = size_of(portrait.cleared.patch), dye.colour == portrait.face.colour
+        pictures = likened(pictures, alphas[0], box, whole, portrait.likeness, mesh.cm, own_colour)
     pictures = [cv2.multiply(picture, gains, scale=1 / 128) for picture in pictures]
     lit, blur = list(map(faded, pictures, alphas)), lighting.blur * mesh.width
     return [cv2.GaussianBlur(layer, (0, 0), blur) for layer in lit] if blur > 0.35 else lit

@@ -12,6 +12,7 @@ from pipeline.hair.choices import Colour, Length, Texture
 from pipeline.hair.clearing import ClearedHead, clear
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.lighting import Lighting, hair_colour, hair_tones, read_lighting
+from pipeline.hair.likeness import Likeness, read_likeness
 from pipeline.hair.matting import make_trimap
 from pipeline.hair.reading import OwnHair, read_hair
 from pipeline.hair.shape import FaceOutline, Shape, find_outline, shape_in_words, shape_of
@@ -74,19 +75,22 @@ class Portrait:
     lighting: Lighting
     trimap: Array
     """Of their own hair, as uint8, at any size."""
+    likeness: Likeness | None
 
 
 def read_portrait(photo: Pixels, head: Head, perceiver: Perceiver) -> Portrait:
     outline = find_outline(head.mesh, head.labels)
     face = describe_face(head, outline, size_of(photo), perceiver)
-    small = clear(head, make_bare(head, outline), np.array(face.colour), perceiver)
+    small = clear(
+        head, make_bare(head, outline, face.own.hairline == "bald"), np.array(face.colour), perceiver
+    )
     in_photo = head.box.to_picture(head.mesh.points[:, :2], head.size)
     size = bounded_size(head.box, head.mesh.moved(in_photo).width / WIDEST_FACE, MOST_PIXELS)
     cleared = ClearedHead(*(resize(part, size) for part in vars(small).values()))
     drawn = FaceOutline(head.mesh.moved(head.box.to_cut(in_photo, size)), outline.rise)
-    return Portrait(
-        photo, face, head.box, drawn, cleared, read_lighting(photo, head), to_bytes(make_trimap(head))
-    )
+    trimap = to_bytes(make_trimap(head))
+    likeness = read_likeness(head.box.cut(photo, size), resize(trimap, size) == 255, drawn.mesh.cm)
+    return Portrait(photo, face, head.box, drawn, cleared, read_lighting(photo, head), trimap, likeness)
 
 
 def describe_face(head: Head, outline: FaceOutline, size: Size, perceiver: Perceiver) -> Face:

@@ -26,6 +26,8 @@ class OwnHair:
     hairline: Hairline
     form: Form | None
     lengths: Lengths
+    forehead: tuple[float, float, float] = (0, 0, 0)
+    """See `Lie`."""
 
     def corrected(self, **said: Any) -> "OwnHair":
         """With the user's word for any of the first four. If the length was misread, so was the form."""
@@ -50,7 +52,9 @@ def read_hair(head: Head, hair: Array, perceiver: Perceiver) -> OwnHair:
     hairline = HAIRLINES[probe("hairline")(of_crown).argmax()]
     texture = TEXTURES[probe("texture")(of_hair).argmax()] if lie.area >= LEAST_AREA else None
     volume = _volume(lie, form, hairline)
-    return OwnHair(texture, length_in_words(lie, form), volume, hairline, form, estimate_lengths(lie, form))
+    return OwnHair(
+        texture, length_in_words(lie, form), volume, hairline, form, estimate_lengths(lie, form), lie.forehead
+    )
 
 
 def _volume(lie: Lie, form: Form, hairline: Hairline) -> Volume:

@@ -6,8 +6,9 @@ import numpy as np
 from pipeline.core.arrays import Array, Mask, Pixels, resize, size_of
 from pipeline.core.geometry import mix, ramp
 from pipeline.core.masks import blurred, distance_to, grown
-from pipeline.hair.anatomy import draw_brows, draw_ear, neck_relief
+from pipeline.hair.anatomy import draw_brow, draw_ear, neck_relief
 from pipeline.hair.bare import Bare
+from pipeline.hair.brows import copied_brow
 from pipeline.hair.head import Head
 from pipeline.hair.mesh import BROWS, CHEEKS, EYES, FACE_WIDTH, LOWER_FACE, TOP
 from pipeline.hair.tones import tones_of
@@ -68,9 +69,11 @@ def paint_skin(head: Head, bare: Bare, brow_colour: Array) -> tuple[Array, Array
         ear = draw_ear(head.mesh, side, ear_colour, _warmth(cheeks), bare.head)
         ear.paste(picture)
         share[ear.box.slices] = np.maximum(share[ear.box.slices], ear.alpha)
-    if (share[brows] > 0.5).any():
-        colour = _brow_colour(head, brows & (share < 0.1), np.minimum(brow_colour, 0.45 * cheeks.mean(0)))
-        draw_brows(head.mesh, colour, head.size).paste(picture)
+    for side in (0, 1):
+        if (share[head.mesh.mask(BROWS[side], head.size)] > 0.5).any():
+            colour = _brow_colour(head, brows & (share < 0.1), np.minimum(brow_colour, 0.45 * cheeks.mean(0)))
+            copy = copied_brow(head.mesh, head.canvas, picture, bare.gone | bare.worn, side)
+            (copy or draw_brow(head.mesh, side, colour, head.size)).paste(picture)
     return _mottled(picture, grey, usable & bare.head, cm), share
 
 

@@ -23,7 +23,7 @@ USUAL = np.array(
     ]
 )
 """Their brightness in the training portraits, from black hair to white. The ends are extrapolated."""
-OWN_SHARE = 0.35
+OWN_SHARE = 0.7
 """How much of their own hair's contrast, which is partly its cut's, replaces the usual."""
 STEEPEST = 2.0
 """A render's contrast is raised no more than this."""
