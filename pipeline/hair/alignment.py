@@ -59,20 +59,32 @@ def align(source: FaceOutline, target: FaceOutline) -> Array:
     return np.column_stack([linear, new_origin - linear @ origin])
 
 
-def fit_to(source: FaceOutline, target: FaceOutline) -> Alignment:
-    """`align` places the skull and the air round it; then the outline of the face is matched exactly."""
+def fit_to(source: FaceOutline, target: FaceOutline, keep_shape: bool = False) -> Alignment:
+    """`align` places the skull and the air round it; then the outline of the face is matched exactly.
+
+    With `keep_shape`, the hair is scaled alike both ways: a face says little of its wearer's skull, and the
+    hair of a narrow one would otherwise be stretched flat on a broad one.
+    """
     rise = min(target.rise, float(mix(USUAL_RISE, target.rise, OWN_HAIRLINE)))
     target = FaceOutline(target.mesh, rise - OVERLAP)
     old, new = source.mesh, target.mesh
     head = old.centre[:2] + np.vstack([SKULL, AIR]) @ _upright(old) * old.width
     sources = [head, source.segments["h"][:1], _anchors(old), old.centre[:2] + FALL * old.width]
+    matrix = align(source, target)
     targets = [
-        transformed(head, align(source, target)),
+        transformed(head, _evenly_scaled(matrix, source.segments["h"][0]) if keep_shape else matrix),
         target.segments["h"][:1],
         _anchors(new),
         new.centre[:2] + FALL * new.width + 0.5 * (_upright(new)[1] - (0, 1)) * new.width,
     ]
     return Alignment(np.vstack(sources), np.vstack(targets), new.width / old.width)
+
+
+def _evenly_scaled(matrix: Array, fixed: Array) -> Array:
+    """With the same turn and area, and taking one point to the same place."""
+    left, scales, right = np.linalg.svd(matrix[:, :2])
+    linear = left @ right * np.sqrt(scales.prod())
+    return np.column_stack([linear, transformed(fixed, matrix) - linear @ fixed])
 
 
 def _anchors(mesh: FaceMesh) -> Array:

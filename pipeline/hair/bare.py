@@ -13,6 +13,7 @@ from pipeline.hair.anatomy import ear_outline
 from pipeline.hair.earrings import find_earrings
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
+from pipeline.hair.hoops import Hoop, find_hoops
 from pipeline.hair.mesh import EYES, LOWER_FACE, MOUTH, NOSE, SIDES, FaceMesh
 from pipeline.hair.neckline import hidden_clothes
 from pipeline.hair.shape import FaceOutline
@@ -70,6 +71,7 @@ class Bare:
     """float32: how far each pixel is below the ears, along the head, in face widths."""
     mirror: Array | None
     """Takes one side of the trunk to the other, if they are alike."""
+    hoops: list[Hoop]
 
     @property
     def person(self) -> Array:
@@ -84,8 +86,12 @@ def make_bare(head: Head, outline: FaceOutline, bald: bool = False) -> Bare:
     if bald:
         skull = face | _own_skull(head, skull, below)
     worn = (any_of(labels, Label.GLASSES, Label.ACCESSORY) & (below > -0.5)) | find_earrings(head, face)
-    worn |= _beard(head)
     hair = own_hair(head, FAINT_HAIR)
+    hoops = find_hoops(head, face, hair)
+    for hoop in hoops:  # What was found of it has hair mixed in.
+        scraps = grown(polygon(hoop.points(mesh), head.size), 0.5 * cm) & worn & ~face
+        worn, hair = worn & ~scraps, hair | scraps
+    worn |= _beard(head)
     strands, floating = find_strands(head, hair, skull)
     gone = (hair | _beyond_skull(head, skull, below)) & ~features & ~worn
     beside, background = grown(gone, cm), (labels == Label.BACKGROUND) & ~gone
@@ -120,6 +126,7 @@ def make_bare(head: Head, outline: FaceOutline, bald: bool = False) -> Bare:
         worn,
         below,
         mirror,
+        hoops,
     )
 
 

@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Array, Mask, Pixels
-from pipeline.core.geometry import ramp
-from pipeline.core.masks import blurred, distance_to, grown
+from pipeline.core.geometry import mix, ramp
+from pipeline.core.masks import blurred, distance_to, grown, smooth_edged
 from pipeline.hair.bare import Bare, own_hair
 from pipeline.hair.earrings import under_ear
 from pipeline.hair.fabric import paint_fabric
 from pipeline.hair.blurring import blurred_within
 from pipeline.hair.head import SOMEONE_ELSE, Head
+from pipeline.hair.hoops import draw_hoop
 from pipeline.hair.roots import own_roots
 from pipeline.hair.skin import paint_skin
 from pipeline.hair.symmetry import mirrored
@@ -24,8 +25,9 @@ from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
 from pipeline.perception.perceiver import Perceiver
 
-BACKGROUND, CLOTHES = (1.2, 2.8), (0.9, 1.9)
-"""Centimetres from the hair within which each is all repainted, and beyond which none is."""
+BACKGROUND, HAZE, CLOTHES = (1.0, 1.8), (1.1, 3.4), (0.9, 1.9)
+"""Centimetres from the hair within which each is all repainted, and beyond which none is. A
+background that is out of focus, the second, has no detail to show twice."""
 MENDED = 0.35
 """Centimetres: the finest change that the generator makes."""
 CROWN = -0.3
@@ -36,6 +38,8 @@ BACKGROUND_PATCH, BACKGROUND_REACH = 4.2, 0.7
 """Centimetres, and how many patches deep the first guess mirrors a pattern."""
 SHARPNESS_BLURS, SHARP = (0.06, 0.3), (1.3, 1.75)
 """Centimetres. Edges that are this much steeper under the first blur than the second are coming into focus."""
+PLAIN = 2.0
+"""Edges that are no steeper than this are the grain of a plain wall."""
 CONTACT = 0.16
 """How much darker skin is at the edge of made-up clothes."""
 
@@ -62,25 +66,36 @@ class ClearedHead:
 def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> ClearedHead:
     cm, person = head.cm, bare.person
     skin, on_skin = paint_skin(head, bare, 0.6 * hair_colour)
-    repaint = _repainted(head, bare, on_skin)
+    softness = _softness(head, bare)
+    repaint = _repainted(head, bare, on_skin, softness)
     known = (repaint < 0.5) & ~bare.gone
     wanted = grown(repaint > 0, 2)
-    outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
+    outside = (
+        known
+        & (repaint < mix(0.5, 0.1, softness))
+        & (head.labels == Label.BACKGROUND)
+        & ~grown(person, 0.4 * cm + 1)
+    )
     crown = grown(bare.head, 0.3 * cm) & (bare.below < CROWN)
-    plate = guess = _background(head, outside, (wanted & ~grown(person, -3)) | grown(crown, 2))
+    plate = guess = _background(head, outside, (wanted & ~grown(person, -3)) | grown(crown, 2), softness)
     if (wanted & bare.clothes).any():
         cloth = paint_fabric(head, bare, known, wanted)
-        guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
+        guess = blend(guess, cloth, smooth_edged(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 1.8))
         contact = CONTACT * np.exp(distance_to(bare.clothes) / np.float32(-0.3 * cm)) * ~bare.head
         skin = blend(skin, np.zeros_like(skin), contact)
-    guess = blend(guess, skin, blurred(bare.skin, 0.8))
+    guess = blend(guess, skin, smooth_edged(bare.skin, 1.8))
     guess = _mended(head, bare, guess, repaint, perceiver)
+    solid = blurred(grown(person, -1), 0.8)
+    for hoop in bare.hoops:
+        drawn = draw_hoop(hoop.on_drawn_ear() if hoop.side in bare.ears else hoop, head.mesh, bare.head)
+        drawn.paste(guess)
+        solid[drawn.box.slices] = np.maximum(solid[drawn.box.slices], drawn.alpha)
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
     patch = premultiplied(guess, to_bytes(repaint))
     return ClearedHead(
         patch,
         over(premultiplied(plate, to_bytes(blurred(crown, 1))), patch),
-        to_bytes(blurred(grown(person, -1), 0.8)),
+        to_bytes(solid),
         to_bytes(ramp(distance_to(fixed), 0, 1 + 0.3 * cm)),
         to_bytes(own_hair(head)),
         *own_roots(head, bare),
@@ -100,12 +115,12 @@ def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, perceiver: Per
     return cv2.add(guess, change, dtype=cv2.CV_8U)
 
 
-def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
+def _repainted(head: Head, bare: Bare, on_skin: Array, softness: float) -> Array:
     """How much of each pixel is replaced, from 0 to 1. A real edge is better than one drawn from labels."""
     cm = head.cm
     away = bare.from_gone
     wisps = bare.gone | ((head.hair > WISP) & (away < 3) & ~bare.person)
-    loose = ramp(distance_to(wisps) / cm, *BACKGROUND[::-1])
+    loose = ramp(distance_to(wisps) / cm, *mix(np.array(BACKGROUND), np.array(HAZE), softness)[::-1])
     loose = np.maximum(loose, grown(bare.floating, 0.3 * cm))
     share = np.where(bare.skin, on_skin, np.where(bare.clothes, ramp(away, *CLOTHES[::-1]), loose))
     share[head.labels == SOMEONE_ELSE] = 0
@@ -120,20 +135,29 @@ def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     )
 
 
-def _background(head: Head, known: Mask, wanted: Mask) -> Array:
-    """Where what is seen of it is out of focus, the seams between patches are as soft."""
+def _background(head: Head, known: Mask, wanted: Mask, softness: float) -> Array:
+    """If what is seen of it is out of focus, the seams between patches are as soft."""
     if not known.any():
         return np.full_like(head.canvas, 128)
     patch = BACKGROUND_PATCH * head.cm
     guess = fill_holes(head.canvas, known, wanted, BACKGROUND_REACH * patch)
     plate = repatched(guess, known, wanted, patch, distant=True)
-    grey = cv2.cvtColor(head.canvas, cv2.COLOR_RGB2GRAY)
-    near = grown(known, -0.6 * head.cm) & grown(wanted, 8 * head.cm)
-    if not near.any():
+    if not softness:
         return plate
+    soft = cv2.convertScaleAbs(blurred_within(plate, known | wanted, 0.55 * head.cm))
+    return blend(plate, soft, softness * ramp(distance_to(~wanted) / head.cm, 0, 1.2))
+
+
+def _softness(head: Head, bare: Bare) -> float:
+    """How far out of focus the background is round the hair, from 0 to 1."""
+    near = grown((head.labels == Label.BACKGROUND) & (bare.from_gone > 1.2), -0.6 * head.cm) & (
+        bare.from_gone < 10
+    )
+    if not near.any():
+        return 0.0
+    grey = cv2.cvtColor(head.canvas, cv2.COLOR_RGB2GRAY)
     fine, coarse = (np.percentile(_steepness(grey, sigma * head.cm)[near], 97) for sigma in SHARPNESS_BLURS)
-    softness = ramp(fine / (coarse + 1e-3), *SHARP[::-1]) * ramp(distance_to(known) / head.cm, 0, 1.2)
-    return blend(plate, cv2.convertScaleAbs(blurred_within(plate, known | wanted, 0.55 * head.cm)), softness)
+    return float(ramp(fine / (coarse + PLAIN), *SHARP[::-1]))
 
 
 def _steepness(grey: Array, sigma: float) -> Array:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Array, resize, size_of
-from pipeline.core.geometry import Box, polygon
+from pipeline.core.geometry import Box, polygon, ramp
 from pipeline.core.masks import blurred
 from pipeline.hair.alignment import GRID, SKULL, Alignment, fit_to
 from pipeline.hair.colouring import SAMPLE, HairDye, coloured
@@ -12,6 +12,8 @@ from pipeline.hair.likeness import likened
 from pipeline.hair.roots import keeps_roots, thinned
 from pipeline.hair.clearing import ClearedHead
 from pipeline.hair.crown import cuts_share, joined, keeps_crown
+from pipeline.hair.gallery import studio
+from pipeline.paint.sprites import blend
 from pipeline.hair.mesh import OVAL, FaceMesh
 from pipeline.hair.portrait import Portrait
 from pipeline.hair.style import Hairstyle, Layer
@@ -20,6 +22,8 @@ from pipeline.paint.overlay import Overlay, faded, over, premultiplied, to_bytes
 SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 """Close and wide: the blur and the drop in centimetres, and the strength."""
 SHADOW_COLOUR = (22, 8, 4)
+UNDERCUT, TEMPLES = "buzz-cut", (0.25, 0.42)
+"""The cut that lies under a photographed style, from these face widths outwards."""
 PALE = 170
 """Hair this bright has no room to be lighter on the lit side."""
 SIDE_LIGHT = (0.55, 0.3)
@@ -39,13 +43,15 @@ def draw(
     scale: float = 1.0,
 ) -> Overlay:
     mesh, cleared, own = portrait.outline.mesh, portrait.cleared, portrait.face.own
-    fit = fit_to(style.wearer, portrait.outline).nudged(mesh, shift, scale)
+    fit = fit_to(style.wearer, portrait.outline, keep_shape=style.notes is None).nudged(mesh, shift, scale)
     stored = style.layers(fit.scale)
     box = _reach(stored, fit, mesh).within(size_of(cleared.patch))
     pixels = cleared.patch.copy()
     if not box.empty:
         places = fit.lookup(box.corner, box.size, mesh.width / GRID)
         layers = [_placed(layer, places) for layer in stored]
+        if style.notes is None:
+            layers[0] = _with_temples(layers[0], portrait, box)
         as_it_grows = not any(shift) and scale == 1 and dye == HairDye(portrait.face.colour)
         bent = None
         if as_it_grows and keeps_crown(style, own):
@@ -82,6 +88,19 @@ def _worn(
     base = cv2.add(faded(base, ~outside), faded(cleared.headless, outside))
     under = over(_shadow(front, shaded, mesh.cm), faded(back, ~person))
     return over(faded(over(front, under), cleared.changeable), base)
+
+
+def _with_temples(front: Array, portrait: Portrait, box: Box) -> Array:
+    """A matte loses the short, thin hair at the temples. That of a rendered cut goes under it there."""
+    mesh, cut = portrait.outline.mesh, studio().cuts[UNDERCUT]
+    fit = fit_to(cut.wearer, portrait.outline)
+    under = _placed(cut.layers(fit.scale)[0], fit.lookup(box.corner, box.size, mesh.width / GRID))
+    aside = np.abs(np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
+    above, below = front[..., 3] / np.float32(255), under[..., 3] / np.float32(255) * ramp(aside, *TEMPLES)
+    alpha = above + (1 - above) * below
+    merged = blend(under, front, np.where(alpha > 0, above / (alpha + 1e-6), 1))
+    merged[..., 3] = to_bytes(alpha)
+    return merged
 
 
 def _reach(layers: tuple[Layer, ...], fit: Alignment, mesh: FaceMesh) -> Box:

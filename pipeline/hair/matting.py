@@ -4,11 +4,12 @@ import numpy as np
 
 from pipeline.core.arrays import Array, Pixels, resize, size_of
 from pipeline.core.geometry import Box, ramp, smoothed
-from pipeline.core.masks import distance_to, grown
+from pipeline.core.masks import blurred, distance_to, grown
 from pipeline.errors import InputError
 from pipeline.hair.bare import feature_mask, own_hair
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.shape import FaceOutline
+from pipeline.paint.fill import spread
 from pipeline.paint.mattes import foreground, solve_alpha
 from pipeline.paint.sprites import box_around
 
@@ -16,6 +17,10 @@ INWARDS, OUTWARDS = 0.45, 0.8
 """Centimetres each way from the parser's edge within which the matte is unknown."""
 SURE, POSSIBLE = 0.85, 0.1
 """The parser's chances of hair."""
+GAPS = (2.0, 3.5)
+"""Centimetres inside the outline, over which a pixel of the background's colour stops being taken for a gap."""
+DISTINCT = (1.2, 2.6)
+"""The hair's distance from that colour, over its own variation, at which colour begins to count."""
 WIDEST_FACE, MOST_PIXELS = 340, 600_000
 LEAST_HAIR = 15
 """Square centimetres."""
@@ -48,17 +53,33 @@ def cut_out(photo: Pixels, head: Head, outline: FaceOutline) -> tuple[Array, Box
     box = Box(*corners.round().astype(int).ravel().tolist()).within(size_of(photo))
     size = bounded_size(box, mesh.width / WIDEST_FACE, MOST_PIXELS)
     picture, known = box.cut(photo, size) / 255, (resize(trimap[part.slices], size) * 2).round() / 2
-    alpha, colours = solved(picture, known)
+    cm = mesh.cm * size[0] / box.size[0]
+    alpha, colours = solved(picture, known, cm)
     colours *= grown(alpha > 0, 4)[..., None]
-    alpha *= _tapered(alpha, TAPER * mesh.cm * size[0] / box.size[0])
+    alpha *= _tapered(alpha, TAPER * cm)
     cutout = np.rint(255 * np.dstack([colours, alpha])).astype(np.uint8)
     return cutout, box, FaceOutline(mesh.moved(box.to_cut(mesh.points[:, :2], size)), outline.rise)
 
 
-def solved(picture: Pixels, trimap: Array) -> tuple[Array, Array]:
+def solved(picture: Pixels, trimap: Array, cm: float) -> tuple[Array, Array]:
     """The hair's alpha and its own colour. All are from 0 to 1."""
     alpha = ((solve_alpha(picture, trimap) - 0.04) / 0.92).clip(0, 1)
+    alpha = np.minimum(alpha, _by_colour(picture.astype(np.float32), trimap, cm))
     return alpha, foreground(picture, alpha)
+
+
+def _by_colour(picture: Pixels, trimap: Array, cm: float) -> Array:
+    """The most that alpha can be. The parser's outline is smooth, and takes the gaps between curls for hair."""
+    depth, step = distance_to(trimap == 0) / cm, max(1, round(cm / 3))
+    core = (trimap == 1) & (depth > GAPS[0])
+    if not core.any() or trimap.min() > 0:
+        return np.ones_like(depth)
+    own, behind = spread(picture, core, step), spread(picture, trimap == 0, step)
+    noise = np.sqrt(spread(np.square(picture - blurred(picture, cm)).sum(2), core, step).clip(0)) + 0.04
+    apart = own - behind
+    contrast = np.linalg.norm(apart, axis=2) + 1e-3
+    share = ramp(((picture - behind) * apart).sum(2) / contrast**2, 0.1, 0.75)
+    return 1 - (1 - share) * ramp(contrast / noise, *DISTINCT) * ramp(depth, *GAPS[::-1])
 
 
 def _tapered(alpha: Array, depth: float) -> Array:

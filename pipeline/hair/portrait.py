@@ -13,10 +13,11 @@ from pipeline.hair.clearing import ClearedHead, clear
 from pipeline.hair.head import Head, bounded_size
 from pipeline.hair.lighting import Lighting, hair_colour, hair_tones, read_lighting
 from pipeline.hair.likeness import Likeness, read_likeness
-from pipeline.hair.matting import make_trimap
+from pipeline.hair.matting import make_trimap, solved
 from pipeline.hair.reading import OwnHair, read_hair
 from pipeline.hair.shape import FaceOutline, Shape, find_outline, shape_in_words, shape_of
 from pipeline.paint.overlay import to_bytes
+from pipeline.paint.sprites import box_around
 from pipeline.perception.perceiver import Perceiver
 
 WIDEST_FACE, MOST_PIXELS = 420, 1_600_000
@@ -76,6 +77,15 @@ class Portrait:
     trimap: Array
     """Of their own hair, as uint8, at any size."""
     likeness: Likeness | None
+
+    @cached_property
+    def cutout(self) -> tuple[Box, Array]:
+        """Their own hair as straight RGBA, and its place in `cleared`. Only recolouring needs it."""
+        size, cm = size_of(self.cleared.patch), self.outline.mesh.cm
+        trimap = (resize(self.trimap, size) / 127.5).round() / 2
+        box = box_around(trimap > 0, cm)
+        alpha, colours = solved(self.box.cut(self.photo, size)[box.slices] / 255, trimap[box.slices], cm)
+        return box, np.dstack([to_bytes(colours), to_bytes(alpha)])
 
 
 def read_portrait(photo: Pixels, head: Head, perceiver: Perceiver) -> Portrait:

@@ -40,6 +40,7 @@ def find_strands(head: Head, hair: Array, skull: Array) -> tuple[Array, Array]:
     busy = blurred(behind & (contrast > FAINTEST / 2), 2.5 * cm) > MOST_BUSY * blurred(behind, 2.5 * cm)
     behind &= cv2.morphologyEx(plain, cv2.MORPH_GRADIENT, np.ones((round(0.8 * cm) | 1,) * 2)) < 3 * FAINTEST
     lines = hairlike & (_unusual(contrast, skin, 65) | _unusual(contrast, clothes, 85))
+    lines |= _unusual(contrast, skin, 65) & (head.hair > 2 * TRACE)  # Fair hair has light and dark strands.
     lines = (lines & ((away < BESIDE) | (head.hair > TRACE))) | (clothes & _stains(head, hair, away))
     lines = lines | (hairlike & _unusual(contrast, behind, 85))
     lines &= touching(grown(lines, 0.35 * cm), (away < 0.4) | (head.hair > 3 * TRACE))

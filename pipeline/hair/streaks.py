@@ -11,11 +11,11 @@ CELLS = 9
 """A centimetre, at most."""
 STEPS, STEP = 22, 0.22
 """Each way along a strand, and centimetres."""
-FINE, LOCK = 0.07, 0.3
+FINE, LOCK = 0.04, 0.2
 """The blurs, in centimetres, of the noise that makes single strands and whole locks lighter."""
 ROOTS = (1.5, 8.0)
 """Centimetres from the top of the head, over which the streaks come in."""
-STRONGEST = 0.85
+STRONGEST = 0.75
 
 
 def streaks(grey: Array, alpha: Array, cm: float) -> Array:
@@ -31,7 +31,7 @@ def streaks(grey: Array, alpha: Array, cm: float) -> Array:
     lines = _standard(_along_strands(seeds, _strand_directions(light, solid, cm), STEP * cm), solid)
     lines += 0.6 * _standard(light - blurred(light, 1.2 * cm), solid)  # The outer locks take the most.
     down = (np.arange(size[1]) - solid.any(1).argmax())[:, None] / cm
-    share = STRONGEST * ramp(lines, -0.3, 1.7) * (0.35 + 0.65 * ramp(down, *ROOTS))
+    share = STRONGEST * ramp(lines, -0.6, 2.0) * (0.35 + 0.65 * ramp(down, *ROOTS))
     return resize(share.astype(np.float32), size_of(grey))
 
 
