@@ -149,7 +149,9 @@ def _beyond_skull(head: Head, skull: Array, below: Array) -> Array:
 def feature_mask(head: Head) -> Array:
     """Eyes, nose and mouth with a margin, less any fringe in that margin or on the nose's bridge."""
     eyes, nose, mouth, tip = (head.mesh.mask(part, head.size) for part in (EYES, NOSE, MOUTH, NOSE[2:-1]))
-    return grown(eyes | mouth | tip, 1) | (grown(eyes | nose | mouth, 0.22 * head.cm + 1) & (head.hair < 0.7))
+    return grown(eyes | mouth | tip, 1) | (
+        grown(eyes | nose | mouth, 0.22 * head.cm + 1) & (head.hair < FAINT_HAIR)
+    )
 
 
 def own_hair(head: Head, chance: float = 0.5) -> Array:

@@ -11,11 +11,13 @@ from pipeline.paint.sprites import Sprite, box_around
 
 MARGIN = 0.35
 """Centimetres round the mesh's eyebrow."""
-SEEN = 0.85
+SEEN, SHADOW = 0.7, 0.6
+"""The share of it that must be further than these centimetres from the hair."""
 
 
 def copied_brow(mesh: FaceMesh, photo: Pixels, skin: Pixels, hair: Array, side: int) -> Sprite | None:
     """The other eyebrow's darkening of its own skin, on the painted `skin`. None if `hair` hides that too."""
+    hair = grown(hair, SHADOW * mesh.cm)
     other = grown(mesh.mask(BROWS[1 - side], size_of(photo)), MARGIN * mesh.cm)
     ring = (
         grown(other, MARGIN * mesh.cm)
@@ -30,6 +32,6 @@ def copied_brow(mesh: FaceMesh, photo: Pixels, skin: Pixels, hair: Array, side: 
     shade = np.minimum(part / (spread(part, ring[box.slices]) + 1), 1.04)
     start, end = (mesh[np.append(BROWS[n], EYES[n])] - box.corner for n in (1 - side, side))
     matrix = np.linalg.lstsq(np.column_stack([start, np.ones(len(start))]), end, rcond=None)[0].T
-    alpha = blurred((other & ~hair)[box.slices], 0.12 * mesh.cm)
+    alpha = blurred((other & ~hair)[box.slices], 0.15 * mesh.cm)
     shade, alpha = (cv2.warpAffine(values, matrix, box.size) for values in (shade, alpha))
     return Sprite(box, cv2.convertScaleAbs(skin[box.slices] * shade), alpha)

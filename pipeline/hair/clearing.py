@@ -5,41 +5,31 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Array, Mask, Pixels
-from pipeline.core.geometry import mix, ramp
+from pipeline.core.arrays import Array
+from pipeline.core.geometry import ramp
 from pipeline.core.masks import blurred, distance_to, grown, smooth_edged
+from pipeline.hair.backdrop import paint_backdrop
 from pipeline.hair.bare import Bare, own_hair
 from pipeline.hair.earrings import under_ear
 from pipeline.hair.fabric import paint_fabric
-from pipeline.hair.blurring import blurred_within
 from pipeline.hair.head import SOMEONE_ELSE, Head
 from pipeline.hair.hoops import draw_hoop
 from pipeline.hair.roots import own_roots
 from pipeline.hair.skin import paint_skin
-from pipeline.hair.symmetry import mirrored
 from pipeline.networks.generator import mend
-from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.overlay import over, premultiplied, to_bytes
-from pipeline.paint.patches import repatched
 from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
 from pipeline.perception.perceiver import Perceiver
 
-BACKGROUND, HAZE, CLOTHES = (1.0, 1.8), (1.1, 3.4), (0.9, 1.9)
-"""Centimetres from the hair within which each is all repainted, and beyond which none is. A
-background that is out of focus, the second, has no detail to show twice."""
+BACKGROUND, CLOTHES = (1.0, 1.8), (0.9, 1.9)
+"""Centimetres from the hair within which each is all repainted, and beyond which none is."""
 MENDED = 0.35
 """Centimetres: the finest change that the generator makes."""
 CROWN = -0.3
 """Face widths below the ears."""
 WISP = 0.04
 """The parser's chance of hair where only a few strands cross the background."""
-BACKGROUND_PATCH, BACKGROUND_REACH = 4.2, 0.7
-"""Centimetres, and how many patches deep the first guess mirrors a pattern."""
-SHARPNESS_BLURS, SHARP = (0.06, 0.3), (1.3, 1.75)
-"""Centimetres. Edges that are this much steeper under the first blur than the second are coming into focus."""
-PLAIN = 2.0
-"""Edges that are no steeper than this are the grain of a plain wall."""
 CONTACT = 0.16
 """How much darker skin is at the edge of made-up clothes."""
 
@@ -58,6 +48,8 @@ class ClearedHead:
     """Zero on eyes, nose, mouth and glasses."""
     hair: Array
     """The mask of the old hair."""
+    outline: Array
+    """That of the whole person, as they were."""
     scalp: Array
     roots: Array
     """See `roots.own_roots`."""
@@ -66,18 +58,12 @@ class ClearedHead:
 def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> ClearedHead:
     cm, person = head.cm, bare.person
     skin, on_skin = paint_skin(head, bare, 0.6 * hair_colour)
-    softness = _softness(head, bare)
-    repaint = _repainted(head, bare, on_skin, softness)
+    repaint = _repainted(head, bare, on_skin)
     known = (repaint < 0.5) & ~bare.gone
     wanted = grown(repaint > 0, 2)
-    outside = (
-        known
-        & (repaint < mix(0.5, 0.1, softness))
-        & (head.labels == Label.BACKGROUND)
-        & ~grown(person, 0.4 * cm + 1)
-    )
+    outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
     crown = grown(bare.head, 0.3 * cm) & (bare.below < CROWN)
-    plate = guess = _background(head, outside, (wanted & ~grown(person, -3)) | grown(crown, 2), softness)
+    plate = guess = paint_backdrop(head, outside, (wanted & ~grown(person, -3)) | grown(crown, 2))
     if (wanted & bare.clothes).any():
         cloth = paint_fabric(head, bare, known, wanted)
         guess = blend(guess, cloth, smooth_edged(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 1.8))
@@ -98,6 +84,7 @@ def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> C
         to_bytes(solid),
         to_bytes(ramp(distance_to(fixed), 0, 1 + 0.3 * cm)),
         to_bytes(own_hair(head)),
+        to_bytes(head.labels > 0),
         *own_roots(head, bare),
     )
 
@@ -115,12 +102,12 @@ def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, perceiver: Per
     return cv2.add(guess, change, dtype=cv2.CV_8U)
 
 
-def _repainted(head: Head, bare: Bare, on_skin: Array, softness: float) -> Array:
+def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
     """How much of each pixel is replaced, from 0 to 1. A real edge is better than one drawn from labels."""
     cm = head.cm
     away = bare.from_gone
     wisps = bare.gone | ((head.hair > WISP) & (away < 3) & ~bare.person)
-    loose = ramp(distance_to(wisps) / cm, *mix(np.array(BACKGROUND), np.array(HAZE), softness)[::-1])
+    loose = ramp(distance_to(wisps) / cm, *BACKGROUND[::-1])
     loose = np.maximum(loose, grown(bare.floating, 0.3 * cm))
     share = np.where(bare.skin, on_skin, np.where(bare.clothes, ramp(away, *CLOTHES[::-1]), loose))
     share[head.labels == SOMEONE_ELSE] = 0
@@ -133,33 +120,3 @@ def _repainted(head: Head, bare: Bare, on_skin: Array, softness: float) -> Array
         * ~bare.worn
         * ramp(distance_to(bare.features), 0, 1 + 0.15 * cm)
     )
-
-
-def _background(head: Head, known: Mask, wanted: Mask, softness: float) -> Array:
-    """If what is seen of it is out of focus, the seams between patches are as soft."""
-    if not known.any():
-        return np.full_like(head.canvas, 128)
-    patch = BACKGROUND_PATCH * head.cm
-    guess = fill_holes(head.canvas, known, wanted, BACKGROUND_REACH * patch)
-    plate = repatched(guess, known, wanted, patch, distant=True)
-    if not softness:
-        return plate
-    soft = cv2.convertScaleAbs(blurred_within(plate, known | wanted, 0.55 * head.cm))
-    return blend(plate, soft, softness * ramp(distance_to(~wanted) / head.cm, 0, 1.2))
-
-
-def _softness(head: Head, bare: Bare) -> float:
-    """How far out of focus the background is round the hair, from 0 to 1."""
-    near = grown((head.labels == Label.BACKGROUND) & (bare.from_gone > 1.2), -0.6 * head.cm) & (
-        bare.from_gone < 10
-    )
-    if not near.any():
-        return 0.0
-    grey = cv2.cvtColor(head.canvas, cv2.COLOR_RGB2GRAY)
-    fine, coarse = (np.percentile(_steepness(grey, sigma * head.cm)[near], 97) for sigma in SHARPNESS_BLURS)
-    return float(ramp(fine / (coarse + PLAIN), *SHARP[::-1]))
-
-
-def _steepness(grey: Array, sigma: float) -> Array:
-    smooth = blurred(grey, sigma)
-    return cv2.magnitude(cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1))

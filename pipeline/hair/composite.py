@@ -7,23 +7,25 @@ from pipeline.core.arrays import Array, resize, size_of
 from pipeline.core.geometry import Box, polygon, ramp
 from pipeline.core.masks import blurred
 from pipeline.hair.alignment import GRID, SKULL, Alignment, fit_to
-from pipeline.hair.colouring import SAMPLE, HairDye, coloured
-from pipeline.hair.likeness import likened
-from pipeline.hair.roots import keeps_roots, thinned
 from pipeline.hair.clearing import ClearedHead
-from pipeline.hair.crown import cuts_share, joined, keeps_crown
+from pipeline.hair.colouring import SAMPLE, HairDye, coloured
 from pipeline.hair.gallery import studio
-from pipeline.paint.sprites import blend
+from pipeline.hair.likeness import likened
 from pipeline.hair.mesh import OVAL, FaceMesh
-from pipeline.hair.portrait import Portrait
+from pipeline.hair.portrait import Face, Portrait
+from pipeline.hair.roots import thinned
+from pipeline.hair.splicing import SIDES, Splice, bent, drawn_share, keeps_hairline, splice_for
 from pipeline.hair.style import Hairstyle, Layer
 from pipeline.paint.overlay import Overlay, faded, over, premultiplied, to_bytes
+from pipeline.paint.sprites import blend
 
 SHADOWS = ((0.25, 0.15, 0.3), (0.9, 0.6, 0.28))
 """Close and wide: the blur and the drop in centimetres, and the strength."""
 SHADOW_COLOUR = (22, 8, 4)
 UNDERCUT, TEMPLES = "buzz-cut", (0.25, 0.42)
 """The cut that lies under a photographed style, from these face widths outwards."""
+CLIPPED, GROWN = 2.5, 0.72
+"""Centimetres on top, and the share of its brightness that such hair keeps."""
 PALE = 170
 """Hair this bright has no room to be lighter on the lit side."""
 SIDE_LIGHT = (0.55, 0.3)
@@ -53,26 +55,40 @@ def draw(
         if style.notes is None:
             layers[0] = _with_temples(layers[0], portrait, box)
         as_it_grows = not any(shift) and scale == 1 and dye == HairDye(portrait.face.colour)
-        bent = None
-        if as_it_grows and keeps_crown(style, own):
-            hair = cleared.hair[box.slices] > 127
-            bent = joined(layers, cleared.person[box.slices], hair, mesh, box.corner)
-        rooted = as_it_grows and keeps_roots(style, own)
-        pixels[box.slices] = _worn(bent or layers, portrait, box, dye, "bald" in style.hairlines, rooted)
-        if bent:
-            pixels = faded(pixels, cuts_share(size_of(pixels), mesh))
+        splice = splice_for(style, own) if as_it_grows else None
+        joined = splice and _joined(layers, portrait, box, splice)
+        rooted = bool(joined) and splice is SIDES and keeps_hairline(style, own)
+        pixels[box.slices] = _worn(joined or layers, portrait, box, style, dye, rooted)
+        if splice and joined:
+            share = drawn_share(splice, size_of(pixels), mesh)
+            if splice is SIDES and not rooted:
+                share |= to_bytes(
+                    blurred(mesh.region(FOREHEAD * (0.8, 1, 1), size_of(pixels)), 0.4 * mesh.cm)
+                )
+            pixels = faded(pixels, share)
     return Overlay(portrait.box, pixels, portrait.lighting.grain)
 
 
+def _joined(layers: list[Array], portrait: Portrait, box: Box, splice: Splice) -> list[Array] | None:
+    """At the crown, hair meets hair. At the sides it is too thin to find, and the head's outline is used."""
+    cleared = portrait.cleared
+    person, hair, outline = (
+        mask[box.slices] > 127 for mask in (cleared.person, cleared.hair, cleared.outline)
+    )
+    front, back = (layer[..., 3] > 127 for layer in layers)
+    cut, own = (front | back | person, outline) if splice is SIDES else (front | (back & ~person), hair)
+    return bent(layers, cut, own, splice, portrait.outline.mesh, box.corner)
+
+
 def _worn(
-    layers: list[Array], portrait: Portrait, box: Box, dye: HairDye, stubble: bool, rooted: bool
+    layers: list[Array], portrait: Portrait, box: Box, style: Hairstyle, dye: HairDye, rooted: bool
 ) -> Array:
     """The part of the cleared portrait in `box`, with the hair on. If `rooted`, their hairline stays."""
     mesh = portrait.outline.mesh
     cleared = ClearedHead(*(part[box.slices] for part in vars(portrait.cleared).values()))
     base, person = cleared.patch, cleared.person
-    front, back = _lit(layers, person, portrait, box, dye)
-    if stubble:  # It lies on their own skull, whatever its shape.
+    front, back = _lit(layers, person, portrait, box, dye, _depth_gained(style, portrait.face, dye))
+    if "bald" in style.hairlines:  # Stubble lies on their own skull, whatever its shape.
         return over(faded(front, cv2.min(person, cleared.changeable) // 5 * 4), base)
     outside = _beyond_hair(front, back, mesh, box)
     shaded = cv2.subtract(person, outside)
@@ -132,13 +148,21 @@ def _placed(layer: Layer, places: Array) -> Array:
     return cv2.remap(layer.pixels, cv2.transform(places, matrix), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
-def _lit(layers: list[Array], person: Array, portrait: Portrait, box: Box, dye: HairDye) -> list[Array]:
+def _depth_gained(style: Hairstyle, face: Face, dye: HairDye) -> float:
+    """Scalp and sheen make dark, clipped hair look paler than it will when it has grown."""
+    clipped, grown = face.own.lengths.top < CLIPPED, style.lengths.top > 1.5 * CLIPPED
+    return GROWN if clipped and grown and dye.colour == face.colour and max(dye.colour) < PALE / 2 else 1.0
+
+
+def _lit(
+    layers: list[Array], person: Array, portrait: Portrait, box: Box, dye: HairDye, depth: float
+) -> list[Array]:
     """Front and back as premultiplied RGBA, in the portrait's tones, side light and sharpness."""
     lighting, mesh = portrait.lighting, portrait.outline.mesh
     aside = (np.arange(box.left, box.right) - mesh.centre[0]) / mesh.width
     gain = np.exp(SIDE_LIGHT[bool(portrait.likeness)] * lighting.side * np.tanh(2 * aside))
     gain /= gain.max() ** min(1, max(dye.colour) / PALE)
-    row = np.rint(128 * np.column_stack([gain, gain, gain, np.ones_like(gain)])).astype(np.uint8)[None]
+    row = np.rint(128 * np.column_stack([*[depth * gain] * 3, np.ones_like(gain)])).astype(np.uint8)[None]
     gains = cv2.repeat(row, len(person), 1)
     alphas = [cv2.extractChannel(layer, 3) for layer in layers]
     seen = (

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from pipeline.core.arrays import Array
-from pipeline.core.masks import blurred, closed, distance_to, grown
 from pipeline.core.geometry import mix, ramp
+from pipeline.core.masks import blurred, closed, distance_to, grown
 from pipeline.hair.blurring import blurred_within
-from pipeline.paint.overlay import to_bytes
 from pipeline.hair.mesh import FaceMesh
 from pipeline.paint.fill import fill_holes
+from pipeline.paint.overlay import to_bytes
 
 MIDDLE_TERM = 0.5
 """Where the hair's mean brightness falls in the diffuse term."""

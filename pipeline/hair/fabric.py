@@ -5,7 +5,7 @@ import numpy as np
 
 from pipeline.core.arrays import Array, Mask, Pixels
 from pipeline.core.geometry import ramp
-from pipeline.core.masks import blurred, distance_to, grown, opened
+from pipeline.core.masks import distance_to, grown, opened
 from pipeline.hair.bare import Bare
 from pipeline.hair.blurring import blurred_within
 from pipeline.hair.head import Head

@@ -29,8 +29,8 @@ BESIDE, WIRE = 0.3, 0.2
 """Centimetres: to what a wire is compared with, and its thickness."""
 OUTSHINES = 0.3
 """The logarithm of how much three quarters of the arc is brighter than both its sides."""
-BLUEST = 1.12
-"""Blue over red. A bluer line is sky, seen through the hair."""
+BLUEST, DULLEST = 1.12, 80
+"""Blue over red, and 8-bit levels. A bluer line is sky seen through the hair, and a duller one a strand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +80,15 @@ def draw_hoop(hoop: Hoop, mesh: FaceMesh, face: Array) -> Sprite:
 def _best(head: Head, light: Array, side: int) -> Hoop:
     places = (_placed(arcs, head.mesh, side).astype(np.float32) for arcs in _arcs())
     inner, on, outer = (cv2.remap(light, at, None, cv2.INTER_NEAREST) for at in places)  # type: ignore[call-overload]
-    ridge = np.nan_to_num(on - np.fmax(inner, outer))
+    ridge = np.nan_to_num(on - np.maximum(inner, outer))
     scores = np.partition(ridge, len(ARC) // 4, axis=1)[:, len(ARC) // 4]
     shape = _shapes()[scores.argmax()]
     seen = sampled(
         cv2.dilate(head.canvas, np.ones((2, 2))), _placed(_ellipse(shape, ARC, 0), head.mesh, side)
     )
     usual = np.percentile(seen, 60, axis=0)
-    return Hoop(side, shape, (seen + usual) / 2, float(scores.max()) * (usual[2] < BLUEST * usual[0]))
+    metal = usual[2] < BLUEST * usual[0] and usual.max() > DULLEST
+    return Hoop(side, shape, (seen + usual) / 2, float(scores.max()) if metal else 0.0)
 
 
 @cache

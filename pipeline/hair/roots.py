@@ -8,17 +8,11 @@ from pipeline.core.geometry import Box, polygon, ramp
 from pipeline.core.masks import blurred, distance_to, grown
 from pipeline.hair.bare import Bare
 from pipeline.hair.head import Head
-from pipeline.hair.reading import OwnHair
-from pipeline.hair.style import Hairstyle
 from pipeline.paint.overlay import to_bytes
 from pipeline.perception.labels import Label
 
 TAKEOVER = (0.15, 1.7)
 """Centimetres into their own hair, over which the new takes over from it."""
-SHORT_SIDES, CLIPPED = 2.6, 1.5
-"""Centimetres at the sides, and on top."""
-OPEN = 0.12
-"""The covered share of a forehead."""
 THINNING, THINNEST = 0.42, 0.55
 """Centimetres over which drawn hair thickens from the forehead, and how much of it is taken at the edge."""
 
@@ -32,21 +26,6 @@ def own_roots(head: Head, bare: Bare) -> tuple[Array, Array]:
     # At the skull's edge the new hair is whole, so that it alone makes the outline.
     real *= np.maximum(ramp(distance_to(~scalp) / cm, 0, 0.5), ramp(bare.below, -0.4, -0.2))
     return to_bytes(blurred(scalp, 0.06 * cm + 0.5)), to_bytes(real * blurred(scalp, 0.15 * cm))
-
-
-def keeps_roots(style: Hairstyle, own: OwnHair) -> bool:
-    """Whether their hairline is in view, with short hair behind it, and the cut would leave it so."""
-    lengths = style.lengths
-    return (
-        own.form == "barbered"
-        and own.hairline in style.hairlines
-        and own.hairline != "bald"
-        and max(own.forehead) < OPEN
-        and style.form in ("barbered", "tied")
-        and style.fringe != "blunt"
-        and (lengths.top > CLIPPED or own.lengths.top < 2 * CLIPPED)
-        and own.lengths.sides < max(SHORT_SIDES, lengths.sides + 1)
-    )
 
 
 def thinned(front: Array, forehead: Array, cm: float) -> Array:
