@@ -183,7 +183,7 @@ class HairAdvisor:
         highlights: str | None = None,
         **wishes: Any,
     ) -> Image.Image:
-        """A page to take to the hairdresser. `wishes` are those of `advise`, for what they say of one's hair."""
+        """A page to take to the hairdresser. `wishes` are those of `advise`, and correct their own hair."""
         portrait, asked = self._analysed(portrait), Wishes(**wishes)
         (match,) = self._matches(portrait, asked, style)
         after = self.wear(portrait, match.style, colour, shift, scale, highlights)

@@ -15,7 +15,7 @@ from pipeline.paint.sprites import blend
 PATCH, REACH = 4.2, 0.7
 """Centimetres, and how many patches deep the first guess mirrors a pattern."""
 SHARPNESS_BLURS, SHARP = (0.06, 0.3), (1.3, 1.75)
-"""Centimetres. Edges that are this much steeper under the first blur than the second are coming into focus."""
+"""Centimetres. Edges that are this much steeper under the first blur than the second come into focus."""
 PLAIN = 2.0
 """Edges that are no steeper than this are the grain of a plain wall."""
 CELL, ENDS = 0.35, 4

@@ -28,7 +28,7 @@ class Briefing:
 
 
 def brief(match: Match, face: Face, colour: str | None = None, highlights: str | None = None) -> Briefing:
-    """A photographed style has no side or back, so it borrows those of the likest rendered cut, and says so."""
+    """A photographed style has no side or back, so it borrows those of the likest rendered cut."""
     style = match.style
     shown = style if style.notes else likest_cut(style)
     assert shown.notes

@@ -1,4 +1,4 @@
-"""A card to take to the hairdresser: before and after, side and back, lengths, what to ask for, and upkeep."""
+"""A card for the hairdresser: before and after, side and back, lengths, what to ask for, and upkeep."""
 
 import io
 import unicodedata
@@ -7,6 +7,7 @@ from dataclasses import astuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from pipeline.core.arrays import size_of
 from pipeline.hair.briefing import Briefing
 from pipeline.hair.choices import Colour
 from pipeline.hair.dye import dyed
@@ -64,7 +65,7 @@ def _views(cut: Hairstyle, colour: Colour) -> Image.Image:
     assert isinstance(cut.pictures, tuple)
     folder = cut.pictures[0].parent
     body, hair = (read_rgba(folder / name) for name in ("mannequin.png", f"{cut.id}-views.webp"))
-    picture = Image.new("RGBA", body.shape[1::-1], PAPER)
+    picture = Image.new("RGBA", size_of(body), PAPER)
     for layer in (body, np.dstack([dyed(hair[..., :3], colour), hair[..., 3]])):
         picture.alpha_composite(Image.fromarray(layer))
     return picture.convert("RGB")

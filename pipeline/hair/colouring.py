@@ -44,7 +44,7 @@ def coloured(layers: Sequence[Array], seen: Sequence[Array], portrait: Portrait,
     """Opaque RGBA for each layer. `seen` marks, at each `SAMPLE`, the solid hair that sets the tones."""
     pictures = _in_colour(layers, seen, portrait, dye.colour)
     if dye.highlights:
-        share = streaks(*(cv2.extractChannel(layers[0], n) for n in (0, 3)), portrait.outline.mesh.cm)
+        share = streaks(layers[0][..., 0], layers[0][..., 3], portrait.outline.mesh.cm)
         pictures[0] = blend(pictures[0], _in_colour(layers[:1], seen[:1], portrait, dye.highlights)[0], share)
     return pictures
 

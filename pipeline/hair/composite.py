@@ -93,11 +93,11 @@ def _worn(
     outside = _beyond_hair(front, back, mesh, box)
     shaded = cv2.subtract(person, outside)
     if rooted:
-        base, shaded = faded(base, ~cleared.scalp), cv2.min(shaded, ~cleared.scalp)
+        base, shaded = faded(base, ~cleared.scalp), cv2.subtract(shaded, cleared.scalp)
         front, back, outside = (
             faded(front, ~cleared.roots),
             faded(back, ~cleared.roots),
-            cv2.min(outside, ~cleared.roots),
+            cv2.subtract(outside, cleared.roots),
         )
     else:
         front = faded(front, thinned(layers[0], mesh.posed(FOREHEAD)[:, :2] - box.corner, mesh.cm))

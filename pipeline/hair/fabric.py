@@ -27,7 +27,7 @@ this many 8-bit levels, and than this many times the usual, or than the last."""
 LARGEST_MOTIF = 3.4
 """Centimetres. A smaller spot of another colour is part of a print."""
 HEM, SEAM, RIM = 0.14, 0.1, 0.2
-"""How much darker fabric is at its edge, along the stitches behind that, and where the shoulder turns away."""
+"""How much darker fabric is at its edge, along its stitches, and where the shoulder turns away."""
 
 
 def paint_fabric(head: Head, bare: Bare, known: Mask, wanted: Mask) -> Array:

@@ -55,7 +55,7 @@ def read_likeness(picture: Pixels, hair: Array, cm: float) -> Likeness | None:
 def likened(
     pictures: list[Array], alpha: Array, box: Box, whole: Size, own: Likeness, cm: float, own_colour: bool
 ) -> list[Array]:
-    """The opaque RGBA layers of a cut, which fill `box` of a picture of size `whole`. `alpha` is the first's."""
+    """The opaque RGBA layers of a cut, in `box` of a picture of size `whole`. `alpha` is the first's."""
     solid = grown(alpha > 200, -1)
     if solid.sum() < LEAST_HAIR * cm**2:
         return pictures

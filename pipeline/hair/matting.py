@@ -18,7 +18,7 @@ INWARDS, OUTWARDS = 0.45, 0.8
 SURE, POSSIBLE = 0.85, 0.1
 """The parser's chances of hair."""
 GAPS = (2.0, 3.5)
-"""Centimetres inside the outline, over which a pixel of the background's colour stops being taken for a gap."""
+"""Centimetres inside the outline, over which the background's colour stops meaning a gap."""
 DISTINCT = (1.2, 2.6)
 """The hair's distance from that colour, over its own variation, at which colour begins to count."""
 WIDEST_FACE, MOST_PIXELS = 340, 600_000
@@ -69,7 +69,7 @@ def solved(picture: Pixels, trimap: Array, cm: float) -> tuple[Array, Array]:
 
 
 def _by_colour(picture: Pixels, trimap: Array, cm: float) -> Array:
-    """The most that alpha can be. The parser's outline is smooth, and takes the gaps between curls for hair."""
+    """The most that alpha can be. The parser takes the gaps between curls for hair."""
     depth, step = distance_to(trimap == 0) / cm, max(1, round(cm / 3))
     core = (trimap == 1) & (depth > GAPS[0])
     if not core.any() or trimap.min() > 0:

@@ -22,6 +22,6 @@ class LinearProbe:
 
 @cache
 def probe(name: str) -> LinearProbe:
-    """`expression` gives what a smile adds to the ratios; `texture`, `form` and `hairline` score each value."""
+    """`expression` gives what a smile adds to the ratios; `texture`, `form` and `hairline` give scores."""
     stored = load_file(shipped("examples") / "hairstyles" / PROBES)
     return LinearProbe(stored[f"{name}.weight"], stored[f"{name}.bias"])

@@ -29,7 +29,7 @@ def own_roots(head: Head, bare: Bare) -> tuple[Array, Array]:
 
 
 def thinned(front: Array, forehead: Array, cm: float) -> Array:
-    """A uint8 share of the `front` layer's alpha. Its darker strands go first, so the edge stays made of hairs."""
+    """A uint8 share of the `front` layer. Its darker strands go first, so the edge is made of hairs."""
     alpha, light = cv2.extractChannel(front, 3), cv2.extractChannel(front, 0)
     share = np.full_like(alpha, 255)
     part = Box.of_points(forehead).grown(cm, cm).within(size_of(alpha))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Array, Size
+from pipeline.core.arrays import Array, Size, size_of
 from pipeline.core.geometry import ramp, smoothed
 from pipeline.hair.mesh import FaceMesh
 from pipeline.hair.reading import OwnHair
@@ -87,9 +87,11 @@ def bent(
     nearest = (rows - band.argmax()).clip(0, len(cuts) - 1)
     starts, gaps = (smoothed(edges, 0.7 * mesh.cm)[nearest] for edges in (cuts, theirs - cuts))
     gaps *= ramp(heights[:, None], np.array(splice.unbent), splice.drawn)
-    moved = [np.interp(columns, np.sort(start + gap), -gap) for start, gap in zip(starts, gaps, strict=True)]
-    moves = cv2.GaussianBlur(np.array(moved, np.float32), (0, 0), 0.25 * mesh.cm, sigmaY=0.8 * mesh.cm)
-    places = np.dstack(np.broadcast_arrays(columns + moves, rows[:, None])).astype(np.float32)
+    step = max(1, round(0.3 * mesh.cm))
+    coarse = zip(starts[step // 2 :: step], gaps[step // 2 :: step], strict=True)
+    moves = np.array([np.interp(columns[step // 2 :: step], np.sort(at + gap), -gap) for at, gap in coarse])
+    moves = cv2.resize(cv2.GaussianBlur(moves.astype(np.float32), (0, 0), 0.8, sigmaY=2.7), size_of(own))
+    places = cv2.merge([columns + moves, np.repeat(rows[:, None].astype(np.float32), len(columns), axis=1)])
     return [cv2.remap(layer, places, None, cv2.INTER_LINEAR) for layer in layers]  # type: ignore[call-overload]
 
 

@@ -27,7 +27,7 @@ def streaks(grey: Array, alpha: Array, cm: float) -> Array:
         return np.zeros(grey.shape, np.float32)
     cm *= scale
     noise = np.random.default_rng(0).standard_normal(light.shape, np.float32)
-    seeds = sum(_standard(blurred(noise, width * cm + 0.3), solid) for width in (FINE, LOCK))
+    seeds = np.add(*(_standard(blurred(noise, width * cm + 0.3), solid) for width in (FINE, LOCK)))
     lines = _standard(_along_strands(seeds, _strand_directions(light, solid, cm), STEP * cm), solid)
     lines += 0.6 * _standard(light - blurred(light, 1.2 * cm), solid)  # The outer locks take the most.
     down = (np.arange(size[1]) - solid.any(1).argmax())[:, None] / cm
@@ -50,7 +50,7 @@ def _strand_directions(light: Array, solid: Array, cm: float) -> Array:
 def _along_strands(values: Array, directions: Array, step: float) -> Array:
     total = values.copy()
     for way in (1, -1):
-        places = np.dstack(np.indices(values.shape, np.float32)[::-1])
+        places = np.stack(list(np.indices(values.shape, np.float32)[::-1]), axis=2)
         heading = way * directions
         for _ in range(STEPS):
             places += step * heading

@@ -1,4 +1,4 @@
-"""Section 3's rule: a style suits a face if it makes it look more oval. It is judged by where the hair lies."""
+"""Section 3's rule: a style suits a face if it makes it look more oval. Where its hair lies decides."""
 
 from collections.abc import Sequence
 
@@ -79,8 +79,8 @@ def traits(style: Hairstyle) -> set[str]:
     lie = style.lie
     at_jaw, tall, close = lie.jaw >= AT_JAW, lie.height >= TALL, lie.width <= CLOSE
     at_chin, past_chin = at_jaw and lie.drop < BELOW_CHIN, at_jaw and lie.drop >= BELOW_CHIN
-    # Seen as a matte, a long fringe that is swept to one side covers as much as a straight one.
-    fringe = "swept" if lie.fringe == "blunt" and style.fringe == "swept" else lie.fringe
+    # A matte shows how much a fringe covers, and not which way it is combed.
+    fringe = "swept" if lie.fringe != "none" and style.fringe == "swept" else lie.fringe
     true = {
         "tall": tall,
         "close": close,

@@ -39,7 +39,7 @@ def write_probes(
     probes = {"expression": fit_expression(heads)}
     for key, (values, row, ridge) in READINGS.items():
         names = [name for name in seen if labels.get(name, {}).get(key)]
-        classes = np.array([list(values).index(labels[name][key]) for name in names])  # type: ignore[call-overload]
+        classes = np.array([values.index(labels[name][key]) for name in names])
         counts = np.bincount(classes)
         weights = (counts.mean() / counts[classes]) ** BALANCE * np.where(
             np.isin(names, list(rendered)), RENDERED, 1
