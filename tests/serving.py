@@ -22,13 +22,20 @@ PHONE = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory, room):
     """`room` has fetched the backbone, so the server has no reason to reach any other host."""
-    scratch = tmp_path_factory.mktemp("server")
-    with running_app(scratch, "--device", "cpu", program=[STANDINS / "offline.py", APP]) as running:
+    scratch, program = (
+        tmp_path_factory.mktemp("server"),
+        [STANDINS / "offline.py", STANDINS / "shortages.py", APP],
+    )
+    with running_app(scratch, "--device", "cpu", program=program) as running:
         yield running
     assert not (scratch / "outbound.txt").read_text()
+
+
+def pictures_on_disk(server):
+    return {path for path in server.scratch.rglob("*") if path.suffix in (".jpg", ".png")}
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +61,9 @@ def visit(server, browser):
         page = contexts[-1].new_page()
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.on("pageerror", faults.append)
-        page.route(re.compile(f"^(?!{re.escape(server.address)})http"), keep_to_server)
+        page.route(re.compile(f"^(?!{re.escape(server.address)}|{re.escape(address)})http"), keep_to_server)
         page.goto(address)
-        settle(page)
+        settle(page.frames[-1])
         return page
 
     yield open_page
@@ -65,12 +72,22 @@ def visit(server, browser):
     assert not faults
 
 
+IDLE = """() => new Promise((done) => {
+    let quiet = 0;
+    const check = () => {
+        quiet = document.documentElement.dataset.busy === "false" ? quiet + 1 : 0;
+        quiet > 4 ? done(true) : setTimeout(check, 30);
+    };
+    check();
+})"""
+
+
 def panel(page):
-    return page.locator("[role=tabpanel]:not([hidden])")
+    return page.get_by_role("tabpanel")
 
 
 def settle(page):
-    page.wait_for_function("document.querySelector('[role=tabpanel][aria-busy=false]:not([hidden])')")
+    page.wait_for_function(IDLE)
 
 
 def switch(page, name):
@@ -83,32 +100,56 @@ def picture(page):
     return panel(page).locator(".frame > img").get_attribute("src")
 
 
+def said(page, words):
+    """Expect a message, and dismiss all of them."""
+    expect(page.locator(".toast-wrap")).to_contain_text(words)
+    page.evaluate("document.querySelectorAll('.toast-close').forEach((button) => button.click())")
+
+
+def tiles(page, gallery):
+    return page.locator(f"#{gallery} .thumbnail-item")
+
+
+def worn(page):
+    return [words.removeprefix("✓ ") for words in tiles(page, "worn").all_inner_texts()]
+
+
 def decoded(url):
     return np.array(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))), float)
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.get_by_role("button", name=name, exact=True).first.click()
     settle(page)
 
 
 def control(page, label):
-    return panel(page).get_by_label(label, exact=True)
+    return page.get_by_label(label, exact=True).locator("visible=true")
+
+
+def slider(page, label):
+    return control(page, f"range slider for {label}")
 
 
 def choose(page, label, option):
-    control(page, label).select_option(label=option)
+    control(page, label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def tick(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
     settle(page)
 
 
 def slide(page, label, value):
-    """From -1 to 1."""
-    control(page, label).fill(str(value))
+    slider(page, label).fill(str(value))
+    slider(page, label).dispatch_event("pointerup")
     settle(page)
 
 
 def upload(page, kind, files):
-    page.set_input_files(f"#{kind}-file", files)
+    page.set_input_files(f"#{kind}-file input", files)
     settle(page)
 
 

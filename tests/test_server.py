@@ -1,7 +1,5 @@
 """The API, and what the server does with strangers' photos. Every request goes to the test's own server."""
 
-# ruff: noqa: F811
-
 import json
 import os
 import re
@@ -17,14 +15,16 @@ import numpy as np
 import pytest
 from gradio_client import handle_file
 from gradio_client.exceptions import AppError
+from in_process import served
 from PIL import Image
-from serving import server  # noqa: F401
 
 from benchmarks.serving import APP, PATIENCE_SECONDS, Visitor, running_app
 from pipeline import HairAdvisor
 from pipeline.examples import find_examples
 from pipeline.hair.gallery import INDEX, open_gallery
 from pipeline.photos import EDITED
+from pipeline.ui.loading import Loader
+from pipeline.ui.page import deferred
 
 
 @pytest.fixture(scope="module")
@@ -180,10 +180,23 @@ def test_the_page_can_open_before_torch_is_imported():
     assert subprocess.check_output([sys.executable, "-c", check], cwd=APP.parent, text=True) == "False\n"
 
 
+def test_a_request_that_comes_before_the_models_imports_nothing(monkeypatch, tmp_path):
+    """Frames that are under way when torch is imported are never freed, nor the photos that they reach."""
+    loader, imported = Loader(None, None, "cpu"), []
+    monkeypatch.setattr(deferred, "import_module", imported.append)
+    with served(loader, tmp_path) as (_, early):
+        page = Visitor(early)
+        loader.close()
+        page.open()
+    assert (page.errors, imported) == (["The app could not start."], [])
+
+
 def test_a_fault_found_behind_the_open_page_ends_the_app_in_one_line(tmp_path, capfd):
     with running_app(tmp_path, "--gallery", str(tmp_path)) as app:
         with suppress(httpx.TransportError):
-            assert Visitor(app).ask("tryon", "open_tab") is None
+            page = Visitor(app)
+            page.open()
+            assert not page["outfit-picture"].get("value")
         assert os.waitstatus_to_exitcode(os.waitpid(app.pid, 0)[1]) == 2
     assert re.fullmatch(r"fitting-room: .*gallery\.json: .*\n", capfd.readouterr().err)
 
@@ -192,7 +205,9 @@ def test_a_hosts_gallery_is_served_and_stopping_deletes_the_files(tmp_path):
     cut = open_gallery().styles[-1].id
     (tmp_path / INDEX).write_text(json.dumps({"version": 1, "examples": [{"cut": cut, "vector": [0.5] * 6}]}))
     with running_app(tmp_path, settings={"FITTING_ROOM_GALLERY": str(tmp_path)}) as app:
-        assert [each["id"] for each in Visitor(app).ask("hair", "open_tab")["view"]["cuts"]] == [cut]
+        page = Visitor(app)
+        page.open("Hairstyles")
+        assert page.ids("cuts") == [cut]
         sent = httpx.post(
             f"{app.address}gradio_api/upload", files={"files": ("me.jpg", b"mine")}, trust_env=False
         )

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.core.arrays import Array, Pixels
+from pipeline.core.geometry import Box
 from pipeline.core.tensors import choose_device
 from pipeline.errors import InputError, naming
 from pipeline.hair.bare import own_hair
@@ -94,17 +95,17 @@ class HairAdvisor:
         self.perceiver = perceiver or Perceiver(choose_device(device))
         self.finder = FaceFinder()
 
-    def head(self, pixels: Array) -> Head:
-        """The largest face in an RGB picture, if it is fit to be measured."""
-        head = find_head(pixels, self.finder, self.perceiver)
+    def head(self, pixels: Array, face: Box | None = None) -> Head:
+        """The largest face in an RGB picture, or the one in `face`, if it is fit to be measured."""
+        head = find_head(pixels, self.finder, self.perceiver, face)
         check_uncovered(head)
         return head
 
-    def portrait(self, photo: Photo) -> Portrait:
-        """Analyse a portrait once, for any number of styles."""
+    def portrait(self, photo: Photo, face: Box | None = None) -> Portrait:
+        """Analyse a portrait once, for any number of styles. `face` is a box round the one meant."""
         with naming(name_of(photo, "The portrait")):
             pixels = read_photo(photo)[0]
-            return read_portrait(pixels, self.head(pixels), self.perceiver)
+            return read_portrait(pixels, self.head(pixels, face), self.perceiver)
 
     def advise(
         self,
