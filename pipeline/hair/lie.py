@@ -13,6 +13,8 @@ SKULL_TOP, SKULL_SIDE = -0.87, 0.55
 """Of a bare head, in face widths from between the ears."""
 TEMPLES, JAW, CHIN = (-0.45, -0.15), (0.3, 0.55), 0.7
 FOREHEAD = (-0.6, -0.38)
+FRINGED, COVERED = 0.45, 0.55
+"""Shares of a third of it. The first is more than a low hairline covers."""
 THIRDS = (-0.24, 0, 0.24)
 """The middles of the forehead's left, middle and right."""
 
@@ -37,11 +39,11 @@ class Lie:
     @property
     def fringe(self) -> Fringe:
         left, middle, right = self.forehead
-        if min(self.forehead) > 0.55:
+        if min(self.forehead) > COVERED:
             return "blunt"
-        if min(left, right) > 0.35 and middle < min(left, right):
+        if min(left, right) > FRINGED and middle < min(left, right):
             return "curtain"
-        return "swept" if max(self.forehead) > 0.4 else "none"
+        return "swept" if max(self.forehead) > FRINGED else "none"
 
 
 def measure_lie(matte: Array, mesh: FaceMesh) -> Lie:
