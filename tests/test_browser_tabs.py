@@ -53,7 +53,9 @@ def listed(page):
 
 
 def captions(matches):
-    return [f"{one.name[0].upper()}{one.name[1:]}, {one.length}\n{one.reason}" for one in matches]
+    return [
+        f"{one.name[0].upper()}{one.name[1:]}, {one.length}\n{one.prospect} {one.reason}" for one in matches
+    ]
 
 
 def rows(page):
@@ -69,13 +71,14 @@ def test_the_page_advises_and_draws_as_python_does(page, advisor):
     expect(page.get_by_text("No stylist chose these")).to_be_visible()
 
     tick(page, "Face shape")
-    expect(page.locator("#face-shape")).to_contain_text(f"{portrait.face.shape.capitalize()} face")
+    expect(page.locator("#face-shape")).to_contain_text(portrait.face.shape_name.capitalize())
     expect(page.locator(".measures path")).to_have_count(6)
     drawn = {name: page.locator(f".measures path.{name}").bounding_box() for name in ("h", "w2")}
     assert drawn["w2"]["width"] / drawn["h"]["height"] == pytest.approx(portrait.face.vector[0], abs=0.06)
 
     tick(page, "Long")
-    choose(page, "Cuts for", "Women")
+    tick(page, "Women's")
+    page.get_by_text("Correct your hair").click()
     choose(page, "Volume", "Large: thick")
     choose(page, "Hardness", "Medium")
     page.get_by_text("Which measurements count").click()
@@ -124,6 +127,32 @@ def test_starred_cuts_stay_for_comparison_and_a_photo_gives_another(page):
     assert picture(page) == before
     press(page, "Delete my photos now")
     expect(page.locator('img[alt*="Mum"]')).to_have_count(0)
+
+
+def test_own_hair_is_shown_corrected_recoloured_and_taken_along(page, advisor):
+    upload(page, "portrait", PORTRAITS[-1])
+    portrait, first = advisor.portrait(PORTRAITS[-1]), listed(page)
+    expect(page.locator("#own-hair")).to_contain_text(str(portrait.face.own))
+    press(page, "More cuts")
+    assert listed(page)[:3] == first and len(listed(page)) == 9
+    page.get_by_text("Correct your hair").click()
+    choose(page, "Your length", "Short")
+    expect(page.locator("#own-hair")).to_contain_text("short, wavy")
+    assert any("months' growth" in words for words in listed(page))
+
+    upload(page, "style", PORTRAITS[-2])
+    lifted = picture(page)
+    tick(page, "Men's")
+    assert picture(page) == lifted
+    assert downloaded(page, "Card for the hairdresser").startswith(b"%PDF")
+
+    choose(page, "Highlights", "Blonde")
+    page.get_by_label("Keep my cut, and only colour it").check()
+    settle(page)
+    image = Image.open(io.BytesIO(downloaded(page, "Download picture")))
+    assert np.array_equal(image, advisor.recolour(portrait, highlights="blonde"))
+    tiles(page, "cuts").last.click()
+    expect(page.get_by_label("Keep my cut, and only colour it")).not_to_be_checked()
 
 
 def test_one_person_crosses_the_tabs_on_a_phone_by_keyboard(visit):

@@ -13,7 +13,7 @@ SKULL_TOP, SKULL_SIDE = -0.87, 0.55
 """Of a bare head, in face widths from between the ears."""
 TEMPLES, JAW, CHIN = (-0.45, -0.15), (0.3, 0.55), 0.7
 FOREHEAD = (-0.6, -0.38)
-FRINGED, COVERED = 0.45, 0.55
+FRINGED, COVERED = 0.5, 0.55
 """Shares of a third of it. The first is more than a low hairline covers."""
 THIRDS = (-0.24, 0, 0.24)
 """The middles of the forehead's left, middle and right."""

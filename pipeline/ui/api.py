@@ -40,10 +40,17 @@ def add_api(loader: Loader, files: Files) -> None:
         worn_by: str | None = None,
         weights: list[float] | None = None,
         colour: str | None = None,
+        highlights: str | None = None,
+        own_length: str | None = None,
+        own_texture: str | None = None,
+        hairline: str | None = None,
+        cut: str | None = None,
     ) -> tuple[list[FileData], dict]:
         """Advise hairstyles. Returns a full-size PNG for each, nearest first, and the advice."""
-        filters = (volume, hardness, fringe, texture, worn_by)
-        paths, advice = answer("hair", portrait, length, top, *filters, weights, colour)
+        filters, own = (volume, hardness, fringe, texture, worn_by), (own_length, own_texture, hairline)
+        paths, advice = answer(
+            "hair", portrait, length, top, *filters, weights, colour, highlights, *own, cut
+        )
         return [_file(path) for path in paths], advice
 
     def answer(endpoint: str, *arguments: Any) -> Any:

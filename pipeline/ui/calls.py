@@ -60,6 +60,11 @@ class HairCall(Stored):
     worn_by: str | None
     weights: list[float] | None
     colour: str | None
+    highlights: str | None
+    own_length: str | None
+    own_texture: str | None
+    hairline: str | None
+    cut: str | None
 
     def answer(self, services: Services, files: Files) -> tuple[list[Path], dict[str, Any]]:
         with one_gpu_call():

@@ -15,7 +15,7 @@ MOST_STARRED, MOST_SHOWN = 7, 48
 Weight = Annotated[float, Field(ge=0, le=100)]
 Name = Annotated[str, Field(max_length=200)]
 Shift = Annotated[float, Field(ge=-choices.FURTHEST_SHIFT, le=choices.FURTHEST_SHIFT)]
-WISHES = {*choices.FILTERS, "weights", "top"}
+WISHES = {*choices.FILTERS, *choices.CORRECTIONS, "weights", "top"}
 """The fields that the advice depends on."""
 
 
@@ -27,12 +27,19 @@ class ChosenHaircut(Stored):
     fringe: choices.Fringe | None = None
     texture: choices.Texture | None = None
     worn_by: choices.WornBy | None = None
+    own_length: choices.Length | None = None
+    own_texture: choices.Texture | None = None
+    hairline: choices.Hairline | None = None
     weights: tuple[Weight, ...] = (1.0,) * len(choices.RATIOS)
     top: int | None = Field(default=None, ge=1, le=MOST_SHOWN)
+    """How many are listed, once more have been asked for."""
     style: str = ""
     """The id of the one being worn. Empty for the first suggestion."""
     starred: tuple[Name, ...] = Field(default=(), max_length=MOST_STARRED)
     colour: str | None = None
+    highlights: str | None = None
+    keeps_cut: bool = False
+    """Whether the colours go on the hair that they have, in place of the style."""
     across: Shift = 0.0
     down: Shift = 0.0
     scale: float = Field(default=1.0, ge=choices.SMALLEST_SCALE, le=choices.LARGEST_SCALE)
@@ -40,6 +47,13 @@ class ChosenHaircut(Stored):
     @property
     def wishes(self) -> dict[str, Any]:
         return self.model_dump(include=WISHES)
+
+    @property
+    def finish(self) -> dict[str, Any]:
+        """The options of `HairAdvisor.wear`."""
+        return self.model_dump(include={"colour", "highlights", "scale"}) | {
+            "shift": (self.across, self.down)
+        }
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ from typing import Any
 from PIL import Image
 
 from pipeline.errors import InputError
+from pipeline.hair.card import encode_card
+from pipeline.hair.choices import CORRECTIONS
 from pipeline.outfit.styles import checked
 from pipeline.ui.hair import advising
 from pipeline.ui.hair.haircuts import MOST_STARRED, WISHES, ChosenHaircut, OwnCut
@@ -19,14 +21,15 @@ from pipeline.ui.turns import one_gpu_call
 from pipeline.ui.uploads import Item, Upload, new_id
 
 COLUMNS = 4
+NUDGES = {"across", "down", "scale"}
 
 
 def choose_portrait(session: Session, id: str) -> None:
-    """Wishes, colour and a style from a photo come along. Nudges were for the last face."""
+    """Wishes, colour and a style from a photo come along. Nudges and corrections were for the last."""
     haircut = session.visit.hair.haircut
     if id != haircut.portrait:
         style = haircut.style if haircut.style in session.visit.uploads else ""
-        kept = haircut.model_dump(exclude={"portrait", "style", "across", "down", "scale"})
+        kept = haircut.model_dump(exclude={"portrait", "style", "keeps_cut", *NUDGES, *CORRECTIONS})
         haircut = ChosenHaircut(portrait=id, style=style, **kept)
     _show(session, haircut)
     session.visit.chosen = id
@@ -41,9 +44,9 @@ def upload_style(session: Session, upload: Upload) -> None:
 
 
 def change(session: Session, **changes: Any) -> None:
-    """Set fields of the haircut. If new wishes leave out the style being worn, the nearest is put on."""
-    haircut = _changed(session, **changes)
-    if changes.keys() & WISHES - {"top"}:
+    """Set fields of the haircut. If new wishes leave out a suggestion being worn, the nearest is put on."""
+    haircut = _changed(session, **({"keeps_cut": False} if "style" in changes else {}) | changes)
+    if changes.keys() & WISHES - {"top"} and haircut.style not in session.visit.uploads:
         suggested = [cut.style.id for cut in advising.suggest(session, haircut)[0]]
         if suggested and haircut.style not in suggested:
             haircut = haircut.model_copy(update={"style": suggested[0]})
@@ -56,7 +59,7 @@ def clear_wishes(session: Session) -> None:
 
 
 def reset_nudges(session: Session) -> None:
-    change(session, **_defaults({"across", "down", "scale"}))
+    change(session, **_defaults(NUDGES))
 
 
 def list_more(session: Session) -> None:
@@ -106,7 +109,9 @@ def thumbnails(session: Session, cuts: list[advising.ListedCut]) -> list[str]:
     hair, drawn = session.visit.hair, dict[object, str]()
     shown, outfit = head(session, hair.haircut), repr(_outfit(session, hair.haircut))
     for cut in cuts:
-        plain = ChosenHaircut(portrait=hair.haircut.portrait, style=cut.style.id, colour=hair.haircut.colour)
+        plain = ChosenHaircut(
+            style=cut.style.id, **hair.haircut.model_dump(include={"portrait", "colour", "highlights"})
+        )
         drawn[plain, outfit] = hair.thumbnails.get((plain, outfit)) or preview(
             advising.restyled(session, shown.near, plain, shown.bust), THUMBNAIL
         )
@@ -147,6 +152,10 @@ def download_picture(session: Session) -> None:
     session.offer_picture("hairstyle", advising.restyled(session, portrait, haircut))
 
 
+def download_card(session: Session) -> None:
+    session.offer("haircut-card.pdf", encode_card(advising.card(session, session.visit.hair.haircut), ".pdf"))
+
+
 def _outfit(session: Session, haircut: ChosenHaircut) -> ChosenOutfit | None:
     outfit = session.visit.clothes.outfit
     return outfit if outfit.person == haircut.portrait and outfit.garments else None
@@ -178,5 +187,5 @@ def _lined_up(session: Session) -> Iterator[tuple[str, str, Image.Image]]:
     shown = head(session, haircut)
     yield haircut.style, "Now", Image.fromarray(shown.near.photo[shown.bust.slices])
     for cut in [cut for cut in cuts if cut.style.id in haircut.starred] or cuts[:MOST_STARRED]:
-        worn = haircut.model_copy(update={"style": cut.style.id})
+        worn = haircut.model_copy(update={"style": cut.style.id, "keeps_cut": False})
         yield cut.style.id, cut.label, advising.restyled(session, shown.near, worn, shown.bust)

@@ -13,17 +13,21 @@ from pipeline.ui.page.deferred import advising, choosing, restyling
 from pipeline.ui.page.events import Events, Section, Updates
 
 if TYPE_CHECKING:
+    from pipeline.hair.portrait import Face
     from pipeline.ui.session import Session
 
 VIEWS = [("Hairstyle", "result"), ("Face shape", "face"), ("Before and after", "compare")]
 FILTERS: dict[str, tuple[str, str, dict[str, str]]] = {
     "fringe": ("Fringe", "Any", {"none": "No fringe"}),
     "texture": ("Texture", "Any", {}),
-    "worn_by": ("Cuts for", "Any", {}),
-    "volume": ("Volume", "Not sure", {"small": "Small: thin", "large": "Large: thick"}),
+    "own_length": ("Your length", "As seen", {}),
+    "own_texture": ("Your texture", "As seen", {}),
+    "hairline": ("Hairline", "As seen", {"bald": "Bare on top"}),
+    "volume": ("Volume", "As seen", {"small": "Small: thin", "large": "Large: thick"}),
     "hardness": ("Hardness", "Not sure", {"soft": "Soft: fine", "hard": "Hard: stiff"}),
 }
 """A menu's label, its entry for no filter, and the words for values that do not speak for themselves."""
+WORN_BY = [("Like mine", ""), ("Women's", "women"), ("Men's", "men"), ("All", "anyone")]
 NUDGES = {
     "across": ("Sideways", "left or right", (-0.15, 0.15), 0),
     "down": ("Up or down", "", (-0.15, 0.15), 0),
@@ -69,6 +73,12 @@ class HairTab(Section):
             self.others = parts.gallery("Whose face?", "other-faces", "named", visible=False)
             parts.hint("Best: facing the camera in even light, with no hat. A full-length photo works too.")
             self.shape = parts.text(elem_id="face-shape", elem_classes="well")
+            self.own_hair = parts.hint(elem_id="own-hair")
+            self.filters: dict[str, Any] = {}
+            with gr.Accordion("Correct your hair", open=False):
+                for names in (("own_length", "own_texture", "hairline"), ("volume", "hardness")):
+                    with parts.row():
+                        self.filters |= {name: _filter_menu(name) for name in names}
         self.on_pick(self.people, restyling.choose_portrait)
         self.on_pick(self.others, choosing.take_face)
         for source in (photo, parts.upload(self.events, "hair-catcher")):
@@ -78,15 +88,15 @@ class HairTab(Section):
         with parts.card(2, "What would you like?"):
             clear = parts.button("Clear", "corner")
             lengths = [("Every length", ""), *((name.capitalize(), name) for name in choices.LENGTHS)]
-            self.filters: dict[str, Any] = {"length": parts.chips("Length", lengths)}
+            self.filters["worn_by"] = parts.chips("Cuts for", WORN_BY, show_label=True)
+            self.filters["length"] = parts.chips("Length", lengths)
             with parts.row():
-                self.filters |= {name: _filter_menu(name) for name in ("fringe", "texture", "worn_by")}
+                self.filters |= {name: _filter_menu(name) for name in ("fringe", "texture")}
             colours = [("Own", ""), *((name.capitalize(), name) for name in choices.COLOURS)]
             self.colour = parts.chips("Colour", colours, "swatches", show_label=True)
             self.any_colour = gr.ColorPicker(label="Any other colour", interactive=True, elem_id="any-colour")
-            parts.hint("<b>Your own hair</b> rules out cuts that it could not hold.")
-            with parts.row():
-                self.filters |= {name: _filter_menu(name) for name in ("volume", "hardness")}
+            self.highlights = parts.menu("Highlights", [("None", ""), *colours[1:]])
+            self.keeps_cut = gr.Checkbox(label="Keep my cut, and only colour it", interactive=True)
             with gr.Accordion("Which measurements count", open=False):
                 self.weights = {
                     index: gr.Slider(
@@ -96,6 +106,8 @@ class HairTab(Section):
                 }
         for name, control in [*self.filters.items(), ("colour", self.colour), ("colour", self.any_colour)]:
             self.on_change(control, partial(_choose, name))
+        self.on_change(self.highlights, partial(_choose, "highlights"))
+        self.on_change(self.keeps_cut, lambda session, is_kept: restyling.change(session, keeps_cut=is_kept))
         self.on(self.any_colour.submit, partial(_choose, "colour"), self.any_colour)
         for index, slider in self.weights.items():
             self.on_change(slider, partial(_weigh, index))
@@ -124,11 +136,14 @@ class HairTab(Section):
             with parts.row():
                 download = parts.button("Download picture", "primary", elem_id="download-hair")
                 self.to_clothes = parts.button("Try on clothes", elem_id="to-clothes")
-            comparison = parts.button("Save before and after", "small")
+            with parts.row():
+                self.card = parts.button("Card for the hairdresser", "small")
+                comparison = parts.button("Save before and after", "small")
         for name, slider in self.nudges.items():
             self.on_change(slider, partial(_nudge, name))
         self.on(reset.click, restyling.reset_nudges)
         self.on(download.click, restyling.download_picture)
+        self.on(self.card.click, restyling.download_card)
         self.on(comparison.click, restyling.download_comparison)
 
     def _lineup(self) -> None:
@@ -155,7 +170,11 @@ class HairTab(Section):
             self.view: {"value": hair.view},
             self.people: parts.tiles(people, [haircut.portrait]),
             self.others: parts.tiles(others, [taken]),
-            self.shape: {"value": f"<b>{face.shape.capitalize()} face</b><br>{SHAPES[face.shape]}"},
+            self.shape: {"value": _shape_words(face)},
+            self.own_hair: {"value": f"<b>Your hair:</b> {advising.own_hair(session, haircut)}."},
+            self.highlights: {"value": haircut.highlights or ""},
+            self.keeps_cut: {"value": haircut.keeps_cut},
+            self.card: {"interactive": not haircut.keeps_cut},
             self.colour: {"value": None if colour.startswith("#") else colour},
             self.any_colour: {
                 "value": "#" + bytes(choices.colour_named(colour) if colour else face.colour).hex()
@@ -190,8 +209,12 @@ class HairTab(Section):
         tiles = []
         for cut, thumbnail in zip(cuts, restyling.thumbnails(session, cuts), strict=True):
             star = " ★" * (cut.style.id in haircut.starred)
-            words = f"{cut.label}, {cut.style.length}{star}\n{cut.reason}"
-            tiles.append(parts.tile(cut.style.id, words, thumbnail, cut.style.id == haircut.style))
+            words = f"{cut.label}, {cut.style.length}{star}\n{cut.prospect} {cut.reason}"
+            tiles.append(
+                parts.tile(
+                    cut.style.id, words, thumbnail, cut.style.id == haircut.style and not haircut.keeps_cut
+                )
+            )
         return {
             self.cuts: {"value": tiles},
             self.star: {"value": "★ Unstar" if haircut.style in haircut.starred else "☆ Star"},
@@ -209,9 +232,15 @@ def swatch_css() -> str:
     )
 
 
+def _shape_words(face: Face) -> str:
+    if face.shape_name != face.shape:
+        return f"<b>{face.shape_name.capitalize()}</b><br>Your face is near the border of the two shapes."
+    return f"<b>{face.shape.capitalize()} face</b><br>{SHAPES[face.shape]}"
+
+
 def _filter_menu(name: str) -> gr.Dropdown:
     label, usual, words = FILTERS[name]
-    values = [value for value in choices.FILTERS[name] if value != "anyone"]
+    values = (choices.FILTERS | choices.CORRECTIONS)[name]
     return parts.menu(
         label, [(usual, ""), *((words.get(value, value.capitalize()), value) for value in values)]
     )
