@@ -20,6 +20,8 @@ PLAIN = 2.0
 """Edges that are no steeper than this are the grain of a plain wall."""
 CELL, ENDS = 0.35, 4
 """Centimetres, and the cells along a line that are averaged at each end of a hole."""
+MISSED = (5, 16)
+"""8-bit levels. A smaller difference from the line is a soft light, which the patches follow better."""
 AGREEING = (9, 26)
 """8-bit levels by which the two ends of a line differ, over which they stop being taken for one thing."""
 
@@ -53,7 +55,8 @@ def _lines_carried_across(plate: Pixels, known: Mask, hole: Mask, cm: float) -> 
     trust = ramp(blurred_within(apart, ~sure, 2.5), *AGREEING[::-1]) * (apart < 2 * AGREEING[1])
     line = mix(first, last, ((columns - left) / np.maximum(right - left, 1))[..., None])
     change = blurred_within((line - small) * trust[..., None], filled & ~sure, 1.3)
-    change = resize(change, size_of(plate)) * ramp(distance_to(known) / cm, 0, 0.3)[..., None]
+    change *= ramp(np.abs(change).max(2, keepdims=True), *MISSED)
+    change = resize(change, size_of(plate)) * ramp(distance_to(known) / cm, 0, 0.6)[..., None]
     return cv2.add(plate, change.astype(np.float32), dtype=cv2.CV_8U)
 
 

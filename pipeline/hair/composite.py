@@ -149,8 +149,11 @@ def _placed(layer: Layer, places: Array) -> Array:
 
 
 def _depth_gained(style: Hairstyle, face: Face, dye: HairDye) -> float:
-    """Scalp and sheen make dark, clipped hair look paler than it will when it has grown."""
-    clipped, grown = face.own.lengths.top < CLIPPED, style.lengths.top > 1.5 * CLIPPED
+    """Scalp and sheen make dark hair that is clipped or tied look paler than it will when loose."""
+    clipped, grown = (
+        face.own.lengths.top < CLIPPED or face.own.form == "tied",
+        style.lengths.top > 1.5 * CLIPPED,
+    )
     return GROWN if clipped and grown and dye.colour == face.colour and max(dye.colour) < PALE / 2 else 1.0
 
 
