@@ -35,6 +35,8 @@ MOST_BEND, THINNEST = 3.4, 0.7
 """Centimetres: that an edge is moved, and of hair at each side of the face."""
 FRINGE, CLIPPED, SAME_SIDES = 15, 1.5, 1.6
 """Centimetres: in front, under which a cut has a fringe; on top of a buzz; and by which sides may differ."""
+STUBBLE = 1.1
+"""Centimetres on top. Scalp shows through less, and longer hair would sit on it like a cap."""
 OPEN, MOST_COVERED, CENTRED, LOPSIDED = 0.12, 0.3, 0.15, 0.5
 """Covered shares of the forehead; and by how much its sides differ, under two kinds of parting."""
 
@@ -64,6 +66,7 @@ def _keeps_sides(style: Hairstyle, own: OwnHair) -> bool:
         and own.hairline in style.hairlines
         and own.hairline != "bald"
         and (style.lengths.top > CLIPPED or own.lengths.top < 2 * CLIPPED)
+        and (own.lengths.top > STUBBLE or style.lengths.top < CLIPPED)
         and abs(own.lengths.sides - style.lengths.sides) < SAME_SIDES
     )
 
