@@ -179,9 +179,10 @@ class HairAdvisor:
         portrait: Portrait | Photo,
         style: Hairstyle | str,
         colour: str | None = None,
+        highlights: str | None = None,
+        *,
         shift: tuple[float, float] = (0, 0),
         scale: float = 1.0,
-        highlights: str | None = None,
         **wishes: Any,
     ) -> Image.Image:
         """A page to take to the hairdresser. `wishes` are those of `advise`, and correct their own hair."""
