@@ -25,7 +25,8 @@ def hair_sets(
     """The other eight are drawn at random from the styles that passed the same filter."""
     for index in np.resize(rng.permutation(len(portraits)), count):
         portrait = advisor.portrait(portraits[index])
-        ranked = [match.style for match in advisor.choose(portrait, top=MOST_SUGGESTIONS, worn_by=worn_by)]
+        matches = advisor.choose(portrait, top=MOST_SUGGESTIONS, worn_by=worn_by)
+        ranked = [match.style for match in sorted(matches, key=lambda match: match.rank)]
         if len(ranked) < len(LETTERS):
             raise InputError(
                 f"A set needs {len(LETTERS)} hairstyles, but {len(ranked)} fit. Use a larger --gallery."
