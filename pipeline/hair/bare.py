@@ -13,6 +13,7 @@ from pipeline.hair.anatomy import ear_outline
 from pipeline.hair.earrings import find_earrings
 from pipeline.hair.gallery import studio
 from pipeline.hair.head import Head
+from pipeline.hair.hoops import Hoop, find_hoops
 from pipeline.hair.mesh import EYES, LOWER_FACE, MOUTH, NOSE, SIDES, FaceMesh
 from pipeline.hair.neckline import hidden_clothes
 from pipeline.hair.shape import FaceOutline
@@ -34,7 +35,11 @@ BEARD = np.array(
         (-0.5, 0.6, -0.2),
     ]
 )
+UNDER_CHIN = np.array([(-0.06, 0.62, -0.45), (0.06, 0.62, -0.45), (0.06, 0.85, -0.45), (-0.06, 0.85, -0.45)])
 """Right, down and back from between the ears, in face widths."""
+WIDER = (1.25, 1, 1)
+DOUBTFUL = 0.45
+"""Centimetres from the hair, within which the parser confuses skin and clothes."""
 FAINT_HAIR = 0.3
 """The parser's chance above which a pixel is cleared."""
 
@@ -66,20 +71,27 @@ class Bare:
     """float32: how far each pixel is below the ears, along the head, in face widths."""
     mirror: Array | None
     """Takes one side of the trunk to the other, if they are alike."""
+    hoops: list[Hoop]
 
     @property
     def person(self) -> Array:
         return self.skin | self.clothes | self.worn
 
 
-def make_bare(head: Head, outline: FaceOutline) -> Bare:
+def make_bare(head: Head, outline: FaceOutline, bald: bool = False) -> Bare:
     mesh, labels, cm = head.mesh, head.labels, head.cm
     below = _below(mesh, head)
     face = polygon(cv2.convexHull(mesh.points[:, :2].astype(np.float32))[:, 0], head.size)
     skull, features = face | _skull(head, outline), feature_mask(head)
+    if bald:
+        skull = face | _own_skull(head, skull, below)
     worn = (any_of(labels, Label.GLASSES, Label.ACCESSORY) & (below > -0.5)) | find_earrings(head, face)
-    worn |= _beard(head)
     hair = own_hair(head, FAINT_HAIR)
+    hoops = find_hoops(head, face, hair)
+    for hoop in hoops:  # What was found of it has hair mixed in.
+        scraps = grown(polygon(hoop.points(mesh), head.size), 0.5 * cm) & worn & ~face
+        worn, hair = worn & ~scraps, hair | scraps
+    worn |= _beard(head)
     strands, floating = find_strands(head, hair, skull)
     gone = (hair | _beyond_skull(head, skull, below)) & ~features & ~worn
     beside, background = grown(gone, cm), (labels == Label.BACKGROUND) & ~gone
@@ -87,7 +99,14 @@ def make_bare(head: Head, outline: FaceOutline) -> Bare:
     mirror = find_mirror(mesh, background, skin, clothes)
     ears = _hidden_ears(head, skull, skin | worn, gone)
     trunk = beside & ~skin & ~clothes & (depth > 0) & ~skull
-    dressed = trunk & hidden_clothes(head.mesh, skin & ~skull, clothes, depth, mirror)
+    if trunk.any():
+        doubtful = grown(gone, DOUBTFUL * cm) & (depth > 0) & ~grown(skull, 0.3 * cm) & ~worn
+        trunk, skin, clothes = trunk | doubtful, skin & ~doubtful, clothes & ~doubtful
+        dressed = hidden_clothes(mesh, skin & ~skull, clothes, trunk, depth) & ~skull
+        skin, gone = skin & ~dressed, gone | (dressed & ~trunk)
+        beside |= grown(gone, cm)
+    else:
+        dressed = trunk
     skin |= (
         (skull & beside & ~clothes) | (trunk & ~dressed) | np.logical_or.reduce([features, *ears.values()])
     )
@@ -107,6 +126,7 @@ def make_bare(head: Head, outline: FaceOutline) -> Bare:
         worn,
         below,
         mirror,
+        hoops,
     )
 
 
@@ -129,7 +149,9 @@ def _beyond_skull(head: Head, skull: Array, below: Array) -> Array:
 def feature_mask(head: Head) -> Array:
     """Eyes, nose and mouth with a margin, less any fringe in that margin or on the nose's bridge."""
     eyes, nose, mouth, tip = (head.mesh.mask(part, head.size) for part in (EYES, NOSE, MOUTH, NOSE[2:-1]))
-    return grown(eyes | mouth | tip, 1) | (grown(eyes | nose | mouth, 0.22 * head.cm + 1) & (head.hair < 0.7))
+    return grown(eyes | mouth | tip, 1) | (
+        grown(eyes | nose | mouth, 0.22 * head.cm + 1) & (head.hair < FAINT_HAIR)
+    )
 
 
 def own_hair(head: Head, chance: float = 0.5) -> Array:
@@ -147,7 +169,8 @@ def _beard(head: Head) -> Array:
     if hair[chin].sum() > 0.3 * chin.sum():
         return hair & mesh.region(BEARD, head.size)
     solid = opened(hair, 0.4 * head.cm)
-    hanging = touching(solid, grown(chin, 0.6 * head.cm)) & ~touching(solid, mesh.region(SCALP, head.size))
+    under = touching(solid, mesh.region(UNDER_CHIN, head.size))
+    hanging = under & ~touching(solid, mesh.region(SCALP, head.size) | ~mesh.region(BEARD * WIDER, head.size))
     return hair & grown(hanging, head.cm)
 
 
@@ -168,6 +191,14 @@ def _skull(head: Head, outline: FaceOutline) -> Array:
     ends = head.mesh[SIDES[:, 8]]
     hull = cv2.convexHull(np.vstack([fit_to(model.wearer, outline).forward(dome), ends]).astype(np.float32))
     return grown(polygon(hull[:, 0], head.size), -0.08 * head.cm)
+
+
+def _own_skull(head: Head, usual: Array, below: Array) -> Array:
+    """A bald head shows its shape. Hair at its sides still hides it there."""
+    seen = touching((head.labels == Label.SKIN) & (below < -0.25), usual) & grown(usual, 3 * head.cm)
+    both = seen | (usual & (head.labels > 0) & (below > -0.55))
+    points = cv2.findNonZero(both.view(np.uint8))
+    return usual if points is None else polygon(cv2.convexHull(points)[:, 0], head.size)
 
 
 def _hidden_ears(head: Head, skull: Array, seen: Array, gone: Array) -> dict[int, Array]:

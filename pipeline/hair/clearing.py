@@ -5,18 +5,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.core.arrays import Array, Mask, Pixels
+from pipeline.core.arrays import Array
 from pipeline.core.geometry import ramp
-from pipeline.core.masks import blurred, distance_to, grown
-from pipeline.hair.bare import Bare
+from pipeline.core.masks import blurred, distance_to, grown, smooth_edged
+from pipeline.hair.backdrop import paint_backdrop
+from pipeline.hair.bare import Bare, own_hair
 from pipeline.hair.earrings import under_ear
+from pipeline.hair.fabric import paint_fabric
 from pipeline.hair.head import SOMEONE_ELSE, Head
+from pipeline.hair.hoops import draw_hoop
+from pipeline.hair.roots import own_roots
 from pipeline.hair.skin import paint_skin
-from pipeline.hair.symmetry import mirrored
 from pipeline.networks.generator import mend
-from pipeline.paint.fill import fill_holes, spread
 from pipeline.paint.overlay import over, premultiplied, to_bytes
-from pipeline.paint.patches import repatched
 from pipeline.paint.sprites import blend
 from pipeline.perception.labels import Label
 from pipeline.perception.perceiver import Perceiver
@@ -29,12 +30,8 @@ CROWN = -0.3
 """Face widths below the ears."""
 WISP = 0.04
 """The parser's chance of hair where only a few strands cross the background."""
-LEAST_MIRRORED = 0.35
-"""Of the hidden clothes. Less would be a patch."""
-BACKGROUND_PATCH, CLOTH_PATCH = 4.2, 2.6
-"""Centimetres."""
-BACKGROUND_REACH, CLOTH_REACH = 0.7, 3.0
-"""How many patches deep the first guess mirrors a pattern."""
+CONTACT = 0.16
+"""How much darker skin is at the edge of made-up clothes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +46,13 @@ class ClearedHead:
     """The matte of the bare head and the body, behind which the back of a style goes."""
     changeable: Array
     """Zero on eyes, nose, mouth and glasses."""
+    hair: Array
+    """The mask of the old hair."""
+    outline: Array
+    """That of the whole person, as they were."""
+    scalp: Array
+    roots: Array
+    """See `roots.own_roots`."""
 
 
 def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> ClearedHead:
@@ -59,25 +63,29 @@ def clear(head: Head, bare: Bare, hair_colour: Array, perceiver: Perceiver) -> C
     wanted = grown(repaint > 0, 2)
     outside = known & (head.labels == Label.BACKGROUND) & ~grown(person, 0.4 * cm + 1)
     crown = grown(bare.head, 0.3 * cm) & (bare.below < CROWN)
-    plate = guess = _filled(
-        head.canvas,
-        outside,
-        (wanted & ~grown(person, -3)) | grown(crown, 2),
-        BACKGROUND_PATCH * cm,
-        distant=True,
-    )
+    plate = guess = paint_backdrop(head, outside, (wanted & ~grown(person, -3)) | grown(crown, 2))
     if (wanted & bare.clothes).any():
-        cloth = _cloth(head, bare, known, wanted)
-        guess = blend(guess, cloth, blurred(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 0.8))
-    guess = blend(guess, skin, blurred(bare.skin, 0.8))
+        cloth = paint_fabric(head, bare, known, wanted)
+        guess = blend(guess, cloth, smooth_edged(bare.clothes | (bare.skin & grown(bare.clothes, 3)), 1.8))
+        contact = CONTACT * np.exp(distance_to(bare.clothes) / np.float32(-0.3 * cm)) * ~bare.head
+        skin = blend(skin, np.zeros_like(skin), contact)
+    guess = blend(guess, skin, smooth_edged(bare.skin, 1.8))
     guess = _mended(head, bare, guess, repaint, perceiver)
+    solid = blurred(grown(person, -1), 0.8)
+    for hoop in bare.hoops:
+        drawn = draw_hoop(hoop.on_drawn_ear() if hoop.side in bare.ears else hoop, head.mesh, bare.head)
+        drawn.paste(guess)
+        solid[drawn.box.slices] = np.maximum(solid[drawn.box.slices], drawn.alpha)
     fixed = bare.features | (head.labels == Label.GLASSES) & bare.head
     patch = premultiplied(guess, to_bytes(repaint))
     return ClearedHead(
         patch,
         over(premultiplied(plate, to_bytes(blurred(crown, 1))), patch),
-        to_bytes(blurred(grown(person, -1), 0.8)),
+        to_bytes(solid),
         to_bytes(ramp(distance_to(fixed), 0, 1 + 0.3 * cm)),
+        to_bytes(own_hair(head)),
+        to_bytes(head.labels > 0),
+        *own_roots(head, bare),
     )
 
 
@@ -88,7 +96,7 @@ def _mended(head: Head, bare: Bare, guess: Array, repaint: Array, perceiver: Per
     """
     labels = np.select([bare.worn, bare.skin, bare.clothes], [Label.ACCESSORY, Label.SKIN, Label.TOP])
     drawn = grown(np.logical_or.reduce([bare.head, *bare.ears.values()]), 0.5 * head.cm)
-    placed, holes = blend(head.canvas, guess, repaint), (repaint > 0.5) & ~drawn
+    placed, holes = blend(head.canvas, guess, repaint), (repaint > 0.5) & ~drawn & bare.person
     mended = mend(perceiver.generator, placed, holes, labels.astype(np.uint8), head.cm)
     change = blurred(cv2.subtract(mended, placed, dtype=cv2.CV_32F), MENDED * head.cm)
     return cv2.add(guess, change, dtype=cv2.CV_8U)
@@ -112,25 +120,3 @@ def _repainted(head: Head, bare: Bare, on_skin: Array) -> Array:
         * ~bare.worn
         * ramp(distance_to(bare.features), 0, 1 + 0.15 * cm)
     )
-
-
-def _cloth(head: Head, bare: Bare, known: Mask, wanted: Array) -> Array:
-    """From the other side of the body, in this side's light, and otherwise from round about."""
-    picture, cm = head.canvas, head.cm
-    sure = known & grown(bare.clothes & (head.labels > Label.SKIN), -0.4 * cm)
-    known = sure if sure.any() else known & bare.clothes
-    if bare.mirror is not None:
-        other, usable = mirrored(picture, bare.mirror), mirrored(known.view(np.uint8), bare.mirror).view(bool)
-        copied = usable & wanted & ~known
-        if copied.sum() > LEAST_MIRRORED * (wanted & bare.clothes & ~known).sum() and (usable & known).any():
-            change = spread(cv2.subtract(picture, other, dtype=cv2.CV_32F), usable & known, round(2.5 * cm))
-            relit = cv2.add(other, change.clip(-30, 30), dtype=cv2.CV_8U)
-            picture, known = np.where(copied[..., None], relit, picture), known | copied
-    return _filled(picture, known, wanted & grown(bare.clothes, 3), CLOTH_PATCH * cm)
-
-
-def _filled(picture: Pixels, known: Mask, wanted: Array, patch: float, distant: bool = False) -> Array:
-    if not known.any():
-        return np.full_like(picture, 128)
-    reach = patch * (BACKGROUND_REACH if distant else CLOTH_REACH)
-    return repatched(fill_holes(picture, known, wanted, reach), known, wanted, patch, distant)
