@@ -27,6 +27,8 @@ from pipeline.perception.light import Light, read_light
 from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.strata import laid_out
 from pipeline.perception.worn import Attire, read_attire
+from pipeline.sizing.lengths import Typed, read_measurements
+from pipeline.sizing.measuring import Measured, measure_person
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
@@ -64,6 +66,17 @@ class Person:
     """The edge of their hair, where it lies over clothes."""
     strays: Mask
     """Scraps that touch only the clothes, not the body: with those gone, they would float."""
+    measured: Measured | None = None
+
+    @property
+    def measurements(self) -> dict[str, float]:
+        """Real centimetres, given or estimated. Empty with no height."""
+        return dict(self.measured.values) if self.measured else {}
+
+    def with_measurements(self, measurements: Typed) -> "Person":
+        """The same analysis, with these in place of any that it had."""
+        typed = read_measurements(measurements)
+        return replace(self, measured=measure_person(self.body, self.figure.labels, typed) if typed else None)
 
 
 def read_person(photo: Pixels, perceiver: Perceiver, layout: LayoutGenerator | None = None) -> Person:

@@ -37,7 +37,16 @@ class Result:
     def warnings(self) -> list[str]:
         """Sentences for the shopper: what was shortened, guessed or may look wrong. Empty when all is well."""
         shortened = [warnings_of(category, drape.shortened) for category, drape in self.drapes.items()]
-        return [*chain(*shortened), *doubts(Outfit(self.person, self.plan, self.drapes), self.picture)]
+        sized = [size.warnings for size in self.plan.sizes.values()]
+        return [
+            *chain(*shortened, *sized),
+            *doubts(Outfit(self.person, self.plan, self.drapes), self.picture),
+        ]
+
+    @property
+    def sizes(self) -> dict[Category, str]:
+        """The size drawn, for each garment that was given one."""
+        return {category: size.name for category, size in self.plan.sizes.items()}
 
     @cached_property
     def points(self) -> list[dict[str, tuple[float, float]]]:

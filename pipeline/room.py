@@ -1,6 +1,6 @@
 """The fitting room: photos in, a dressed person out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from inspect import signature
@@ -25,6 +25,9 @@ from pipeline.person import Person, read_person
 from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result, whole_photo
+from pipeline.sizing.advice import SizeAdvice, advise
+from pipeline.sizing.lengths import Typed, read_measurements
+from pipeline.sizing.reading import ChartSource, read_chart
 
 AT_ONCE = 3
 """Jobs of a batch in flight, so that one's geometry runs while another's networks do."""
@@ -39,14 +42,32 @@ class FittingRoom:
         self.networks = load_networks(self.perceiver.generator, self.device)
         self.models = model_versions()
 
-    def person(self, photo: Photo) -> Person:
-        """Analyse a person once, for any number of outfits."""
+    def person(self, photo: Photo, measurements: Typed | None = None) -> Person:
+        """Analyse a person once, for any number of outfits. Sizes need `measurements` with a height."""
+        typed = read_measurements({} if measurements is None else measurements)
         with naming(name_of(photo, "The person's photo")):
-            return read_person(read_photo(photo)[0], self.perceiver, self.networks.layout)
+            person = read_person(read_photo(photo)[0], self.perceiver, self.networks.layout)
+            return person.with_measurements(typed)
 
-    def garment(self, photo: Photo, category: str | None = None) -> Garment:
-        """Analyse a garment once. From a photo of it being worn, `category` says which to lift off."""
-        return next(self._garments(photo, category))
+    def garment(
+        self,
+        photo: Photo,
+        category: str | None = None,
+        chart: ChartSource | None = None,
+        chart_is: Collection[str] = (),
+        stretchy: bool = False,
+    ) -> Garment:
+        """Analyse a garment once. From a photo of it being worn, `category` says which to lift off.
+
+        `chart_is` settles what a shop's `chart` leaves open: cm or in, round or flat, garment or body.
+        """
+        sizes = None if chart is None else read_chart(chart, chart_is, stretchy)
+        return next(self._garments(photo, category)).with_chart(sizes)
+
+    def advise_size(self, person: Person, garment: Garment, stretchy: bool = False) -> SizeAdvice:
+        """The best size in the garment's chart, and the ease of each."""
+        chart = garment.chart and read_chart(garment.chart, stretchy=stretchy)
+        return advise(person.measured, chart, garment.category)
 
     def garments_in(self, photo: Photo, category: str | None = None) -> list[Garment]:
         """The one garment in a photo or, if a model wears them, each of theirs, the likeliest first."""
@@ -65,12 +86,13 @@ class FittingRoom:
         offsets: Offsets | None = None,
         look: LookSource | None = None,
         workings: Workings | None = None,
+        sizes: Mapping[Any, str] | None = None,
     ) -> Result:
-        """Dress a person. `styles` and `offsets` go on top of a saved `look`.
+        """Dress a person. `styles`, `offsets` and `sizes` go on top of a saved `look`.
 
         Pass the same `workings` to each edit of an outfit, and only what changed is redone.
         """
-        chosen = make_look(look, styles, offsets)
+        chosen = make_look(look, styles, offsets, sizes)
         person = person if isinstance(person, Person) else self.person(person)
         new = [
             one if isinstance(one, Garment) else self.garment(one, chosen.category_of(one))

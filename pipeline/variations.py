@@ -95,6 +95,7 @@ def _blended(first: Wear, second: Wear, share: float) -> Wear:
         open=float(mix(first.open or 0.0, second.open or 0.0, share)),
         pushed=float(mix(first.pushed, second.pushed, share)),
         lower=float(mix(first.lower, second.lower, share)),
+        grading=first.grading,
         offsets={
             name: pair(first.offsets.get(name, still), second.offsets.get(name, still))
             for name in first.offsets | second.offsets

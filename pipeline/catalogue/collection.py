@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from pipeline.catalogue.categories import category_named, kinds_in
 from pipeline.catalogue.numbers import decimal_mark
 from pipeline.catalogue.rules import Rule, is_number, read_rules
+from pipeline.catalogue.sizing import CHART_COLUMN, chart_for
 from pipeline.catalogue.sources import Finder, Source
 from pipeline.catalogue.table import Row
 from pipeline.errors import InputError
 from pipeline.outfit.plan import CLASHES
 from pipeline.points import CATEGORIES, Category
+from pipeline.sizing.chart import Chart
+from pipeline.sizing.reading import read_chart
 
 CategoryOf = Callable[[Source], Category]
 
@@ -29,6 +33,11 @@ class Collection:
     rules: list[Rule]
     marks: dict[str, str | None]
     """The decimal mark of each column in which a rule looks for a number."""
+    chart_named: Callable[[str], Chart]
+
+    def chart_for(self, row: Row, rule: Rule) -> Chart | None:
+        chart = chart_for(rule.size, row.cells.get(CHART_COLUMN, ""), rule.chart, self.chart_named)
+        return chart and read_chart(chart, stretchy=rule.stretchy)
 
     def rule_for(self, row: Row, source: Source, category_of: CategoryOf) -> Rule:
         """The first that matches. The photo is read for its category only if that decides it."""
@@ -50,7 +59,8 @@ def read_collection(rows: list[Row], table: Path, rules: Path | None, root: Path
     listed = {entry.source.digest: entry.source.category for entry in entries if entry.source}
     numeric = {name for rule in read for name, values in rule.match.items() if any(map(is_number, values))}
     marks = {name: decimal_mark(row.cells[name] for row in rows) for name in numeric}
-    return Collection(entries, [_with_categories(rule, listed) for rule in read], marks)
+    chart_named = cache(lambda name: read_chart(find.file(name)))
+    return Collection(entries, [_with_categories(rule, listed) for rule in read], marks, chart_named)
 
 
 def outfit_for(source: Source, rule: Rule, category_of: CategoryOf) -> list[Source]:

@@ -12,6 +12,7 @@ from ray.exceptions import RayError, RayTaskError
 
 from pipeline.catalogue import work
 from pipeline.catalogue.cluster import connected
+from pipeline.catalogue.sizing import Scale
 from pipeline.catalogue.sources import Source
 from pipeline.catalogue.workers import Done, Held, Item, Workers
 from pipeline.crashes import NO_MEMORY
@@ -43,8 +44,10 @@ class RayWorkers:
         held, category = self._analyse.remote(self._setup, source.read(), is_person, source.category)
         return held, _result(category)
 
-    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> work.Made:
-        return _result(self._dress.remote(self._setup, look, suffix, *outfit))
+    def dress(
+        self, look: dict[str, Any], suffix: str, outfit: Sequence[Held], scale: Scale | None
+    ) -> work.Made:
+        return _result(self._dress.remote(self._setup, look, suffix, scale, *outfit))
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterator[Done]:
         for future in as_completed([self._pool.submit(lambda one: list(job(one)), item) for item in items]):
@@ -98,5 +101,5 @@ def _analyse(
     return pickle.dumps(analysis, pickle.HIGHEST_PROTOCOL), found
 
 
-def _dress(setup: Setup, look: dict[str, Any], suffix: str, *outfit: bytes) -> work.Made:
-    return work.dress(_room(setup), look, suffix, *map(pickle.loads, outfit))
+def _dress(setup: Setup, look: dict[str, Any], suffix: str, scale: Scale | None, *outfit: bytes) -> work.Made:
+    return work.dress(_room(setup), look, suffix, scale, *map(pickle.loads, outfit))

@@ -15,8 +15,10 @@ from pipeline.catalogue.numbers import number_among_words, readings
 from pipeline.catalogue.sources import Finder, Source
 from pipeline.catalogue.text import column_name, decoded, doubt_about, folded, read_bytes, tidy
 from pipeline.errors import InputError, naming
-from pipeline.outfit.look import Look, make_look
+from pipeline.outfit.look import Look, SizeName, make_look
 from pipeline.outfit.styles import Stored, checked
+from pipeline.sizing.chart import Chart
+from pipeline.sizing.reading import read_chart
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -46,6 +48,9 @@ class StoredRule(Stored):
     styles: OneOrMore[str] = Field(default_factory=list)
     offsets: dict[str, Any] = Field(default_factory=dict)
     companions: OneOrMore[Companion] = Field(default_factory=list, max_length=5)
+    size: SizeName | None = None
+    chart: str = ""
+    stretchy: bool = False
 
 
 class RuleFile(Stored):
@@ -64,6 +69,10 @@ class Rule:
     look_file: Path | None = None
     note: str = ""
     """On the first rule: what the user should know about how the file was read."""
+    size: str = ""
+    """Of the row's own garment."""
+    chart: Chart | None = None
+    stretchy: bool = False
 
     def accepts(self, cells: Mapping[str, str], marks: Mapping[str, str | None]) -> bool:
         """Whether a row's cells, other than its category, are as the rule asks.
@@ -123,6 +132,9 @@ def _rule(stored: StoredRule, unnamed: str, columns: Collection[str], find: Find
         make_look(look_file, stored.styles, stored.offsets),
         tuple(find.photo(one.image, category_named(one.category)) for one in stored.companions),
         look_file,
+        size=stored.size or "",
+        chart=read_chart(find.file(stored.chart)) if stored.chart else None,
+        stretchy=stored.stretchy,
     )
 
 

@@ -100,6 +100,7 @@ def _planned(entry: Entry, collection: Collection, category_of: CategoryOf) -> O
     try:
         rule = collection.rule_for(row, source, category_of)
         outcome = replace(outcome, rule=rule.name)
+        collection.chart_for(row, rule)
         check_look(source.category or (category_of(source) if "category" in rule.match else None), rule)
     except InputError as error:
         return replace(outcome, message=str(error))

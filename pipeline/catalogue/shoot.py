@@ -4,7 +4,7 @@ import json
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import cast
@@ -13,6 +13,7 @@ from pipeline import __version__
 from pipeline.catalogue.collection import Collection, Entry, outfit_for
 from pipeline.catalogue.ledger import LOOK, Ledger, State
 from pipeline.catalogue.outcome import Outcome, Status
+from pipeline.catalogue.sizing import Scale, measurements_of
 from pipeline.catalogue.sources import Source, source_at
 from pipeline.catalogue.workers import Held, Workers
 from pipeline.core.writing import digest_of
@@ -54,6 +55,7 @@ class Shoot:
     ) -> None:
         self._collection, self._ledger, self._workers, self._suffix = collection, ledger, workers, suffix
         self._people, self._person = people, cache(lambda name: source_at(people[name]))
+        self._measurements = cache(lambda name: measurements_of(people[name]))
         companions = [one for rule in collection.rules for one in rule.companions]
         self._analyses = Analyses(workers, set(companions))
         garments = [*companions, *(entry.source for entry in collection.entries if entry.source)]
@@ -83,22 +85,26 @@ class Shoot:
         try:
             rule = self._collection.rule_for(entry.row, entry.source, self._category)
             failed = replace(failed, rule=rule.name)
-            return self._picture(failed, outfit_for(entry.source, rule, self._category), rule.look)
+            look, chart = rule.look, self._collection.chart_for(entry.row, rule)
+            if rule.size:
+                look = look.with_sizes(look.sizes | {self._category(entry.source): rule.size})
+            scale = chart and Scale(self._measurements(person), chart)
+            return self._picture(failed, outfit_for(entry.source, rule, self._category), look, scale)
         except InputError as error:
             return replace(failed, message=str(error))
 
-    def _picture(self, outcome: Outcome, outfit: list[Source], look: Look) -> Outcome:
+    def _picture(self, outcome: Outcome, outfit: list[Source], look: Look, scale: Scale | None) -> Outcome:
         person, ledger = self._person(outcome.person), self._ledger
         saved = look.model_copy(update={"models": self._workers.models}).model_dump(mode="json")
         styles = [look.style(entry)[1].model_dump(mode="json", exclude={"label"}) for entry in look.styles]
-        recipe = self._recipe([person, *outfit], saved, styles)
+        recipe = self._recipe([person, *outfit], saved, styles, *([asdict(scale)] if scale else []))
         stem = ledger.stem(outcome.sku, outcome.person)
         states = [ledger.state(stem + suffix, recipe) for suffix in (self._suffix, LOOK)]
         if State.THEIRS in states:
             stem, states = ledger.stem(outcome.sku, outcome.person, anew=True), [State.DUE, State.DUE]
         if states[0] is State.DUE:
             held = [self._analyses.of(person, is_person=True)[0], *(self._analyses.of(g)[0] for g in outfit)]
-            made = self._workers.dress(saved, self._suffix, held)
+            made = self._workers.dress(saved, self._suffix, held, scale)
             ledger.note_warnings(recipe, made.warnings)
             ledger.write(stem + self._suffix, made.file, recipe)
         if states[1] is State.DUE:

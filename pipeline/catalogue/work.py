@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from pipeline.catalogue.sizing import Scale
 from pipeline.crashes import NO_MEMORY
 from pipeline.errors import InputError, is_out_of_memory
 from pipeline.perception.garment import Garment
@@ -11,6 +12,7 @@ from pipeline.person import Person
 from pipeline.photos import PhotoFile, encode_picture
 from pipeline.points import Category
 from pipeline.room import FittingRoom
+from pipeline.sizing.sizes import BEST
 
 
 class Made(NamedTuple):
@@ -28,10 +30,23 @@ def analyse(
         return garment, garment.category
 
 
-def dress(room: FittingRoom, look: dict[str, Any], suffix: str, person: Person, *garments: Garment) -> Made:
+def dress(
+    room: FittingRoom,
+    look: dict[str, Any],
+    suffix: str,
+    scale: Scale | None,
+    person: Person,
+    *garments: Garment,
+) -> Made:
     with _alone("The outfit could not be drawn"):
+        if scale:
+            person = person.with_measurements(scale.measurements)
+            garments = (garments[0].with_chart(scale.chart), *garments[1:])
         result = room.dress(person, garments, look=look)
-        return Made(encode_picture(result.image, suffix), " ".join(result.warnings))
+        best = [
+            f"Drawn in size {size}." for name, size in result.sizes.items() if look["sizes"][name] == BEST
+        ]
+        return Made(encode_picture(result.image, suffix), " ".join([*best, *result.warnings]))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any, Protocol, TypeVar
 
 from pipeline.catalogue import work
+from pipeline.catalogue.sizing import Scale
 from pipeline.catalogue.sources import Source
 from pipeline.core.tensors import choose_device
 from pipeline.networks.weights import model_versions
@@ -29,7 +30,9 @@ class Workers(Protocol):
     def analyse(self, source: Source, is_person: bool, lasting: bool) -> tuple[Held, Category | None]:
         """`lasting` says that it will be wanted until the end of the run."""
 
-    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> work.Made:
+    def dress(
+        self, look: dict[str, Any], suffix: str, outfit: Sequence[Held], scale: Scale | None
+    ) -> work.Made:
         """A picture. `outfit` is the person and then the garments."""
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:
@@ -56,8 +59,10 @@ class LocalWorkers:
         load = self._recent if self._shelf.tell() - place <= LARGEST_IN_MEMORY else self._load
         return partial(load, place), category
 
-    def dress(self, look: dict[str, Any], suffix: str, outfit: Sequence[Held]) -> work.Made:
-        return work.dress(self._room, look, suffix, *(held() for held in outfit))
+    def dress(
+        self, look: dict[str, Any], suffix: str, outfit: Sequence[Held], scale: Scale | None
+    ) -> work.Made:
+        return work.dress(self._room, look, suffix, scale, *(held() for held in outfit))
 
     def each(self, job: Callable[[Item], Iterable[Done]], items: Iterable[Item]) -> Iterable[Done]:
         return (done for item in items for done in job(item))

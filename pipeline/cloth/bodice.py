@@ -10,6 +10,7 @@ import numpy as np
 from pipeline.body.outline import HIP, WAIST
 from pipeline.body.zones import CHEST
 from pipeline.cloth.cut import BodiceCut
+from pipeline.cloth.grading import DRAG_LINES, PULL_HOLD
 from pipeline.cloth.pattern import CLOSEST, Marks, Pattern, Piece, Pin, Rim, across_photo, cells, ribbon
 from pipeline.cloth.sleeves import sleeve
 from pipeline.cloth.tubes import ANGLES, Tube, trunk_tube
@@ -33,7 +34,7 @@ def bodice(cut: BodiceCut) -> Pattern:
     close = trunk_tube(cut.fitting.body.form).at(levels)
     gaps = cut.fitting.gaps(levels)
     chest = close.grown(CLOSEST).girths[levels < armpit + 10].max()
-    girths = cut.girths(rows, chest)
+    girths = cut.wear.grading.girths(cut.girths(rows, chest), close.grown(CLOSEST).girths, levels)
     bare, close = close, close.grown(gaps).bridged(float(mix(*BRIDGES, ramp(girths[0] / chest, 1, 1.15))))
     tube = close.eased(cut.fitting.within_coat(close, girths), FLUTES, (0, LEAN))
     count = int(np.clip(cells(0.25 * tube.girths.max()), 12, 20)) + 1
@@ -86,6 +87,8 @@ def _quarter(
         )
         hold = share**2 * ramp(hung, edge - 3, edge - 0.5)
         extra = BLOUSING * share * ramp(hung, edge - GATHERS, edge - 3) * (hung < edge)
+    pull = cut.wear.grading.pull(hung)
+    hold, extra = np.maximum(hold, PULL_HOLD * pull), np.maximum(extra, DRAG_LINES * pull)
     hold = np.maximum(hold, YOKE_HOLD * ramp(levels, CHEST[1], CHEST[0] + 4) * front)
     rest[..., 0] += (sign * apart - rest[:, :1, 0]) * (1 - columns) ** 2
     hold[:, 0] = np.maximum(hold[:, 0], FRONT_HOLD * (coat and front))

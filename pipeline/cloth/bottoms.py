@@ -3,6 +3,7 @@
 import numpy as np
 
 from pipeline.body.outline import ANKLE, CROTCH, HIP, KNEE, WAIST
+from pipeline.cloth.grading import DRAG_LINES, LONGEST_HEM, PULL_HOLD, Grading
 from pipeline.cloth.pattern import Marks, Pattern, Piece, Rim, across_photo, cells, flat_widths, ribbon
 from pipeline.cloth.tubes import limb_tube, trunk_tube
 from pipeline.cloth.wear import Fitting, Wear
@@ -26,11 +27,18 @@ CLOSE_SEAT = 1.2
 SKIRT_FLUTES, LEG_FLUTES = 11, 3
 LEG_HOLD, LEG_LEAN = 0.004, 0.33
 """Wide legs keep their shape, and push each other outwards."""
+LEG_WIDENING, SEAT_SLACK = 0.5, 4.0
+"""A leg's share of the girth that a size adds to the seat, and the centimetres of ease that a seat has anyway."""
+
+
+def own_waist(garment: Garment, waistline: Array) -> float:
+    """The level of its waistband, near the person's own."""
+    return float(np.clip(waistline.mean() - 0.5, WAIST, USUAL_WAIST[garment.category] + 4))
 
 
 def waist_level(garment: Garment, fitting: Fitting, wear: Wear) -> tuple[float, float]:
     """Its level, near the person's own, and how far down from there it is worn."""
-    own = float(np.clip(fitting.waistline.mean() - 0.5, WAIST, USUAL_WAIST[garment.category] + 4))
+    own = own_waist(garment, fitting.waistline)
     return own, float(np.clip(wear.lower * fitting.body.unit / fitting.body.cm, HIGHEST - own, LOWEST - own))
 
 
@@ -41,12 +49,21 @@ def waistline(level: float) -> Array:
 def skirt(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
     rails, top = garment.panels["skirt"].rails, sum(waist_level(garment, fitting, wear))
     drop = np.mean([arc_lengths(rail)[-1] for rail in rails]) / garment.cm
-    hem = float(np.clip(top + 0.93 * drop, SHORTEST_HEM + 1, ANKLE + 1))
+    grading = wear.grading
+    hem = float(np.clip(top + 0.93 * drop + grading.longer, SHORTEST_HEM + 1, ANKLE + 1))
+    if grading.hem is not None:
+        hem = float(
+            np.clip(grading.hem + waist_level(garment, fitting, wear)[1], SHORTEST_HEM + 1, LONGEST_HEM)
+        )
     rows = np.linspace(0, 1, cells(hem - top) + 1)
     levels = mix(top, hem, rows)
     close = trunk_tube(fitting.body.form).at(levels).grown(fitting.gap).bridged(BRIDGE)
     own = np.interp(rows, KNOTS, smoothed(length(rails[0] - rails[2]), 1.0))
     girths = np.minimum(close.girths[0] * own / own[0], close.girths[0] + MOST_FLARE * (levels - top))
+    if grading != Grading():  # A waistband stays on the body, whatever its size.
+        girths = mix(close.girths, grading.girths(girths, close.girths, levels), ramp(levels, top, top + 14))
+    pull = grading.pull(levels)[:, None]
+    hold = np.maximum(_band(len(rows)), PULL_HOLD * pull)
     tube = close.eased(fitting.within_coat(close, girths), SKIRT_FLUTES)
     columns = np.linspace(-1, 1, 2 * int(np.clip(cells(0.3 * tube.girths.max()), 12, 24)) + 1)
     ends = _hem_rows(garment, across_photo(columns))
@@ -56,7 +73,9 @@ def skirt(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
     for front in (True, False):
         hung = levels[:, None] + uneven + DIP * front * (1 - columns**2) * ramp(rows, 0.5, 0)[:, None]
         rest = tube.arc(-1, 1 if front else -3, (columns + 1) / 2, hung)
-        piece = Piece("skirt", "skirt", "trunk", front, rest, source, fitting.gap, _band(len(rows)))
+        piece = Piece(
+            "skirt", "skirt", "trunk", front, rest, source, fitting.gap, hold, extra=DRAG_LINES * pull
+        )
         pieces.append(piece.running(1 if front else -1))
     hip, last = float(np.clip((HIP - top) / (hem - top), 0.15, 0.5)), len(rows) - 1
     at = {"waist": 0, "hip": hip * last, "knee_outer": (1 + hip) / 2 * last, "leg_outer": None}
@@ -81,12 +100,17 @@ def trousers(garment: Garment, fitting: Fitting, wear: Wear) -> Pattern:
     hold = np.maximum(_band(len(at)), np.where(down <= crotch, SEAT_HOLD, LEG_HOLD))
     hold[-1] = HEM_HOLD * (hem > FULL_LENGTH)
     extra = STACKING * ramp(down, KNEE - 20, ANKLE) * (hem > FULL_LENGTH)
+    pull, widening = wear.grading.pull(down), wear.grading.change(SEAT_SLACK, HIP)
+    hold, extra = np.maximum(hold, PULL_HOLD * pull), np.maximum(extra, DRAG_LINES * pull)
+    if widening > 0:
+        seat = seat.eased(seat.girths + 0.6 * widening * ramp(levels, waist, crotch))
     pattern = Pattern([], _trouser_marks(levels, fork), {f"{side}_leg": hem for side in SIDES})
     for side, sign in SIDES.items():
         name = f"{side}_leg"
         close = limb_tube(fitting.body.form, name).at(levels).grown(fitting.gap).bridged(BRIDGE)
+        graded = girths + (wear.grading.spare - 1) * (girths - close.girths).clip(0) + LEG_WIDENING * widening
         leg = close.eased(
-            np.minimum(girths, close.girths + 2 * np.pi * MOST_SLACK * ramp(levels, HIP, KNEE)),
+            np.minimum(graded, close.girths + 2 * np.pi * MOST_SLACK * ramp(levels, HIP, KNEE)),
             LEG_FLUTES,
             (sign * LEG_LEAN, 0),
         )
@@ -123,7 +147,10 @@ def _trouser_levels(garment: Garment, fitting: Fitting, wear: Wear) -> tuple[flo
     seams = [arc_lengths(panel.rails[1]) / garment.cm for panel in garment.panels.values()]
     crotch = float(np.clip(waist + seams[0][SEAT_ROWS], CROTCH + 1, CROTCH + 4))
     hem = crotch + max(seam[-1] - seam[SEAT_ROWS] for seam in seams)
-    hem = (ANKLE + 2 if hem > FULL_LENGTH else hem) + lower
+    hem = (ANKLE + 2 if hem > FULL_LENGTH else hem) + lower + 0.5 * wear.grading.longer
+    crotch += 0.4 * wear.grading.longer
+    if wear.grading.hem is not None:
+        crotch, hem = CROTCH + 0.5, min(wear.grading.hem + lower, LONGEST_HEM)
     crotch = max(crotch + 0.5 * lower, CROTCH + 0.5)
     return waist + lower, crotch, max(hem, SHORTEST_HEM, crotch + 3)
 

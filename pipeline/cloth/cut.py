@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.body.outline import ANKLE, ARMPIT, CROTCH
+from pipeline.cloth.grading import LONGEST_HEM
 from pipeline.cloth.tuck import visible_hem
 from pipeline.cloth.wear import Fitting, Wear
 from pipeline.core.arrays import Array
@@ -26,6 +27,15 @@ EASE, EASES = 1.7, (1.0, 32.0)
 """The girth that each further centimetre adds, and the least and most that it does in all."""
 MOST_FLARE = {"top": 0.9, "outerwear": 0.7, "dress": 1.8}
 """Centimetres of girth to each of length. A photo taken from the hem exaggerates it."""
+ARMHOLE_DROP = 0.15
+"""Centimetres by which a sleeve's armhole deepens for each that a size adds round the chest."""
+
+
+def top_level(garment: Garment) -> float:
+    """The level at which it starts: 0 unless it leaves the shoulders bare."""
+    return (OFF_SHOULDER_TOP if "left_sleeve" in garment.panels else STRAPLESS_TOP) * is_strapless(
+        garment.outline
+    )
 
 
 @dataclass(frozen=True)
@@ -44,8 +54,7 @@ class BodiceCut:
 
     @cached_property
     def top(self) -> float:
-        """The level at which it starts: 0 unless it leaves the shoulders bare."""
-        return (OFF_SHOULDER_TOP if self.sleeved else STRAPLESS_TOP) * is_strapless(self.garment.outline)
+        return top_level(self.garment)
 
     def measure(self, places: Array) -> Array:
         """Places in its picture, as centimetres left of and below the middle of the neck."""
@@ -81,14 +90,31 @@ class BodiceCut:
         category, band = self.garment.category, self.fitting.waistline.max()
         armpit = np.clip(own[0] - 1.5, ARMPIT - 1, ARMPIT + (5 if self.sleeved else 1))
         hem = np.clip(own[-1] + 0.6 * (self._flat_sag - self.sag), SHORTEST[category], ANKLE + 2)
-        if self._is_bodysuit or -MIDRIFF_SLIVER < hem - band < 3:
+        grading = self.wear.grading
+        armpit = max(ARMPIT - 1, armpit + min(ARMHOLE_DROP * self.widening, 4) * self.sleeved)
+        hem = np.clip(hem + grading.longer, SHORTEST[category], ANKLE + 2)
+        if grading.hem is not None and not self._is_bodysuit:
+            hem = np.clip(grading.hem - max(self.sag, 0), SHORTEST[category], LONGEST_HEM)
+        elif self._is_bodysuit or -MIDRIFF_SLIVER < hem - band < 3:
             hem = max(hem, band + 3)
         return float(armpit), float(hem)
 
+    @cached_property
+    def _widths(self) -> Array:
+        return smoothed(length(self.rails[0] - self.rails[2]), 1.5) / self.garment.cm
+
+    @property
+    def _ease(self) -> float:
+        return np.clip(EASE * (self._widths[0] - CLOSE_CHEST), *EASES)
+
+    @property
+    def widening(self) -> float:
+        """Centimetres that its size adds round the chest."""
+        return self.wear.grading.change(self._ease, ARMPIT)
+
     def girths(self, rows: Array, chest: float) -> Array:
         """Its own at `rows`, shares of the way from armpit to hem, graded to a `chest`."""
-        widths = smoothed(length(self.rails[0] - self.rails[2]), 1.5) / self.garment.cm
-        first = chest + np.clip(EASE * (widths[0] - CLOSE_CHEST), *EASES)
+        widths, first = self._widths, chest + self._ease
         own = first * np.interp(rows, np.linspace(0, 1, len(widths)), widths / widths[0])
         return np.minimum(own, first + MOST_FLARE[self.garment.category] * rows * np.ptp(self.levels))
 

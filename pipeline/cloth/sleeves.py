@@ -4,6 +4,7 @@ import numpy as np
 
 from pipeline.body.outline import ELBOW, SHOULDER_TIP, WRIST
 from pipeline.cloth.cut import BodiceCut
+from pipeline.cloth.grading import LONGEST_CUFF
 from pipeline.cloth.pattern import CLOSEST, Marks, Pattern, Piece, Rim, cells, flat_widths, ribbon
 from pipeline.cloth.tubes import limb_tube
 from pipeline.core.arrays import Array
@@ -29,6 +30,8 @@ STACKING, GATHERING = 0.06, 0.22
 LEANS, SLANT = (0.55, -0.3), 3.0
 """A short sleeve stands out from the shoulder, and its cuff is so many centimetres higher on that side. The
 spare of a long one hangs towards the body."""
+WIDENING = 0.4
+"""A sleeve's share of the girth that a size adds to the chest."""
 HOLD, CUFF_HOLD = 0.001, 0.25
 
 
@@ -40,6 +43,10 @@ def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
     if cut.top:
         roots = mix(OFF_SHOULDER, OFF_SHOULDER + 5, columns)
     full, long = cuff_station(garment, roots[0]), has_long_sleeves(garment)
+    grading = cut.wear.grading
+    if grading.cuff is not None or grading.longer:
+        wanted = full + 0.7 * grading.longer if grading.cuff is None else grading.cuff
+        full = float(np.clip(wanted, roots[0] + 7, LONGEST_CUFF))
     end = float(mix(full, min(full, PUSHED_TO), cut.wear.pushed))
     rows = np.linspace(0, 1, cells(end - roots.mean(), 5) + 1)
     hanging = 1.0 if cut.top else float(ramp(end, ELBOW - 11, ELBOW + 1))
@@ -52,6 +59,7 @@ def sleeve(cut: BodiceCut, side: str, armhole: list[Array]) -> Pattern:
     own = 2 * grade * np.interp(rows, KNOTS, smoothed(widths, 1.5)) / garment.cm
     slack = np.minimum(own - close.girths, 2 * np.pi * MOST_SLACK)
     slack = np.maximum(slack, LEAST_SHORT_SLACK * (1 - hanging))
+    slack = np.maximum(slack + WIDENING * cut.widening, np.minimum(slack, 0))
     slack *= ((close.stations - DOME / 2) / mix(12, 24, hanging)).clip(0, 1)
     tube = close.eased(close.girths + slack, lean=(float(mix(*LEANS, hanging)) * sign, 0))
     hold = HOLD * (1 + 10 * ramp(stations.mean(1, keepdims=True), 16, 6))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pipeline.body.outline import ARMPIT, LEVELS, Body
+from pipeline.cloth.grading import Grading
 from pipeline.cloth.tubes import RAYS, Tube
 from pipeline.core.arrays import Array
 from pipeline.core.geometry import mix, ramp
@@ -31,6 +32,7 @@ class Wear:
     offsets: dict[str, tuple[float, float]] = field(default_factory=dict)
     off: bool = False
     """Whether the person takes off their own."""
+    grading: Grading = field(default_factory=Grading)
 
 
 @dataclass(frozen=True)

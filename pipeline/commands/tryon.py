@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.core.writing import check_distinct, check_output
 from pipeline.errors import InputError
+from pipeline.sizing.options import add_size_options, chart_at, measurements_in
 
 if TYPE_CHECKING:
     from pipeline.output_folder import OutputFolder
@@ -31,6 +32,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--category", action="append", default=[], metavar="GARMENT=NAME", help="correct a garment's category"
     )
     parser.add_argument("--stages", type=Path, metavar="DIR", help="write pictures of the steps here")
+    parser.add_argument(
+        "--size",
+        action="append",
+        default=[],
+        metavar="[GARMENT=]SIZE",
+        help="close, regular, oversized, one in its chart, or best",
+    )
+    parser.add_argument(
+        "--chart", action="append", default=[], metavar="[GARMENT=]FILE", help="a shop's size chart"
+    )
+    add_size_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -41,7 +53,12 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             "--category must be one of the garments' files, then = and a category, as in kilt.jpg=skirt."
         )
-    inputs = [path for path in (args.person, *args.garments, args.look) if path]
+    sizes, chart_files = (_by_garment(getattr(args, name), args.garments, name) for name in ("size", "chart"))
+    measurements = measurements_in(args, is_needed=bool(chart_files))
+    charts = {garment: chart_at(Path(file), args) for garment, file in chart_files.items()}
+    inputs = [
+        path for path in (args.person, *args.garments, args.look, *map(Path, chart_files.values())) if path
+    ]
     _check_outputs(args, inputs)
     folder = _stages_folder(args.stages, inputs) if args.stages else None
 
@@ -53,22 +70,44 @@ def run(args: argparse.Namespace) -> None:
 
     look = make_look(args.look, args.style, None)  # A bad one is refused before the models load.
     room = FittingRoom(args.device)
-    person = room.person(args.person)
+    person = room.person(args.person, measurements)
     garments = {
-        path: room.garment(path, categories.get(path, look.category_of(path))) for path in args.garments
+        path: room.garment(path, categories.get(path, look.category_of(path)), charts.get(path))
+        for path in args.garments
     }
     look = look.with_categories(
         look.categories | {photo_key(path): garments[path].category for path in categories}
     )
-    result = room.dress(person, [garments[path] for path in args.garments], look=look.model_dump())
+    # A garment with a chart is drawn in its best size, unless another is named.
+    named = {garments[path].category: "best" for path in charts} | look.sizes
+    named |= {garments[path].category: size for path, size in sizes.items()}
+    result = room.dress(
+        person, [garments[path] for path in args.garments], look=look.model_dump(), sizes=named
+    )
     save_picture(result.image, args.output)
     if args.save_look:
         write_look(result.look, args.save_look)
     if folder:
         for name, picture in stages(result).items():
             folder.save_picture(f"{name}.png", picture)
+    for path in charts:
+        print(f"{path.name}: size {result.sizes[garments[path].category]}")
     for warning in result.warnings:
         print("Warning:", warning, file=sys.stderr)
+
+
+def _by_garment(entries: list[str], garments: list[Path], option: str) -> dict[Path, str]:
+    """Of `GARMENT=VALUE`, or of a value alone if there is one garment."""
+    found = {}
+    for entry in entries:
+        name, _, value = entry.partition("=")
+        if Path(name) in garments and value:
+            found[Path(name)] = value
+        elif len(garments) == 1:
+            found[garments[0]] = entry
+        else:
+            raise InputError(f"Say which garment --{option} is for, as in {garments[0]}={value or entry}.")
+    return found
 
 
 def _check_outputs(args: argparse.Namespace, inputs: list[Path]) -> None:

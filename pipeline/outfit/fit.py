@@ -45,6 +45,7 @@ def fit_outfit(
         else:
             under = (fitting.waistline, *fitting.widths.values(), fitting.coat_hem)
             inputs = (person, garment, networks, wear.tuck, wear.open, wear.pushed, wear.lower, *under)
+            inputs += (wear.grading,)
             rest = workings.of(
                 f"{category} at rest", inputs, partial(_at_rest, person, garment, fitting, wear, networks)
             )
@@ -61,7 +62,7 @@ def fit_outfit(
 def _at_rest(person: Person, garment: Garment, fitting: Fitting, wear: Wear, networks: Networks) -> Drape:
     fold = partial(folds, networks.flow) if networks.flow else None
     drape, body = drape_garment(person, garment, fitting, wear, fold), person.body
-    if networks.regressor:
+    if networks.regressor and not wear.grading.is_to_scale:  # It knows only where hems usually are.
         drape = moved(drape, regress(networks.regressor, garment, drape, body, wear), body.cm)
     return drape
 

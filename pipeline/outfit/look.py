@@ -26,15 +26,17 @@ from pipeline.outfit.styles import (
 )
 from pipeline.photos import Photo, name_of, read_photo
 from pipeline.points import CATEGORIES, POINTS_OF, Category
+from pipeline.sizing.chart import LONGEST_NAME
 
 LookSource = str | os.PathLike[str] | Mapping[str, Any]
 Offsets = Mapping[str, Mapping[str, Sequence[float]]]
 Name = Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
+SizeName = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME, coerce_numbers_to_str=True)]
 
 
 class Look(Stored):
     version: Literal[1, 2]
-    """2 only if it has `categories`, so that any other look still opens in an older release."""
+    """2 only if it has `categories` or `sizes`, so that any other look still opens in an older release."""
     styles: tuple[Name, ...] = Field(default=(), max_length=50)
     offsets: dict[Category, dict[str, Offset]] = Field(default_factory=dict)
     own_styles: dict[Name, Style] = Field(default_factory=dict)
@@ -43,9 +45,15 @@ class Look(Stored):
     """The weights that made the picture. Other weights give a slightly different one."""
     categories: dict[str, Category] = Field(default_factory=dict, exclude_if=lambda found: not found)
     """For each garment whose category was corrected, by `photo_key`."""
+    sizes: dict[Category, SizeName] = Field(default_factory=dict, exclude_if=lambda found: not found)
+    """Names alone: never a chart, or anyone's measurements."""
 
     def with_categories(self, categories: Mapping[str, Category]) -> "Look":
-        return self.model_copy(update={"version": 2 if categories else 1, "categories": dict(categories)})
+        version = 2 if categories or self.sizes else 1
+        return self.model_copy(update={"version": version, "categories": dict(categories)})
+
+    def with_sizes(self, sizes: Mapping[Category, str]) -> "Look":
+        return self.model_copy(update={"sizes": dict(sizes)}).with_categories(self.categories)
 
     def category_of(self, photo: Photo) -> Category | None:
         """What the garment in this photo was corrected to, if it was."""
@@ -82,8 +90,13 @@ def photo_key(photo: Photo) -> str:
         return hashlib.sha256(np.ascontiguousarray(read_photo(photo)[0]).data).hexdigest()[:16]
 
 
-def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets | None) -> Look:
-    """A saved look, if any, with further styles after its own and offsets in place of its own."""
+def make_look(
+    saved: LookSource | None,
+    styles: Sequence[str],
+    offsets: Offsets | None,
+    sizes: Mapping[Any, str] | None = None,
+) -> Look:
+    """A saved look, if any, with further styles after its own and offsets and sizes in place of its own."""
     base = Look(version=1) if saved is None else read_look(saved)
     styles = [styles] if isinstance(styles, str) else styles
     given = checked(Look, {"version": 1, "styles": styles, "offsets": offsets or {}}, "The styles or offsets")
@@ -92,6 +105,8 @@ def make_look(saved: LookSource | None, styles: Sequence[str], offsets: Offsets 
         for name in base.offsets | given.offsets
     }
     look = base.model_copy(update={"styles": base.styles + given.styles, "offsets": moved})
+    if sizes:
+        look = look.with_sizes(base.sizes | checked(Look, {"version": 2, "sizes": sizes}, "The sizes").sizes)
     for entry in look.styles:
         look.style(entry)
     edits = [

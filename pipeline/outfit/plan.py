@@ -1,7 +1,7 @@
 """Decides what comes off, what stays on, and how each garment is worn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pipeline.body.outline import ARMPIT, CROTCH, ELBOW, HIP
 from pipeline.body.zones import Zone
@@ -15,6 +15,7 @@ from pipeline.perception.tracing import loosen, trace_worn
 from pipeline.perception.worn import Worn
 from pipeline.person import Person
 from pipeline.points import BOTTOMS, CATEGORIES, Category
+from pipeline.sizing.sizes import WornSize, worn_size
 
 NEEDS_TO_SEE = {
     "trousers": (CROTCH, 8),
@@ -50,6 +51,7 @@ class Plan:
     """The person's own that stay as they are."""
     styles: dict[Category, list[Style]]
     """The look's styles, by the garment that each went to."""
+    sizes: dict[Category, WornSize] = field(default_factory=dict)
 
     def keeps(self, worn: Worn | None) -> bool:
         return any(worn is piece for pieces in self.kept.values() for piece in pieces)
@@ -72,12 +74,14 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
         raise InputError(
             f"There are offsets for {absent[0]}, but the outfit has none. It has {', '.join([*new, *own])}."
         )
-    wears = {
-        category: _by_default(
-            combine(styles[category], look.offsets.get(category, {})), person, category, new
+    if absent := [category for category in look.sizes if category not in new]:
+        raise InputError(
+            f"There is a size for {absent[0]}, but only {', '.join(new)} is being tried on. Leave it out."
         )
-        for category in CATEGORIES
-    }
+    sizes = {category: worn_size(person, new[category], size) for category, size in look.sizes.items()}
+    wears = {category: combine(styles[category], look.offsets.get(category, {})) for category in CATEGORIES}
+    wears |= {category: replace(wears[category], grading=size.grading) for category, size in sizes.items()}
+    wears = {category: _by_default(wear, person, category, new) for category, wear in wears.items()}
     if wears["outerwear"].off:
         own = _not_replaced(person, new, coat_off=True)
     lifted = {
@@ -97,6 +101,7 @@ def plan_outfit(person: Person, garments: Sequence[Garment], look: Look) -> Plan
         wears,
         kept,
         styles,
+        sizes,
     )
 
 
@@ -209,9 +214,13 @@ def _wearer_of(
 
 
 def _by_default(wear: Wear, person: Person, category: Category, new: dict[Category, Garment]) -> Wear:
-    """A top is tucked if the person's was; new outerwear opens to show a new garment under it."""
+    """A top is tucked if the person's was, unless it is to show its true length.
+
+    New outerwear opens to show a new garment under it.
+    """
     if wear.tuck is None:
-        wear = replace(wear, tuck=(float(category == "top" and person.attire.tucked),) * 4)
+        tucked = category == "top" and person.attire.tucked and not wear.grading.is_to_scale
+        wear = replace(wear, tuck=(float(tucked),) * 4)
     if wear.open is None:
         wear = replace(
             wear,

@@ -15,6 +15,7 @@ from pipeline.perception.outline import Outline, is_cut_out
 from pipeline.perception.panels import Panel, cut_panels, has_sleeves, rough_cm
 from pipeline.perception.scale import pixels_per_cm
 from pipeline.points import BOTTOMS, SIDES, Category, Part
+from pipeline.sizing.chart import Chart
 
 SHEER_YOKE = 0.7
 """The share of the way from the neck to the armpits."""
@@ -32,6 +33,7 @@ class Garment:
     """Pixels of `outline.picture` to a centimetre."""
     creased: bool
     """Whether its photo, unlike a shop's, shows folds of its own."""
+    chart: Chart | None = None
 
     @property
     def category(self) -> Category:
@@ -40,6 +42,9 @@ class Garment:
     @cached_property
     def colour(self) -> Array:
         return np.median(self.outline.picture[::4, ::4][self.outline.parts[::4, ::4] > 0], axis=0)
+
+    def with_chart(self, chart: Chart | None) -> "Garment":
+        return replace(self, chart=chart)
 
     def cut_out(self, longest: int = 512) -> Array:
         """The garment alone and upright, as uint8 RGBA."""

@@ -21,12 +21,21 @@ def add_api(loader: Loader, files: Files) -> None:
         look: dict | None = None,
         categories: list[str | None] | None = None,
         with_warnings: bool = False,
+        sizes: dict | None = None,
+        measurements: dict | None = None,
+        charts: list | None = None,
+        chart_is: list[str] | None = None,
+        stretchy: bool = False,
     ) -> tuple[FileData, dict]:
         """Dress the person in the garments. Returns the picture, as a full-size PNG, and its look.
 
-        `with_warnings` gives {"look": ..., "warnings": [sentences]} in place of the look.
+        `with_warnings` gives {"look": ..., "warnings": [sentences]} in place of the look. With `charts`, one
+        for each garment, that also has "sizes": the advice for each garment that has one.
         """
-        path, saved = answer("tryon", person, garments, styles, offsets, look, categories, with_warnings)
+        sizing = (sizes, measurements, charts, chart_is, stretchy)
+        path, saved = answer(
+            "tryon", person, garments, styles, offsets, look, categories, with_warnings, *sizing
+        )
         return _file(path), saved
 
     def hair(

@@ -11,6 +11,9 @@ from pipeline.outfit.look import make_look
 from pipeline.outfit.styles import Stored, checked
 from pipeline.photos import save_picture
 from pipeline.points import CATEGORIES, Category
+from pipeline.sizing.chart import Chart
+from pipeline.sizing.reading import read_chart
+from pipeline.sizing.report import report
 from pipeline.ui.files import Files
 from pipeline.ui.services import Services
 from pipeline.ui.turns import one_gpu_call
@@ -32,21 +35,41 @@ class TryOnCall(Stored):
     look: dict[str, Any] | None
     categories: list[Category | None] | None
     with_warnings: bool | None
+    sizes: dict[str, Any] | None
+    measurements: dict[str, Any] | None
+    charts: list[dict[str, Any] | str | None] | None
+    chart_is: list[str] | None
+    stretchy: bool | None
 
     def answer(self, services: Services, files: Files) -> tuple[Path, dict[str, Any]]:
         categories = self.categories or [None] * len(self.garments)
         if len(categories) != len(self.garments):
             raise InputError("Give one category for each garment, with None for any that should be found.")
         room, look, garments = services.room, make_look(self.look, (), None), []
+        charts = self._charts()
         with one_gpu_call():
-            person = room.person(self.person.path)
-        for file, category in zip(self.garments, categories, strict=True):
+            person = room.person(self.person.path, self.measurements)
+        for file, category, chart in zip(self.garments, categories, charts, strict=True):
             with one_gpu_call():
-                garments.append(room.garment(file.path, category or look.category_of(file.path)))
-        result = room.dress(person, garments, self.styles or (), self.offsets, self.look)
+                garments.append(room.garment(file.path, category or look.category_of(file.path), chart))
+        result = room.dress(person, garments, self.styles or (), self.offsets, self.look, sizes=self.sizes)
+        said: dict[str, Any] = {"look": result.look, "warnings": result.warnings}
+        if self.with_warnings and any(charts):
+            said["sizes"] = {one.category: report(person, one) for one in garments if one.chart}
         path = files.new_result("fitting-room.png")
         save_picture(result.image, path)
-        return path, {"look": result.look, "warnings": result.warnings} if self.with_warnings else result.look
+        return path, said if self.with_warnings else result.look
+
+    def _charts(self) -> list[Chart | None]:
+        """Text gets a line break, so that it is never taken for a path."""
+        charts = self.charts or [None] * len(self.garments)
+        if len(charts) != len(self.garments):
+            raise InputError("Give one chart for each garment, with None for any that has none.")
+        sources = (f"{chart}\n" if isinstance(chart, str) else chart for chart in charts)
+        return [
+            None if one is None else read_chart(one, self.chart_is or (), bool(self.stretchy))
+            for one in sources
+        ]
 
 
 class HairCall(Stored):

@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from pipeline.errors import InputError
 from pipeline.outfit.workings import Workings
+from pipeline.sizing.sizes import FITS
 from pipeline.ui.ages import Ages
 from pipeline.ui.catalogue.work import CatalogueFile, CatalogueWork, Run
 from pipeline.ui.hair.haircuts import HairWork
@@ -57,7 +58,8 @@ class Visit:
     @property
     def size(self) -> int:
         items = [*self.uploads.values(), *self.hair.dressed.values()]
-        return self.catalogue.size + self._inbox_size + sum(item.size for item in items)
+        charts = sum(len(given.data) for given in list(self.clothes.measures.charts.values()))
+        return self.catalogue.size + self._inbox_size + charts + sum(item.size for item in items)
 
     @property
     def photos(self) -> set[str]:
@@ -65,8 +67,10 @@ class Visit:
 
     @property
     def link(self) -> str | None:
-        """None if the outfit rests on an upload."""
+        """None if the outfit rests on an upload. A chart does not travel, and so nor do its sizes."""
         outfit = self.clothes.outfit
+        fits = {category: size for category, size in outfit.look.sizes.items() if size in FITS}
+        outfit = outfit.with_look(outfit.look.with_sizes(fits))
         return None if any(id.startswith(ID_PREFIX) for id in outfit.ids) else to_link(outfit)
 
     @property
@@ -143,7 +147,10 @@ class Visit:
         with self.unless_busy() as is_free:
             if is_free:
                 self.ages.keep_only(self.photos)
-                self._delete(self.photos if now - self.last_seen > IDLE_SECONDS else self.ages.too_old(now))
+                is_idle = now - self.last_seen > IDLE_SECONDS
+                self._delete(self.photos if is_idle else self.ages.too_old(now))
+                if self.clothes.measures.expire(now, is_idle):
+                    self.drop_pictures()
 
     @contextmanager
     def unless_busy(self) -> Iterator[bool]:

@@ -10,6 +10,7 @@ from pipeline.ui.page import parts
 from pipeline.ui.page.deferred import changing, choosing, dressing, exports, restyling, styling
 from pipeline.ui.page.events import Events, Section, Updates
 from pipeline.ui.page.garment import GarmentControls
+from pipeline.ui.page.sizes import SizeControls
 from pipeline.ui.tryon.words import CATEGORY_WORDS, point_words
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 VIEWS = [("Outfit", "result"), ("Drag to adjust", "points"), ("Compare", "compare")]
 PANEL_TITLES = {
     "styles": "Every style <small>Choose one to wear it.</small>",
+    "sizes": "Sizes side by side",
+    "coloured sizes": "Sizes side by side <small>Orange is tight, white a good fit, and blue loose.</small>",
     "film": "Animate",
     "stages": "How the picture is made",
 }
@@ -36,6 +39,7 @@ class ClothesTab(Section):
             with gr.Column(elem_classes="wear", min_width=0):
                 with parts.card(3, "Wear it your way"):
                     self.garment = GarmentControls(events, self)
+                    self.sizes = SizeControls(events, self)
                     self._variations()
                 self._keeping()
         self._panel()
@@ -159,6 +163,7 @@ class ClothesTab(Section):
             self.link: {"value": link, "visible": bool(link)},
             **{button: {"interactive": bool(outfit.garments)} for button in needs_outfit},
             **self.garment.show(session),
+            **self.sizes.show(session),
             **self._show_panel(session),
         }
 

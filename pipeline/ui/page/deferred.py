@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from pipeline.ui import session as sessions
     from pipeline.ui.catalogue import preparing, wording
     from pipeline.ui.hair import advising, restyling
-    from pipeline.ui.tryon import changing, dressing, exports, styling
+    from pipeline.ui.tryon import changing, dressing, exports, sizing, styling
 else:
     choosing, expiry, sessions = Deferred("choosing"), Deferred("expiry"), Deferred("session")
     preparing, wording = Deferred("catalogue.preparing"), Deferred("catalogue.wording")
     advising, restyling = Deferred("hair.advising"), Deferred("hair.restyling")
     changing, dressing = Deferred("tryon.changing"), Deferred("tryon.dressing")
     exports, styling = Deferred("tryon.exports"), Deferred("tryon.styling")
+    sizing = Deferred("tryon.sizing")
 
 __all__ = [
     "advising",
@@ -41,6 +42,7 @@ __all__ = [
     "preparing",
     "restyling",
     "sessions",
+    "sizing",
     "styling",
     "wording",
 ]

@@ -74,7 +74,7 @@ class GarmentControls(Section):
         ]
         piece = controls if controls and controls.piece else None
         return {
-            self.reset: {"interactive": bool(look.styles or look.offsets)},
+            self.reset: {"interactive": bool(look.styles or look.offsets or look.sizes)},
             self.empty: {"visible": not controls},
             self.worn: {"value": worn, "visible": bool(controls)},
             self.settings: {"visible": bool(controls)},

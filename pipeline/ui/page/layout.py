@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 HEADING = "<h1>Fitting Room</h1><p>Try on a whole outfit, wear it your way, and find a haircut to match.</p>"
 PRIVACY = (
-    "Your photos are used only to make your picture, are shown to no one else, and are deleted within an "
-    "hour. Use photos of adults, with their permission. The picture shows a look, not a size."
+    "Your photos and measurements are used only to make your picture, are shown to no one else, and are "
+    "deleted within an hour. Use photos of adults, with their permission."
 )
 DELETED = "Your photos and edits have been deleted."
 NO_BROWSER_KEY = (

@@ -167,9 +167,10 @@ def _rivals(session: Session, outfit: ChosenOutfit, id: str) -> list[str]:
 
 
 def _with(session: Session, outfit: ChosenOutfit, id: str) -> ChosenOutfit:
-    """In place of its rivals. Styles carry over to it; offsets do not."""
-    rivals = _rivals(session, outfit, id)
-    look = looks.with_moves(outfit.look, dressing.garment(session, outfit, id).category, {})
+    """In place of its rivals. Styles carry over to it; offsets and its size do not."""
+    rivals, category = _rivals(session, outfit, id), dressing.garment(session, outfit, id).category
+    look = looks.with_moves(outfit.look, category, {})
+    look = look.with_sizes({name: size for name, size in look.sizes.items() if name != category})
     return outfit.with_garments([*(other for other in outfit.garments if other not in rivals), id]).with_look(
         look
     )

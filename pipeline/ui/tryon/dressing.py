@@ -8,11 +8,15 @@ from PIL import Image
 
 from pipeline.errors import InputError
 from pipeline.hair.portrait import Portrait
+from pipeline.outfit.look import Look
 from pipeline.outfit.plan import choices
 from pipeline.perception.garment import Garment
+from pipeline.person import Person
 from pipeline.photos import read_photo
-from pipeline.points import CATEGORIES
+from pipeline.points import CATEGORIES, Category
 from pipeline.result import Result
+from pipeline.sizing.reading import read_chart
+from pipeline.sizing.sizes import worn_size
 from pipeline.ui.hair import advising
 from pipeline.ui.hair.haircuts import DressedHead
 from pipeline.ui.hair.heads import FramedHead, read_head
@@ -38,6 +42,39 @@ def garments(session: Session, outfit: ChosenOutfit) -> list[Garment]:
     return [garment(session, outfit, id) for id in outfit.garments]
 
 
+def measured(session: Session, outfit: ChosenOutfit, full_size: bool = False) -> Person:
+    """The person, with any measurements. `Workings` knows people and garments by their identity."""
+    clothes, who = session.visit.clothes, wearer(session, outfit)
+    person, own = who.whole if full_size else who.framed, clothes.measures.people.get(outfit.person)
+    if own is None or not own.values:
+        return person
+    return clothes.workings.of(
+        f"measured {full_size}", (person, own.values), lambda: person.with_measurements(own.values)
+    )
+
+
+def charted(session: Session, outfit: ChosenOutfit, id: str) -> Garment:
+    clothes, plain = session.visit.clothes, garment(session, outfit, id)
+    given = clothes.measures.charts.get(id)
+    if given is None or (chart := given.chart) is None:
+        return plain
+    return clothes.workings.of(
+        f"charted {plain.category}",
+        (plain, chart, given.stretchy),
+        lambda: plain.with_chart(read_chart(chart, stretchy=given.stretchy)),
+    )
+
+
+def sized_look(session: Session, outfit: ChosenOutfit) -> Look:
+    """Without any size that cannot be drawn. It waits in the outfit for its chart and a height."""
+    sizes = {}
+    for one in (charted(session, outfit, id) for id in outfit.garments):
+        if size := outfit.look.sizes.get(one.category):
+            with suppress(InputError):
+                sizes[one.category] = worn_size(measured(session, outfit), one, size).name
+    return outfit.look.with_sizes(sizes)
+
+
 def offered(session: Session, outfit: ChosenOutfit) -> looks.Offered:
     return choices(wearer(session, outfit).framed, garments(session, outfit), outfit.look)
 
@@ -57,6 +94,14 @@ def selected(session: Session) -> Controls:
     return clothes.controls[clothes.selected]
 
 
+def selected_piece(session: Session) -> tuple[str, Category]:
+    """The id and category of the garment whose size is being chosen."""
+    controls = selected(session)
+    if controls.piece is None:
+        raise InputError("The clothes in the photo have no other size. Select one from the wardrobe.")
+    return controls.piece, controls.category
+
+
 def selected_point(session: Session) -> str:
     names = list(selected(session).points)
     usual = next((name for name in names if "hem" in name or "leg" in name), names[0])
@@ -64,10 +109,11 @@ def selected_point(session: Session) -> str:
 
 
 def dress(session: Session, outfit: ChosenOutfit, full_size: bool = False) -> Result:
-    who = wearer(session, outfit)
-    person, workings = (who.whole, None) if full_size else (who.framed, session.visit.clothes.workings)
     return session.services.room.dress(
-        person, garments(session, outfit), look=outfit.look.model_dump(), workings=workings
+        measured(session, outfit, full_size),
+        [charted(session, outfit, id) for id in outfit.garments],
+        look=sized_look(session, outfit).model_dump(),
+        workings=None if full_size else session.visit.clothes.workings,
     )
 
 

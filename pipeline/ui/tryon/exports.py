@@ -10,6 +10,7 @@ from pipeline.errors import InputError
 from pipeline.outfit.look import encode_look, read_look
 from pipeline.photos import encode_picture
 from pipeline.result import Result
+from pipeline.sizing.comparing import MOST_SHOWN, side_by_side
 from pipeline.stages import keyed_stages
 from pipeline.ui.previews import TILE, data_url, no_taller, preview
 from pipeline.ui.session import Session
@@ -79,6 +80,17 @@ def show_every_style(session: Session) -> None:
     _show(session, "styles", tiles)
 
 
+def show_sizes(session: Session) -> None:
+    tiles = [Item(label, label, preview(picture, FILM)) for label, picture in _in_each_size(session)]
+    outfit, piece = _outfit(session), dressing.selected_piece(session)[0]
+    has_advice = (
+        dressing.charted(session, outfit, piece).chart and dressing.measured(session, outfit).measured
+    )
+    _show(
+        session, "coloured sizes" if has_advice and session.visit.clothes.measures.overlay else "sizes", tiles
+    )
+
+
 def show_film(session: Session, start: str | None = None, end: str | None = None) -> None:
     """By default it runs from the first style of the selected garment's first menu to the last."""
     if start is None or end is None:
@@ -121,6 +133,8 @@ def download_panel(session: Session) -> None:
     match clothes.panel and clothes.panel.name:
         case "styles":
             session.offer_grid("every-style", [tile[1:] for tile in _in_every_style(session)])
+        case "sizes" | "coloured sizes":
+            session.offer_grid("sizes", list(_in_each_size(session)))
         case "stages":
             session.offer_grid(
                 "stages", [(label.partition(":")[0], stage) for label, stage in _stages(session)]
@@ -159,6 +173,21 @@ def _in_every_style(session: Session) -> Iterator[tuple[str, str, Image.Image]]:
         session.progress(done / len(labels), label)
         result = _dressed(session, _in_style(session, entry))
         yield entry, label, variations.close_up(result, result.person.figure.box.size[1])
+
+
+def _in_each_size(session: Session) -> Iterator[tuple[str, Image.Image]]:
+    outfit = _outfit(session)
+    tiles = side_by_side(
+        session.services.room,
+        dressing.measured(session, outfit),
+        [dressing.charted(session, outfit, id) for id in outfit.garments],
+        dressing.selected_piece(session)[1],
+        dressing.sized_look(session, outfit).model_dump(),
+        session.visit.clothes.measures.overlay,
+    )
+    for done, (size, picture) in enumerate(tiles, 1):
+        session.progress(done / MOST_SHOWN, size)
+        yield size, picture
 
 
 def _stages(session: Session) -> Labelled:

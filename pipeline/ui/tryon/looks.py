@@ -34,7 +34,7 @@ def with_style(look: Look, category: Category, name: str) -> Look:
     """In place of whatever it contradicts. A saved style is a whole edit, so it replaces everything."""
     style = look.style(f"{category}:{name}")[1]
     if name in look.own_styles:
-        return _with_styles(plain(look, [category]), category, [name])
+        return _with_styles(with_moves(look, category, {}), category, [name])
     kept = [
         other
         for other, worn in styles_on(look, category).items()
@@ -52,14 +52,14 @@ def without_group(look: Look, category: Category, group: str) -> Look:
 
 
 def plain(look: Look, categories: Collection[Category]) -> Look:
-    """With no style or offset on these garments."""
+    """With no style, offset or size on these garments."""
     for category in categories:
         look = with_moves(_with_styles(look, category, []), category, {})
-    return look
+    return look.with_sizes({name: size for name, size in look.sizes.items() if name not in categories})
 
 
 def only(look: Look, categories: Collection[Category]) -> Look:
-    """With no style or offset on any other garment."""
+    """With no style, offset or size on any other garment."""
     return plain(look, [other for other in CATEGORIES if other not in categories])
 
 
@@ -69,7 +69,7 @@ def with_edits_of(look: Look, other: Look) -> Look:
     for category in edited:
         look = _with_styles(look, category, list(styles_on(other, category)))
         look = with_moves(look, category, other.offsets.get(category, {}))
-    return look
+    return look.with_sizes(look.sizes | other.sizes)
 
 
 def applicable(look: Look, offered: Offered) -> Look:

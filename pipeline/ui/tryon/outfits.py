@@ -13,6 +13,7 @@ from pipeline.outfit.styles import Stored, checked
 from pipeline.outfit.workings import Workings
 from pipeline.points import CATEGORIES, Category
 from pipeline.ui.tryon.controls import Controls
+from pipeline.ui.tryon.measures import Measures
 from pipeline.ui.uploads import Item
 
 UNDO_STEPS = 100
@@ -63,6 +64,7 @@ class ClothesWork:
     """Garments that go back on when a photo has room for them."""
     displaced: dict[str, ChosenOutfit] = field(default_factory=dict)
     """By a garment's id, the outfit before it went on."""
+    measures: Measures = field(default_factory=Measures)
     opened_link: str = ""
     copied_link: str = ""
     drags: int = 0
@@ -93,6 +95,7 @@ class ClothesWork:
             self.outfit = outfit
 
     def drop_steps_with(self, id: str) -> None:
+        self.measures.forget(id)
         self.past, self.future = (
             [step for step in steps if id not in step.ids] for steps in (self.past, self.future)
         )

@@ -153,7 +153,9 @@ def _what_fits(session: Session, outfit: ChosenOutfit) -> tuple[Look, list[str]]
     for entry in look.styles:
         label = look.style(entry)[1].label
         try:
-            plan_outfit(person, garments, look.model_copy(update={"styles": (entry,), "offsets": {}}))
+            plan_outfit(
+                person, garments, look.model_copy(update={"styles": (entry,), "offsets": {}, "sizes": {}})
+            )
             styles.append(entry)
         except InputError:
             left_out.append(f"“{label}”")
@@ -162,4 +164,10 @@ def _what_fits(session: Session, outfit: ChosenOutfit) -> tuple[Look, list[str]]
     left_out += [
         f"the changes to the {CATEGORY_WORDS[name].lower()}" for name in look.offsets if name not in worn
     ]
-    return look.model_copy(update={"styles": tuple(styles), "offsets": offsets}), left_out
+    sizes = dressing.sized_look(session, outfit).sizes
+    left_out += [
+        f"size {size} of the {CATEGORY_WORDS[name].lower()}"
+        for name, size in look.sizes.items()
+        if name not in sizes
+    ]
+    return look.with_sizes(sizes).model_copy(update={"styles": tuple(styles), "offsets": offsets}), left_out

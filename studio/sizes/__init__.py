@@ -1,0 +1,1 @@
+"""Measures sizing on clothed studio bodies whose measurements are known."""
