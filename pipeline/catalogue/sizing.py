@@ -31,7 +31,7 @@ def chart_for(size: str, cell: str, otherwise: Chart | None, read: Callable[[str
     chart = read(cell) if cell else otherwise
     if chart is None:
         raise InputError(
-            f"Size {size} needs a chart. Name its file in the rule's chart, or in a column called {CHART_COLUMN}."
+            f"Size {size} needs a chart. Name its file as the rule's chart, or in a {CHART_COLUMN!r} column."
         )
     if size.casefold() != BEST and chart.named(size) is None:
         raise InputError(f"Its chart has no size {size!r}. Choose from {', '.join([*chart.sizes, BEST])}.")

@@ -28,7 +28,7 @@ SKIRT_FLUTES, LEG_FLUTES = 11, 3
 LEG_HOLD, LEG_LEAN = 0.004, 0.33
 """Wide legs keep their shape, and push each other outwards."""
 LEG_WIDENING, SEAT_SLACK = 0.5, 4.0
-"""A leg's share of the girth that a size adds to the seat, and the centimetres of ease that a seat has anyway."""
+"""A leg's share of the girth that a size adds to the seat, and the centimetres of ease in a usual seat."""
 
 
 def own_waist(garment: Garment, waistline: Array) -> float:

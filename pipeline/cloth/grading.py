@@ -41,7 +41,7 @@ class Grading(NamedTuple):
         return (self.spare - 1) * ease + self.wider
 
     def girths(self, own: Array, body: Array, levels: Array) -> Array:
-        """At `levels`, given those by its photo and the body's. Between a chart's places it keeps its shape."""
+        """From those by its photo, and the body's. Between a chart's places it keeps its shape."""
         if not self.eases:
             spare = (own - body).clip(0)
             return own if self == Grading() else body + self.spare * spare + self.wider

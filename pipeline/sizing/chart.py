@@ -1,10 +1,10 @@
 """A size chart, once it has been read."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from pipeline.catalogue.text import folded, tidy
 from pipeline.errors import InputError
@@ -92,7 +92,7 @@ def chart_of(sizes: Mapping[Any, Any]) -> Chart:
 
 
 def _span(size: str, place: str, value: object) -> Span:
-    if isinstance(value, Real) and abs(value) < 1e6 and math.isfinite(value):
+    if isinstance(value, int | float | np.number) and -1e6 < value < 1e6:
         return Span(float(value), float(value))
     if isinstance(value, str) and (written := read_length(value)):
         return Span(*(CENTIMETRES[written.unit or "cm"] * end for end in written[:2]))

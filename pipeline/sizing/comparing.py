@@ -56,7 +56,8 @@ def with_overlay(result: Result, category: Category, verdicts: dict[str, str]) -
     shown = result.picture.owners == 1 + CATEGORIES.index(category)
     rows, columns = np.nonzero(shown & (person.zones.zone < Zone.LEFT_ARM))
     levels = person.body.trunk.locate(np.column_stack([columns, rows]).astype(np.float32))[0]
-    for place in LEVELS.keys() & verdicts.keys():
-        share = TINT * ((BAND - np.abs(levels - LEVELS[place])) / 1.5).clip(0, 1)[:, None]
+    for place in (place for place in LEVELS if place in verdicts and len(levels)):
+        middle = min(max(LEVELS[place], levels.min() + BAND / 2), levels.max() - BAND / 2)
+        share = TINT * ((BAND - np.abs(levels - middle)) / 1.5).clip(0, 1)[:, None]
         canvas[rows, columns] = mix(canvas[rows, columns], np.array(COLOURS[verdicts[place]]), share).round()
     return whole_photo(person, canvas)

@@ -21,7 +21,7 @@ ALLOWANCES: dict[Category, dict[str, Allowance]] = {
     "trousers": {"waist": Allowance(-1, 2, 12), "hips": Allowance(0, 4, 26)},
     "skirt": {"waist": Allowance(-1, 2, 9), "hips": Allowance(0, 4, 60)},
 }
-"""For fabric that does not stretch. The first place that a chart gives is the one that a size is chosen by."""
+"""For fabric that does not stretch. A size is chosen by the first place that its chart gives."""
 LENGTHS = {"sleeve": Allowance(-1.5, 1, 4), "inseam": Allowance(-7, -3, 0.5)}
 """Past the wrist, and past the floor."""
 STRETCH = 0.08

@@ -5,12 +5,13 @@ import re
 from pipeline.sizing.lengths import plain
 
 PLACES = {
-    "": r"shoulders?(?! to)|neck|collar|thigh|knee|cuff|opening|rise|arm ?hole|bicep|height|weight|under ?bust"
-    r"|sleeve width|waistband (?:width|depth)|(?:waist|hip) to (?:hip|knee)",
+    "": r"shoulders?(?! to)|neck|collar|thigh|knee|cuff|opening|rise|arm ?hole|bicep|height|weight"
+    r"|under ?bust|sleeve width|waistband (?:width|depth)|(?:waist|hip) to (?:hip|knee)",
     "sleeve": r"sleeves?|arm|arms|ärmel\w*|manches?|manga",
     "inseam": r"in ?seam|inside leg|inner leg|in ?leg|leg length|innenbein\w*|schritt\w*|entrejambe",
     "length": r"length|out ?seam|outside leg|\w*länge|longueur|largo|lunghezza",
-    "chest": r"chest|bust|pit to pit|armpit|p2p|brust\w*|oberweite|poitrine|pecho|busto|petto|^(?:body )?width",
+    "chest": r"chest|bust|pit to pit|armpit|p2p|brust\w*|oberweite|poitrine|pecho|busto|petto"
+    r"|^(?:body )?width",
     "waist": r"waist\w*|taillen\w*|bund\w*|tour de taille|cintura|vita",
     "hips": r"hips?|seat|hüft\w*|hanches|bassin|cadera|fianchi",
 }

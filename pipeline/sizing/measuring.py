@@ -10,7 +10,7 @@ from pipeline.body.model import body_model
 from pipeline.body.outline import ANKLE, CROTCH, HIP, KNEE, SHOULDER, WRIST, Body
 from pipeline.body.skeleton import EARS
 from pipeline.core.arrays import Array, Labels
-from pipeline.core.geometry import sampled
+from pipeline.core.geometry import Box, sampled
 from pipeline.core.space import norm, skinned
 from pipeline.errors import InputError
 from pipeline.perception.labels import Label, any_of
@@ -20,13 +20,23 @@ GIRTHS = {"chest": (22.0, 30.0), "waist": (38.0, 44.0), "hips": (54.0, 66.0)}
 """The levels between which each is taken: the waist where it is least, and the others where they are most."""
 STATURE, FLOOR, SHOULDER_SEAM = 174.0, ANKLE + 7.5, -4.0
 """A standard adult's height, the level of their soles, and the station from which a sleeve is measured."""
-CORRECTIONS = {"chest": (1.0, 0.0), "waist": (1.0, 0.0), "hips": (1.0, 0.0), "inseam": (1.0, 0.0)}
-"""A factor, and a share of the height to add: `python -m studio.sizes --calibrate` finds them."""
-DOUBTS = {"chest": 0.05, "waist": 0.07, "hips": 0.05, "inseam": 0.035}
+WEIGHTS = {
+    "chest": (1.021, -0.021, 1.009, -0.747),
+    "waist": (1.164, -0.056, 0.547, -0.543),
+    "hips": (1.18, -0.034, 0.013, -0.398),
+    "inseam": (0.499, 0.201, -0.234, 0.397),
+}
+"""Of each estimate's `evidence`. `python -m studio.sizes --calibrate` finds them."""
+FOREARM = (30.0, 44.0)
+"""Stations."""
+DOUBTS = {"chest": 0.055, "waist": 0.06, "hips": 0.04, "inseam": 0.035}
 """As shares of each estimate, for someone in close clothes who is seen whole and from the front."""
 HIDING, NO_FEET, TURNING = 1.0, 0.5, 0.15
 """The shares by which a coat or skirt, feet out of frame, and each centimetre of `Body.turn` add to those."""
-SIDE_ON = 7.5
+OUTLINE, SWAY = 1.045, 0.025
+"""The outline's height over the person's, with shoes and hair; the most that it may correct the bones by."""
+SIDE_ON = 9.5
+"""Centimetres of `Body.turn`: about 65 degrees."""
 ARMS = (0.92, 1.08)
 """The shortest and longest, as shares of the usual for a height. Beyond them, the pose has been misread."""
 
@@ -53,7 +63,8 @@ def measure_person(body: Body, labels: Labels, typed: dict[str, float]) -> Measu
             "or type the chest, waist and hips."
         )
     scale = height / (STATURE if fault else _stature(body, labels))
-    estimates = {} if fault else estimated(body, labels, height)
+    seen = {} if fault else evidence(body, labels, height)
+    estimates = {name: float(values @ WEIGHTS[name]) for name, values in seen.items()}
     doubts = {name: value * DOUBTS[name] * _doubting(body, labels, name) for name, value in estimates.items()}
     arm = scale * np.mean(
         [_chain(body, side, "shoulder", "elbow", "wrist") - SHOULDER_SEAM for side in SIDES]
@@ -67,23 +78,28 @@ def measure_person(body: Body, labels: Labels, typed: dict[str, float]) -> Measu
     )
 
 
-def estimated(body: Body, labels: Labels, height: float) -> dict[str, float]:
+def evidence(body: Body, labels: Labels, height: float) -> dict[str, Array]:
+    """For each estimate: what a tape says of the fitted body there, the height, a forearm, and the shoulders.
+
+    A photo does not show how deep a body is. The last three say what is likely.
+    """
+    model, form, scale = body_model(), body.form, height / _stature(body, labels)
+    standing, taped = skinned(form.rest, model.weights, form.stretches), {}
+    for name, levels in GIRTHS.items():
+        taped[name] = (min if name == "waist" else max)(_girths(standing, "trunk", levels))
+    taped["inseam"] = _leg(body, labels) - (CROTCH - HIP) + (FLOOR - ANKLE)
+    forearm = np.mean([_girths(form.rest, f"{side}_arm", FOREARM) for side in SIDES])
+    shoulders = norm(form.joints["left_shoulder"] - form.joints["right_shoulder"])
     return {
-        name: CORRECTIONS[name][0] * value + CORRECTIONS[name][1] * height
-        for name, value in as_fitted(body, labels, height).items()
+        name: np.array([scale * own, height, scale * forearm, scale * shoulders])
+        for name, own in taped.items()
     }
 
 
-def as_fitted(body: Body, labels: Labels, height: float) -> dict[str, float]:
-    """What a tape would say of the fitted body, standing straight."""
-    model, scale = body_model(), height / _stature(body, labels)
-    rings = model.rings["trunk"]
-    slices = rings.of(skinned(body.form.rest, model.weights, body.form.stretches))
-    girths, found = np.array([tape_round(ring[:, ::2]) for ring in slices]), {}
-    for name, (top, bottom) in GIRTHS.items():
-        within = girths[(rings.stations >= top) & (rings.stations <= bottom)]
-        found[name] = scale * float(within.min() if name == "waist" else within.max())
-    return found | {"inseam": scale * (_leg(body, labels) - (CROTCH - HIP) + (FLOOR - ANKLE))}
+def _girths(points: Array, part: str, between: tuple[float, float]) -> list[float]:
+    rings = body_model().rings[part]
+    within = (rings.stations >= between[0]) & (rings.stations <= between[1])
+    return [tape_round(ring @ rings.axes[::2].T) for ring in rings.of(points)[within]]
 
 
 def tape_round(places: Array) -> float:
@@ -92,11 +108,17 @@ def tape_round(places: Array) -> float:
 
 
 def _stature(body: Body, labels: Labels) -> float:
-    """From the ears to the ankles along the bones, which hair, hats, heels and a bent knee do not change."""
+    """By the bones from the ears to the ankles, which hair, hats, heels and a bent knee do not change.
+
+    The outline from crown to toe is more precise without those, so it may correct them a little.
+    """
     joints = body.form.joints
     shoulders, hips = ((joints[f"left_{pair}"] + joints[f"right_{pair}"]) / 2 for pair in ("shoulder", "hip"))
     upper = float(norm(joints["ears"] - shoulders) + norm(hips - shoulders))
-    return (upper + _leg(body, labels)) * STATURE / (ANKLE - EARS)
+    bones, outline = (upper + _leg(body, labels)) * STATURE / (ANKLE - EARS), Box.of_mask(labels > 0)
+    if outline.top == 0 or outline.bottom == len(labels) or not _in_frame(body, labels, "ankle"):
+        return bones
+    return float(np.clip(outline.size[1] / body.cm / OUTLINE, bones * (1 - SWAY), bones * (1 + SWAY)))
 
 
 def _leg(body: Body, labels: Labels) -> float:

@@ -1,4 +1,4 @@
-"""Reads a shop's size chart: its unit, whether it was measured flat, and whether it is of garments or bodies."""
+"""Reads a shop's size chart: its unit, whether it was measured flat, and whether it is of bodies."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A quick picture of a clothed figure, by the app's own rasteriser: smooth clothes, no shadows, no Blender."""
+"""A quick picture of a clothed figure, by the app's own rasteriser: smooth clothes, and no shadows."""
 
 from dataclasses import dataclass
 
@@ -26,27 +26,31 @@ class Snapshot:
     photo: Pixels
     cm: float
     """Pixels to a real centimetre, at the figure's own distance."""
+    crotch: Array
+    """The pixel of the body's own."""
 
 
 def snapshot(body: RiggedBody, figure: CastMember, rng: np.random.Generator) -> Snapshot:
     """The camera is 2.5 to 4.5 m away, and 1 to 1.5 m up."""
     moves, top = standing(body, figure.stance).matrices(), body.skin.points[:, 2].max()
     distance, eye = rng.uniform(2.5, 4.5), rng.uniform(1.0, 1.5)
-    zoom, corners, values = FILLED * SIZE[1] / top, [], []
+    zoom, pixels, corners, values = FILLED * SIZE[1] / top, [], [], []
     for mesh, colours in [(body.skin, _complexion(body, figure)), *_clothes(body, figure, rng)]:
         mesh = mesh.moved(skinned(mesh.points, mesh.fields["weights"], moves))
         x, y, z = mesh.points.T
         near = distance / (distance + y)
         seen = np.column_stack([x * near, top / 2 - eye - (z - eye) * near]) * zoom + np.divide(SIZE, 2)
+        pixels.append(seen)
         faces = mesh.faces if mesh.faces.shape[1] == 3 else mesh.faces[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         corners.append(np.column_stack([seen, 100 * y])[faces])
         values.append((colours * (0.3 + 0.7 * (normals(mesh) @ LAMP).clip(0))[:, None])[faces])
-    places = np.vstack(corners)
+    places, middle = np.vstack(corners), np.abs(body.skin.points[:, 0]) < 1e-3
     fragments = rasterise(places[..., :2], places[..., 2], SIZE)
     picture = np.tile(linear(figure.backdrop), (SIZE[0] * SIZE[1], 1))
     picture[fragments.pixels] = interpolated(fragments, places[..., :2], np.vstack(values)).numpy().T
     photo = (255 * picture.clip(0, 1) ** (1 / 2.2)).astype(np.uint8).reshape(*SIZE[::-1], 3)
-    return Snapshot(cv2.GaussianBlur(photo, (0, 0), 0.7), zoom / 100)
+    crotch = pixels[0][middle][body.skin.points[middle, 2].argmin()]
+    return Snapshot(cv2.GaussianBlur(photo, (0, 0), 0.7), zoom / 100, crotch)
 
 
 def _complexion(body: RiggedBody, figure: CastMember) -> Array:
