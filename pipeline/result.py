@@ -35,7 +35,7 @@ class Result:
 
     @cached_property
     def warnings(self) -> list[str]:
-        """Sentences for the shopper: what was shortened, guessed or may look wrong. Empty when all is well."""
+        """For the shopper: what was shortened, guessed or may look wrong. Empty when all is well."""
         shortened = [warnings_of(category, drape.shortened) for category, drape in self.drapes.items()]
         sized = [size.warnings for size in self.plan.sizes.values()]
         return [
