@@ -151,6 +151,12 @@ def test_a_bad_chart_is_told_what_to_give(chart, words):
         read_chart(chart)
 
 
+def test_a_title_that_says_flat_of_whole_girths_is_questioned():
+    with pytest.raises(UnclearChart, match="flat garment"):
+        read_chart(f"Measured flat\n{SHIRT_CSV}")
+    assert middles(read_chart(f"Measured flat\n{SHIRT_CSV}", ["round"])) == SHIRT
+
+
 CELLS = ["Size", "Chest", "Waist", "Length", "cm", "S", "M", "", "96", "38", "0", "1/0", "88-92", '"', "flat"]
 
 

@@ -62,6 +62,9 @@ class Column:
             spans.append(cell and Span(round(factor * cell.low, 2), round(factor * cell.high, 2)))
         return spans
 
+    def middle(self, unit: str, way: str) -> float:
+        return median(span.middle for span in self.spans(unit, way) if span)
+
 
 def read_chart(source: ChartSource, answers: Collection[str] = (), stretchy: bool = False) -> Chart:
     """From sizes by name, a CSV or xlsx file's path, or pasted text of several lines."""
@@ -101,6 +104,11 @@ def chart_in(data: bytes, answers: Collection[str] = ()) -> Chart:
     said = _settled(answers, {sign for title in grid.titles for sign in signs_in(title)})
     columns = _columns(grid, said)
     unit, way = _likeliest(columns)
+    girths = [column for column in columns if column.place in ROUND]
+    if "flat" in said - answers and any(
+        column.middle(unit, way) > USUAL[column.place][1] for column in girths
+    ):
+        raise UnclearChart(*WAYS)  # Shops also say "measured flat" of widths that they have doubled.
     of_body, reason = _of_body(columns, way)
     sizes: dict[str, dict[str, Span]] = {}
     for name, *spans in zip(map(tidy, grid.sizes), *(one.spans(unit, way) for one in columns), strict=True):
@@ -180,7 +188,7 @@ def _likeliest(columns: list[Column]) -> tuple[str, str]:
 
 def _is_within(column: Column, unit: str, way: str, limits: dict[str, tuple[int, int]]) -> bool:
     least, most = limits[column.place]
-    return least <= median(span.middle for span in column.spans(unit, way) if span) <= most
+    return least <= column.middle(unit, way) <= most
 
 
 def _of_body(columns: list[Column], way: str) -> tuple[bool, str]:
