@@ -29,7 +29,7 @@ from pipeline.perception.perceiver import Perceiver
 from pipeline.perception.strata import laid_out
 from pipeline.perception.worn import Attire, read_attire
 from pipeline.sizing.lengths import Typed, read_measurements
-from pipeline.sizing.measuring import Measured, measure_person
+from pipeline.sizing.measuring import BodyMeasurements, measure_person
 
 HALO = 1.6
 """Centimetres round old clothes that may still hold their colour."""
@@ -67,7 +67,7 @@ class Person:
     """The edge of their hair, where it lies over clothes."""
     strays: Mask
     """Scraps that touch only the clothes, not the body: with those gone, they would float."""
-    measured: Measured | None = None
+    measured: BodyMeasurements | None = None
 
     @property
     def measurements(self) -> dict[str, float]:

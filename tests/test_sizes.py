@@ -16,7 +16,7 @@ from pipeline.cli import main
 from pipeline.sizing.advice import advise
 from pipeline.sizing.comparing import COLOURS, with_overlay
 from pipeline.sizing.lengths import read_measurements
-from pipeline.sizing.measuring import Measured
+from pipeline.sizing.measuring import BodyMeasurements
 from pipeline.sizing.reading import UnclearChart, chart_in, read_chart
 
 SHIRT = {
@@ -35,7 +35,7 @@ def middles(chart):
 
 def shopper(doubt=0.0, **values):
     values = {"height": 170, "chest": 95, "waist": 80, "hips": 98, "inseam": 78} | values
-    return Measured(values, dict.fromkeys(values, doubt), 1.0, 58.0)
+    return BodyMeasurements(values, dict.fromkeys(values, doubt), 1.0, 58.0)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pipeline.points import Category
 from pipeline.sizing.chart import ROUND, Chart, Span
 from pipeline.sizing.ease import ALLOWANCES, NO_HEIGHT, allowance, body_lengths, ease_of, garment_sizes
 from pipeline.sizing.lengths import Unit, spoken
-from pipeline.sizing.measuring import Measured
+from pipeline.sizing.measuring import BodyMeasurements
 
 ERRORS = [NormalDist().inv_cdf((step + 0.5) / 20) for step in range(20)]
 """Equally likely errors of the estimates, in units of their doubts."""
@@ -64,7 +64,7 @@ class SizeAdvice:
         return found | {"ease": self.ease, "verdicts": self.verdicts, "words": words}
 
 
-def advise(measured: Measured | None, chart: Chart | None, category: Category) -> SizeAdvice:
+def advise(measured: BodyMeasurements | None, chart: Chart | None, category: Category) -> SizeAdvice:
     if measured is None:
         raise InputError(NO_HEIGHT)
     if chart is None:

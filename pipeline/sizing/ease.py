@@ -5,24 +5,24 @@ from typing import NamedTuple
 from pipeline.errors import InputError
 from pipeline.points import Category
 from pipeline.sizing.chart import ROUND, Chart, Span
-from pipeline.sizing.measuring import Measured
+from pipeline.sizing.measuring import BodyMeasurements
 
 
-class Allowance(NamedTuple):
+class EaseRange(NamedTuple):
     least: float
     usual: float
     most: float
 
 
-ALLOWANCES: dict[Category, dict[str, Allowance]] = {
-    "top": {"chest": Allowance(1, 7, 26), "waist": Allowance(0, 6, 44), "hips": Allowance(-2, 4, 30)},
-    "dress": {"chest": Allowance(1, 5, 20), "waist": Allowance(0, 4, 44), "hips": Allowance(1, 5, 60)},
-    "outerwear": {"chest": Allowance(5, 13, 34), "waist": Allowance(3, 12, 54), "hips": Allowance(1, 8, 44)},
-    "trousers": {"waist": Allowance(-1, 2, 12), "hips": Allowance(0, 4, 26)},
-    "skirt": {"waist": Allowance(-1, 2, 9), "hips": Allowance(0, 4, 60)},
+ALLOWANCES: dict[Category, dict[str, EaseRange]] = {
+    "top": {"chest": EaseRange(1, 7, 26), "waist": EaseRange(0, 6, 44), "hips": EaseRange(-2, 4, 30)},
+    "dress": {"chest": EaseRange(1, 5, 20), "waist": EaseRange(0, 4, 44), "hips": EaseRange(1, 5, 60)},
+    "outerwear": {"chest": EaseRange(5, 13, 34), "waist": EaseRange(3, 12, 54), "hips": EaseRange(1, 8, 44)},
+    "trousers": {"waist": EaseRange(-1, 2, 12), "hips": EaseRange(0, 4, 26)},
+    "skirt": {"waist": EaseRange(-1, 2, 9), "hips": EaseRange(0, 4, 60)},
 }
 """For fabric that does not stretch. A size is chosen by the first place that its chart gives."""
-LENGTHS = {"sleeve": Allowance(-1.5, 1, 4), "inseam": Allowance(-7, -3, 0.5)}
+LENGTHS = {"sleeve": EaseRange(-1.5, 1, 4), "inseam": EaseRange(-7, -3, 0.5)}
 """Past the wrist, and past the floor."""
 STRETCH = 0.08
 """The share by which stretchy fabric may be smaller than the body."""
@@ -60,15 +60,15 @@ def garment_sizes(chart: Chart, category: Category) -> dict[str, dict[str, Span]
     return sizes
 
 
-def allowance(chart: Chart, category: Category, place: str, girth: float) -> Allowance:
+def allowance(chart: Chart, category: Category, place: str, girth: float) -> EaseRange:
     if place in LENGTHS:
         return LENGTHS[place]
     least, usual, most = ALLOWANCES[category][place]
     give = STRETCH * girth * chart.stretchy
-    return Allowance(least - give, usual - give / 2, most)
+    return EaseRange(least - give, usual - give / 2, most)
 
 
-def body_lengths(measured: Measured) -> dict[str, float]:
+def body_lengths(measured: BodyMeasurements) -> dict[str, float]:
     """What each place of a chart is compared with. A garment's `length` has nothing."""
     return {place: value for place, value in measured.values.items() if place != "height"} | {
         "sleeve": measured.arm

@@ -42,7 +42,7 @@ ARMS = (0.92, 1.08)
 
 
 @dataclass(frozen=True)
-class Measured:
+class BodyMeasurements:
     """Kept out of `repr`, and so out of logs."""
 
     values: dict[str, float] = field(repr=False)
@@ -54,7 +54,7 @@ class Measured:
     """From the tip of the shoulder to the wrist."""
 
 
-def measure_person(body: Body, labels: Labels, typed: dict[str, float]) -> Measured:
+def measure_person(body: Body, labels: Labels, typed: dict[str, float]) -> BodyMeasurements:
     """`typed` has the height, and outranks the photo."""
     height, fault = typed["height"], _fault(body, labels)
     if fault and not typed.keys() & GIRTHS.keys():
@@ -70,7 +70,7 @@ def measure_person(body: Body, labels: Labels, typed: dict[str, float]) -> Measu
         [_chain(body, side, "shoulder", "elbow", "wrist") - SHOULDER_SEAM for side in SIDES]
     )
     usual = (WRIST - SHOULDER_SEAM) * height / STATURE
-    return Measured(
+    return BodyMeasurements(
         {"height": height} | {name: round(value, 1) for name, value in estimates.items()} | typed,
         {name: round(doubt, 1) for name, doubt in doubts.items()} | dict.fromkeys(typed, 0.0),
         scale,

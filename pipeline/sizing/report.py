@@ -8,10 +8,10 @@ from pipeline.person import Person
 from pipeline.sizing.advice import NO_CHART, advise
 from pipeline.sizing.ease import NO_HEIGHT
 from pipeline.sizing.lengths import LIMITS, Unit, spoken
-from pipeline.sizing.measuring import Measured
+from pipeline.sizing.measuring import BodyMeasurements
 
 
-def measurement_words(measured: Measured, unit: Unit) -> dict[str, str]:
+def measurement_words(measured: BodyMeasurements, unit: Unit) -> dict[str, str]:
     """Such as "92 cm ± 5 cm, from the photo"."""
     return {
         name: spoken(measured.values[name], unit)

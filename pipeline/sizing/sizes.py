@@ -18,7 +18,7 @@ from pipeline.points import BOTTOMS
 from pipeline.sizing.advice import NO_CHART, advise
 from pipeline.sizing.chart import Span
 from pipeline.sizing.ease import NO_HEIGHT, body_lengths, garment_sizes
-from pipeline.sizing.measuring import FLOOR, SHOULDER_SEAM, STATURE, Measured
+from pipeline.sizing.measuring import FLOOR, SHOULDER_SEAM, STATURE, BodyMeasurements
 
 FITS = {"close": Grading(0.3, 0.0, -2.5), "regular": Grading(), "oversized": Grading(1.1, 20.0, 6.0)}
 """These need no chart or height."""
@@ -60,7 +60,7 @@ def worn_size(person: Person, garment: Garment, size: str) -> WornSize:
     return WornSize(name, grading, (*warnings, *_not_to_scale(garment, name, own, grading)))
 
 
-def _to_scale(person: Person, measured: Measured, garment: Garment, size: dict[str, Span]) -> Grading:
+def _to_scale(person: Person, measured: BodyMeasurements, garment: Garment, size: dict[str, Span]) -> Grading:
     """Ease is drawn round the body in the photo: a typed girth changes the cloth, never the person."""
     body, hem, cuff = body_lengths(measured), None, None
     if missing := [place for place in LEVELS if place in size and place not in body]:
