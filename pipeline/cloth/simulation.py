@@ -21,8 +21,8 @@ STEPS, CONTACTS_EVERY = 36, 9
 FALL, DAMPING, FRICTION = 0.045, 0.9, 0.25
 STRETCH, SHEAR, HOLD = 30.0, 2.5, 30.0
 GIVE, STIFF = 0.05, (1.0, 0.4)
-"""The share by which a thread shortens freely, since fine folds take that up; and the bendings at which it does
-so not at all and in full."""
+"""The share by which a thread shortens freely, since fine folds take that up; and the bendings at which
+it does so not at all, and in full."""
 UNEVEN, UNEVEN_OVER, CRUMPLE = 0.008, (9.0, 30.0, 9.0), 0.12
 """Threads are a little longer in patches of this size, and start a little out of true, as worn cloth's do."""
 FAR_SHOULDER, PRESSED = 2.0, 1.5

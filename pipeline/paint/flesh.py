@@ -9,7 +9,7 @@ from pipeline.body.form import Form
 from pipeline.body.model import body_model
 from pipeline.body.outline import ARMPIT
 from pipeline.core.arrays import Array, Mask, Size, resize
-from pipeline.core.geometry import Box, mix, ramp
+from pipeline.core.geometry import Box, ramp
 from pipeline.core.space import AWAY, triangles_of, unit
 from pipeline.paint.fill import spread
 from pipeline.paint.raster import interpolated, rasterise, signed_areas
@@ -23,8 +23,6 @@ MAPPED_AT, MAP_SPANS = 2.2, (70.0, 160.0)
 SOFTENED, CONTRAST = 0.55, 0.5
 """The share of a shadow that stays once light has spread under the skin, and the power to sRGB."""
 SHINE, TIGHTNESS, DARKEST = 0.08, 22, 0.3
-ROUNDNESS = (0.15, 0.4)
-"""Skin darkens by this share as it turns from the camera: under the sky, and in a studio's flat light."""
 SCENE_MARGIN = 35.0
 """Centimetres round the body in which there may be cloth."""
 
@@ -51,10 +49,6 @@ def skin_brightness(form: Form, depths: DepthMap, light: Light) -> Array:
     )
     glint = (form.normals @ unit(lamp_direction(light) - AWAY)).clip(0) ** TIGHTNESS
     lit = brightness(form.normals, unhidden, light).clip(DARKEST) ** CONTRAST
-    facing = np.hypot(
-        form.normals[:, 2], form.normals[:, 1] * model.parts["trunk"]
-    )  # A chest slopes, but is lit.
-    lit *= 1 + float(mix(*ROUNDNESS, light.frontal)) * (facing - 0.75)
     return np.minimum(lit, (1 + lit) / 2) - SHINE / 2 + SHINE * glint * unhidden[:, 1]
 
 

@@ -46,7 +46,8 @@ def laid_out(figure: Figure, network: LayoutGenerator) -> Figure:
     decided &= ~_hands(figure, cm)[box.slices]
     before, after = cv2.LUT(parsed, STRATUM_OF_LABEL), likeliest(dict(enumerate(chances)), box.size)
     for stratum in Stratum:
-        nearby = within_reach(parsed * (before == stratum), (REACHES[stratum] + 0.3) * cm + 1)
+        # The lowest label nearby: a scrap at the waist is the top's, and must go with it.
+        nearby = ~within_reach(~parsed * (before == stratum), (REACHES[stratum] + 0.3) * cm + 1)
         np.copyto(labels[box.slices], nearby, where=decided & (after == stratum) & (before != stratum))
     return replace(figure, labels=labels)
 
