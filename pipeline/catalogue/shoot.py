@@ -88,7 +88,7 @@ class Shoot:
             look, chart = rule.look, self._collection.chart_for(entry.row, rule)
             if rule.size:
                 look = look.with_sizes(look.sizes | {self._category(entry.source): rule.size})
-            scale = chart and Scale(self._measurements(person), chart)
+            scale = Scale(self._measurements(person), chart) if chart else None
             return self._picture(failed, outfit_for(entry.source, rule, self._category), look, scale)
         except InputError as error:
             return replace(failed, message=str(error))

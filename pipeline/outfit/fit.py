@@ -44,8 +44,8 @@ def fit_outfit(
             drapes[category] = edited(rest, wear.offsets, body)
         else:
             under = (fitting.waistline, *fitting.widths.values(), fitting.coat_hem)
-            inputs = (person, garment, networks, wear.tuck, wear.open, wear.pushed, wear.lower, *under)
-            inputs += (wear.grading,)
+            worn = (wear.tuck, wear.open, wear.pushed, wear.lower, wear.grading)
+            inputs = (person, garment, networks, *worn, *under)
             rest = workings.of(
                 f"{category} at rest", inputs, partial(_at_rest, person, garment, fitting, wear, networks)
             )

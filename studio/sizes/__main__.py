@@ -4,7 +4,7 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,13 +60,13 @@ def advice(room: FittingRoom, sitter: StudioSitter, garments: dict[str, Garment]
             true_sizes(girth, sitter.truth[girth]),
         )
         found, kind = room.advise_size(sitter.person, garment), garment.category
-        yield f"{kind}: true size, from the photo", found.best in (true or [None])
+        yield f"{kind}: true size, from the photo", found.best in true
         yield (
             f"{kind}: true size named, from the photo",
             any(size in true for size in (found.best, *found.between)),
         )
         yield f"{kind}: two sizes named, from the photo", bool(found.between)
-        yield f"{kind}: true size, typed", room.advise_size(typed, garment).best in (true or [None])
+        yield f"{kind}: true size, typed", room.advise_size(typed, garment).best in true
 
 
 def drawn(
@@ -76,7 +76,7 @@ def drawn(
     charts = {"chest": {place: size[place] for place in ("chest", "length", "sleeve")}, "waist": size}
     worn = [garment.with_chart(chart_of({"M": charts[girth]})) for girth, garment in garments.items()]
     top, trousers = room.dress(sitter.person, worn, sizes={one.category: "M" for one in worn}).points
-    lines = {
+    lines: dict[str, list[Any]] = {
         "length": [[(0, top[f"{side}_{name}"][1]) for name in ("neck", "hem")] for side in SIDES],
         "sleeve": [
             [top[f"{side}_{name}"] for name in ("shoulder", "arm_outer", "elbow_outer", "cuff_outer")]
@@ -88,10 +88,8 @@ def drawn(
         "inseam": [[trousers["crotch"], trousers[f"{side}_leg_inner"]] for side in SIDES],
     }
     for place, pair in lines.items():
-        error = (
-            np.mean([arc_lengths(np.array(line))[-1] for line in pair]) / sitter.shot.cm
-            - size[place.split()[0]]
-        )
+        pixels = float(np.mean([arc_lengths(np.array(line))[-1] for line in pair]))
+        error = pixels / sitter.shot.cm - size[place.split()[0]]
         yield f"drawn {place}: error, cm", abs(error)
         yield f"drawn {place}: too long by, cm", error
         yield f"drawn {place}: within 2 cm", abs(error) <= 2
