@@ -21,7 +21,7 @@ FULL_LENGTH = 119.0
 DIP, BRIDGE, MOST_SLACK = 1.0, 14.0, 11.0
 """Centimetres: of a waistband at the front; over hollows; and off a leg."""
 BAND_HOLD, SEAT_HOLD, HEM_HOLD = (1.0, 0.4, 0.05), 0.03, 0.02
-SEAT_EASE, STACKING, MOST_FLARE = 1.07, 0.05, 2.2
+SEAT_EASE, STACKING, MOST_FLARE = 1.07, 0.025, 2.2
 CLOSE_SEAT = 1.2
 """The seat's width over the waist's in close trousers. A fuller seat is worn loose."""
 SKIRT_FLUTES, LEG_FLUTES = 11, 3

@@ -32,8 +32,8 @@ SIGNS = {
     "background": Sign(420, "Much of the background is made up. Use a photo in closer clothes."),
 }
 """By the names of `measure`, whose units their limits are in."""
-LEAST_SHOWING = 0.25
-"""The share of a new garment's front."""
+LEAST_SHOWING = 0.1
+"""The share of a new garment's front, sleeves aside. An open coat leaves about twice this."""
 
 
 def doubts(outfit: Outfit, picture: Picture) -> Iterator[str]:
@@ -80,6 +80,10 @@ def _astray(outfit: Outfit, side: str) -> float:
 
 
 def _showing(outfit: Outfit, picture: Picture, category: Category) -> float:
-    sheets = [sheet for name, sheet in outfit.drapes[category].sheets.items() if not name.endswith("inside")]
+    sheets = [
+        sheet
+        for name, sheet in outfit.drapes[category].sheets.items()
+        if not name.endswith(("inside", "sleeve"))
+    ]
     places = np.vstack([sheet.target[sheet.keep > 0][::11] for sheet in sheets])
     return float((sampled(picture.owners, places) == 1 + CATEGORIES.index(category)).mean())

@@ -33,7 +33,7 @@ class Material:
 
 
 MATERIALS: dict[Category, Material] = {
-    "trousers": Material(0.55, 0.5, 1.4),
+    "trousers": Material(0.55, 0.5, 1.05),
     "skirt": Material(0.6, 0.2, 0.8),
     "top": Material(0.45, 0.25, 1.0),
     "dress": Material(0.55, 0.15, 0.9),

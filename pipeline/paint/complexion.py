@@ -7,7 +7,7 @@ from pipeline.core.arrays import Array, Size
 from pipeline.core.geometry import SUBPIXEL_BITS, curve, fixed_point
 from pipeline.core.masks import blurred
 
-WARMTH = np.array([0.78, 1.12, 1.2], np.float32)
+WARMTH = np.array([0.86, 1.08, 1.16], np.float32)
 """Skin's shadows are redder than its highlights: brightness is raised to these powers."""
 GRAIN_TILE = 160
 
