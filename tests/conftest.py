@@ -1,3 +1,4 @@
+import os
 from functools import cache
 
 import numpy as np
@@ -14,6 +15,11 @@ settings.load_profile("seeded")
 
 EXAMPLES = find_examples()
 PHOTOS = {example.path.stem: example.path for example in [*EXAMPLES.people, *EXAMPLES.garments]}
+
+
+def pytest_configure():
+    """The two processes that run the tests, and their servers, get a core each."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ DRAWN_AT = 3.4
 """The most pixels to a centimetre at which it is drawn."""
 MAPPED_AT, MAP_SPANS = 2.2, (70.0, 160.0)
 """The same for its `surface_map`, and the centimetres across and down that this can hold."""
-SOFTENED, CONTRASTS = 0.55, (0.33, 0.5)
+SOFTENED, CONTRASTS = 0.55, (0.41, 0.5)
 """The share of a shadow that stays once light has spread under the skin; and the power to sRGB, under the sky
 and in a studio. G_I rounds a limb further."""
 SHINE, TIGHTNESS, DARKEST = 0.04, 22, 0.3
