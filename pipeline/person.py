@@ -15,6 +15,7 @@ from pipeline.core.masks import blurred, distance_to, grown, islands, opened, to
 from pipeline.networks.layout_generator import LayoutGenerator
 from pipeline.paint.fill import fill_holes
 from pipeline.paint.flesh import body_depths
+from pipeline.paint.patches import repatched
 from pipeline.paint.shading import DepthMap
 from pipeline.paint.skin import Skin, paint_skin
 from pipeline.paint.sprites import Sprite, box_around
@@ -134,8 +135,10 @@ def in_photo(labels: Labels, box: Box, photo: Pixels) -> Array:
 def empty_plate(canvas: Pixels, labels: Labels, body: Body, light: Light) -> Array:
     hole = distance_to(labels > 0) <= (HALO + 0.5) * body.cm + 1
     unseen = polygon(body.trunk.outline(SHOULDER + 3, CROTCH - 4, -4 * body.cm), size_of(labels))
-    reach = float(mix(SCENE_REACH, BACKDROP_REACH, light.frontal))
-    return fill_holes(canvas, ~hole, hole & ~unseen, reach * body.cm)
+    if light.frontal > 0.5:
+        return fill_holes(canvas, ~hole, hole & ~unseen, BACKDROP_REACH * body.cm)
+    mirrored = fill_holes(canvas, ~hole, hole & ~unseen, SCENE_REACH * body.cm)
+    return repatched(mirrored, ~hole, hole & ~unseen, SCENE_REACH * body.cm)
 
 
 def _face(figure: Figure, body: Body) -> Array:

@@ -131,7 +131,7 @@ def test_the_outline_follows_a_point_and_the_rest_stays(dress, index, point, off
     )
     assert after.points[1 - index] == before.points[1 - index]
     clear = before.masks[1 - index] & ~grown(before.masks[index] | mask, 25)
-    assert np.abs(np.array(after.image).astype(int) - before.image)[clear].max() <= 3  # It is shaded anew.
+    assert np.abs(np.array(after.image).astype(int) - before.image)[clear].max() <= 3  # G_I sees 25 cm round.
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -42,8 +42,11 @@ def samples(sources: Sources) -> dict[str, list[Path]]:
 def garment_in(path: Path) -> Batch:
     """The arrays of one of a sample's garments, at random."""
     sample = torch.load(path, mmap=True)
-    part = f"{int(torch.randint(int(sample['garments']), ()))}/"
-    return {name.removeprefix(part): value for name, value in sample.items() if name.startswith(part)}
+    return part_of(sample, str(int(torch.randint(int(sample["garments"]), ()))))
+
+
+def part_of(sample: Batch, part: str) -> Batch:
+    return {name.partition("/")[2]: value for name, value in sample.items() if name.startswith(f"{part}/")}
 
 
 def _sample(read: Callable[[int], View | None], index: int, rng: np.random.Generator) -> Sample:

@@ -22,7 +22,7 @@ CLINGS = {
 }  # fmt: skip
 """The share of the gap between a body and the figure's edge that is the person, not the clothes."""
 LOOSE_ON_LIMBS = (Label.SKIRT, Label.DRESS, Label.OUTERWEAR)
-ON_LIMBS = {"arm": 0.4, "leg": 0.7}
+ON_LIMBS = {"arm": 0.6, "leg": 0.7}
 """Sleeves and legs are looser than that."""
 STEPS = np.arange(-7, 16, 0.25)
 """Centimetres along a ray from the body's outline."""

@@ -27,7 +27,7 @@ PHOTO_SHRINK = (1.3, 1.04)
 LEAST_SHORT_SLACK = 7.0
 """Centimetres of girth."""
 STACKING, GATHERING = 0.06, 0.22
-LEANS, SLANT = (0.55, -0.3), 3.0
+LEANS, SLANT = (0.3, -0.3), 3.0
 """A short sleeve stands out from the shoulder, and its cuff is so many centimetres higher on that side. The
 spare of a long one hangs towards the body."""
 WIDENING = 0.4

@@ -169,7 +169,7 @@ def _arm(outfit: Outfit, side: str, under: Array, made: Array, gone: Mask) -> Ar
     in_front = own & (zones.station < limb.bare_from + 4)
     if limb.set_back:
         in_front &= ~zones.snug | (zones.station > int(ELBOW) + 8)
-    elif SIDES[side] * person.body.turn < -2 * person.body.cm:  # The nearer arm of a turned body.
+    elif outfit.cuff(side) and SIDES[side] * person.body.turn < -2 * person.body.cm:  # The nearer arm.
         in_front |= limb_mask(limb, ARM_ROOT + 8, ELBOW, size_of(own))
     if hand is not None and outfit.needs_hand(side):
         in_front |= hand | (own & (zones.station > int(WRIST) - 8))

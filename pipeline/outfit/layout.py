@@ -16,7 +16,7 @@ from pipeline.perception.pose import INDEX
 from pipeline.person import Person
 from pipeline.points import SIDES, Category
 
-BODY_SHADOWS = {"skirt": 1, "left_leg": 0.4, "right_leg": 0.4, "torso": 1, "right_front": 1, "left_front": 1}
+BODY_SHADOWS = {"skirt": 1, "left_leg": 0.8, "right_leg": 0.8, "torso": 1, "right_front": 1, "left_front": 1}
 """The sheets that lie on the trunk and legs, and how strong a shadow each casts."""
 UNEVEN_HEM = 12
 """Centimetres."""

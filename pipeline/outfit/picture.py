@@ -30,6 +30,8 @@ from pipeline.points import CATEGORIES
 
 SHADOW_DEPTH, SHADOW_WIDTH, SHADOW_DROP = 0.42, 0.9, 0.6
 """The share of light lost right under an edge; its spread and drop in centimetres."""
+UNDER_THE_SKY = 1.8
+"""How much further a shadow falls there than in a studio."""
 SEAM_SHADOW, SEAM_DEPTH = 0.2, 1.2
 PHOTO, BODY = 0, 255
 """In a map of owners, the background and the person. Garments are 1 + their place in `CATEGORIES`."""
@@ -157,7 +159,7 @@ class _Painter:
 
     def _shadow(self, alpha: Tensor, box: Box, strength: float, on_fabric_only: bool) -> None:
         """Darken the person, never the background, round and below an edge."""
-        cm = self.person.body.cm
+        cm = self.person.body.cm * float(mix(UNDER_THE_SKY, 1, self.person.light.frontal))
         step = max(1, int(SHADOW_WIDTH * cm / 1.5))
         if not strength or min(alpha.shape) < step:
             return

@@ -9,7 +9,7 @@ from pipeline.body.form import Form
 from pipeline.body.model import body_model
 from pipeline.body.outline import ARMPIT
 from pipeline.core.arrays import Array, Mask, Size, resize
-from pipeline.core.geometry import Box, mix, ramp
+from pipeline.core.geometry import Box, ramp
 from pipeline.core.space import AWAY, triangles_of, unit
 from pipeline.paint.fill import spread
 from pipeline.paint.raster import interpolated, rasterise, signed_areas
@@ -20,9 +20,8 @@ DRAWN_AT = 3.4
 """The most pixels to a centimetre at which it is drawn."""
 MAPPED_AT, MAP_SPANS = 2.2, (70.0, 160.0)
 """The same for its `surface_map`, and the centimetres across and down that this can hold."""
-SOFTENED, CONTRASTS = 0.55, (0.41, 0.5)
-"""The share of a shadow that stays once light has spread under the skin; and the power to sRGB, under the sky
-and in a studio. G_I rounds a limb further."""
+SOFTENED, CONTRAST = 0.55, 0.5
+"""The share of a shadow that stays once light has spread under the skin, and the power to sRGB."""
 SHINE, TIGHTNESS, DARKEST = 0.04, 22, 0.3
 SCENE_MARGIN = 35.0
 """Centimetres round the body in which there may be cloth."""
@@ -49,7 +48,7 @@ def skin_brightness(form: Form, depths: DepthMap, light: Light) -> Array:
         1 - openness(depths.surfaced(form.points, forward), form.normals, depths, light)
     )
     glint = (form.normals @ unit(lamp_direction(light) - AWAY)).clip(0) ** TIGHTNESS
-    lit = brightness(form.normals, unhidden, light).clip(DARKEST) ** float(mix(*CONTRASTS, light.frontal))
+    lit = brightness(form.normals, unhidden, light).clip(DARKEST) ** CONTRAST
     return np.minimum(lit, (1 + lit) / 2) - SHINE / 2 + SHINE * glint * unhidden[:, 1]
 
 
